@@ -1,0 +1,1 @@
+"""One parser for each post shape, and the reader that streams files through them."""

@@ -1,0 +1,99 @@
+"""The one post model that every file format and source is read into."""
+
+from datetime import datetime
+from hashlib import blake2b
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.times import UNDATED
+
+PLAIN = "plain"  # the source of a post whose network is unknown
+X = "x"
+
+
+class Author(Struct, frozen=True, gc=False, omit_defaults=True):
+    """An account as it was when it posted. None means that the source did not say."""
+
+    handle: str | None = None
+    followers: int | None = None
+    posts: int | None = None
+
+
+class Post(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A post. A repost has its own id, author and time, and the whole text and attachments of its original.
+
+    The database stores posts under these field names, so renaming one needs a migration.
+    """
+
+    id: str
+    text: str
+    source: str = PLAIN
+    author: Author = Author()
+    created_at: datetime | None = None  # as the post claims
+    observed_at: datetime | None = None  # when a collector saw it, if one did
+    lang: str = "und"
+    url: str | None = None
+    hashtags: tuple[str, ...] = ()
+    mentions: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    pictures: tuple[str, ...] = ()
+    sensitive: bool = False
+    repost_of: "Post | None" = None
+    quote_of: str | None = None
+    reply_to: str | None = None
+    reposts: int | None = None
+    likes: int | None = None
+    replies: int | None = None
+
+    def reposting(self, original: "Post") -> "Post":
+        """This post as a repost of `original`."""
+        return replace(
+            original,
+            id=self.id,
+            source=self.source,
+            author=self.author,
+            created_at=self.created_at,
+            observed_at=self.observed_at,
+            url=self.url,
+            repost_of=original.original,
+            reply_to=None,
+            reposts=None,
+            likes=None,
+            replies=None,
+        )
+
+    @property
+    def key(self) -> str:
+        """The post's identity. Plain ids may restart in every file, so they do not stand alone."""
+        if self.source != PLAIN:
+            return f"{self.source}:{self.id}"
+        content = f"{self.text}\0{self.author.handle or ''}\0{self.at}"
+        return f"{PLAIN}:{self.id}:{blake2b(content.encode(), digest_size=8).hexdigest()}"
+
+    @property
+    def at(self) -> float:
+        """The time that fixes the post's slot."""
+        return self.created_at.timestamp() if self.created_at else UNDATED
+
+    @property
+    def order(self) -> tuple[float, int, str, str]:
+        """Sorts posts by time and then id, whatever order they came in."""
+        return self.at, len(self.id), self.id, self.text
+
+    @property
+    def original(self) -> "Post":
+        """The post whose words these are."""
+        return self.repost_of or self
+
+    @property
+    def account(self) -> str:
+        """Who posted it. Posts without an author each count as their own."""
+        return f"{self.source}:{self.author.handle.lower()}" if self.author.handle else self.key
+
+    @property
+    def link(self) -> str | None:
+        """Where the post can be read."""
+        if self.url or self.source != X:
+            return self.url
+        return f"https://x.com/{self.author.handle or 'i'}/status/{self.id}"

@@ -1,0 +1,1 @@
+"""Text in any language: tokens, stems, rarity, sentences and parts of speech."""

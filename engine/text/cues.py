@@ -1,0 +1,66 @@
+"""The small closed word lists of `cues.toml`, which explains each."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Final
+
+from engine.text.folding import lower
+from engine.text.tokens import Kind, Token, pairs, tokens
+
+
+class Cue:
+    """Bits to combine with `|`. Plain integers, since `enum.Flag` is too slow for the innermost loops."""
+
+    NEGATION: Final = 1 << 0
+    DENIAL: Final = 1 << 1
+    HEDGE: Final = 1 << 2
+    SOURCE: Final = 1 << 3
+    PERSONAL: Final = 1 << 4
+    FEELING: Final = 1 << 5
+    SLANG: Final = 1 << 6
+    PROMO: Final = 1 << 7
+    LABEL: Final = 1 << 8
+    OUTLET: Final = 1 << 9
+    DANGLING: Final = 1 << 10
+    LEANING: Final = 1 << 11
+    NUMBER: Final = 1 << 12
+    SHORT: Final = 1 << 13
+
+    CONTRARY: Final = NEGATION | DENIAL
+    QUALIFIER: Final = NEGATION | DENIAL | HEDGE | SOURCE  # a claim means something else without it
+
+
+def word_cues(word: str, lang: str) -> int:
+    return _table(lang).get(lower(word, lang), 0)
+
+
+def token_cues(token: Token, lang: str) -> int:
+    if token.kind is not Kind.UNSPACED:
+        return word_cues(token.text, lang) if token.kind in (Kind.WORD, Kind.HASHTAG) else 0
+    found = 0
+    for pair in pairs(token.text):
+        found |= word_cues(pair, lang)
+    return found
+
+
+def text_cues(text: str, lang: str) -> int:
+    found = 0
+    for token in tokens(text):
+        found |= token_cues(token, lang)
+    return found
+
+
+@cache
+def _lists() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
+
+
+@cache
+def _table(lang: str) -> dict[str, int]:
+    table: dict[str, int] = {}
+    for lists in (_lists()["any"], _lists().get(lang, {})):
+        for name, words in lists.items():
+            for word in words.split():
+                table[word] = table.get(word, 0) | getattr(Cue, name.upper())
+    return table

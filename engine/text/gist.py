@@ -1,0 +1,111 @@
+"""What a post is about and what kind of statement it is, gathered in one pass over its words."""
+
+import math
+import re
+import sys
+from functools import cache, partial
+from typing import NamedTuple
+
+from engine.text.cues import Cue, token_cues
+from engine.text.folding import fold
+from engine.text.memo import Memo
+from engine.text.rarity import RAREST_SHARE, STOP_WORD_SHARE, share
+from engine.text.stems import stem
+from engine.text.tokens import Kind, Token, pairs, readable, scan, tag_words
+
+Vector = dict[str, float]
+
+TERM_LENGTH = 6  # cutting stems this short joins "Syria" with "Syrian", and forgives a wrong guess of language
+NAME_WEIGHT = 1.2  # capitalised words and hashtags
+NUMBER_WEIGHT = 0.6
+MENTION_WEIGHT = 0.6
+STRADDLING_WEIGHT = 0.5  # a pair of characters that is no known word probably spans two
+
+_HAS_HIRAGANA = re.compile("[\u3041-\u309f]")
+
+
+class Term(NamedTuple):
+    key: str
+    weight: float
+    word: str  # as written
+
+
+class Gist(NamedTuple):
+    vector: Vector  # of unit length, or empty
+    figures: frozenset[str]
+    cues: int
+
+
+class _Chunk(NamedTuple):
+    terms: tuple[Term, ...]
+    figures: tuple[str, ...]
+    cues: int
+
+
+def gist(text: str, lang: str) -> Gist:
+    weights: Vector = {}
+    figures: tuple[str, ...] = ()
+    cues = 0
+    for chunk_terms, chunk_figures, chunk_cues in map(_chunks(lang).__getitem__, readable(text).split()):
+        for key, weight, _ in chunk_terms:
+            weights[key] = weight
+        figures += chunk_figures
+        cues |= chunk_cues
+    length = math.hypot(*weights.values())
+    return Gist({key: weight / length for key, weight in weights.items()}, frozenset(figures), cues)
+
+
+def terms(text: str, lang: str) -> list[Term]:
+    """The words that carry a text's subject, weighted by their rarity in the language."""
+    return [term for chunk in readable(text).split() for term in _chunks(lang)[chunk].terms]
+
+
+def dot(short: Vector, long: Vector) -> float:
+    return sum([weight * long[key] for key, weight in short.items() if key in long])
+
+
+@cache
+def _chunks(lang: str) -> Memo[str, _Chunk]:
+    return Memo(partial(_read_chunk, lang))
+
+
+def _read_chunk(lang: str, chunk: str) -> _Chunk:
+    found: list[Term] = []
+    figures: list[str] = []
+    cues = 0
+    for token in scan(chunk):
+        found += _token_terms(token, lang)
+        cues |= (own_cues := token_cues(token, lang))
+        if token.kind is Kind.WORD and (token.text[0].isdigit() or own_cues & Cue.NUMBER):
+            figures.append(fold(token.text))
+    return _Chunk(tuple(found), tuple(figures), cues)
+
+
+def _token_terms(token: Token, lang: str) -> list[Term]:
+    kind, text = token
+    if kind is Kind.WORD:
+        emphasis = NUMBER_WEIGHT if text.isdigit() else NAME_WEIGHT if text.istitle() else 1.0
+        return _word_terms(text, lang, emphasis)
+    if kind is Kind.UNSPACED:
+        return [term for pair in pairs(text) for term in _pair_terms(pair, lang)]
+    if kind is Kind.LINK:
+        return []
+    emphasis = NAME_WEIGHT if kind is Kind.HASHTAG else MENTION_WEIGHT
+    parts = [part for word in tag_words(text) for part in scan(word)]
+    found = [term._replace(weight=term.weight * emphasis) for part in parts for term in _token_terms(part, lang)]
+    if kind is Kind.HASHTAG and len(parts) > 1:  # so that #PrayForKesh also meets #prayforkesh
+        found += _word_terms(text, lang, 1.0)
+    return found
+
+
+def _word_terms(word: str, lang: str, emphasis: float) -> list[Term]:
+    if len(word) < 2 or word in ("RT", "via") or (common := share(word, lang)) > STOP_WORD_SHARE:
+        return []
+    return [Term(sys.intern(stem(word, lang)[:TERM_LENGTH]), -math.log10(common) * emphasis, word)]
+
+
+def _pair_terms(pair: str, lang: str) -> list[Term]:
+    common = share(pair, lang)
+    if common > STOP_WORD_SHARE or _HAS_HIRAGANA.search(pair):  # hiragana spells Japanese grammar
+        return []
+    return [Term(fold(pair), -math.log10(common) * (STRADDLING_WEIGHT if common == RAREST_SHARE else 1.0), pair)]

@@ -1,0 +1,87 @@
+"""What a query can find in a post. The search index and the live matcher both read posts through this."""
+
+from functools import cache, partial
+from typing import NamedTuple
+
+from engine.text.folding import fold
+from engine.text.memo import Memo
+from engine.text.stems import stem, stem_language
+from engine.text.tokens import Kind, Token, readable, scan
+
+# Raise this when anything changes what `entry` returns. Databases then rebuild their index.
+INDEX_VERSION = 1
+
+_GAP = "_"  # between two unspaced runs, so that no word is found across a space or a comma
+_RUN_EDGE = "\0"
+
+
+class Entry(NamedTuple):
+    """Two strings of tokens, each token with a space on either side."""
+
+    words: str  # folded and in order; an unspaced script gives a token for each character
+    keys: str  # stems, hashtags, words in capitals, the author and the language
+
+
+def entry(text: str, lang: str, handle: str | None = None) -> Entry:
+    chunks = list(map(_chunks(stem_language(lang)).__getitem__, readable(text).split()))
+    words = "".join([chunk.words for chunk in chunks])
+    if _RUN_EDGE in words:
+        words = words.replace(_RUN_EDGE * 2, f"{_GAP} ").replace(_RUN_EDGE, "")
+    keys = "".join([chunk.keys for chunk in chunks])
+    return Entry(f" {words}", f" {keys}{language_key(lang)} {author_key(handle or '')} ")
+
+
+def stem_keys(word: str, lang: str) -> set[str]:
+    """With and without its accents, since people type both and the stemmers tell them apart."""
+    return {f"{lang}~{stem(word, lang)}", f"{lang}~{stem(_bare(word), lang)}"}
+
+
+def hashtag_key(tag: str) -> str:
+    return f"#{_bare(tag)}"
+
+
+def capitals_key(word: str) -> str:
+    return f"^{_bare(word)}"
+
+
+def author_key(handle: str) -> str:
+    return f"from:{fold(handle).encode().hex()}"  # a handle can hold any character
+
+
+def language_key(lang: str) -> str:
+    return f"lang:{lang}"
+
+
+def _bare(word: str) -> str:
+    """Folded, so that `U.S` is `us`, and with nothing in it that would split a token."""
+    word = fold(word)
+    return "".join((word if word[:1].isdigit() else word.replace(".", "")).split())
+
+
+@cache
+def _chunks(lang: str) -> Memo[str, Entry]:
+    return Memo(partial(_chunk_entry, lang))
+
+
+def _chunk_entry(lang: str, chunk: str) -> Entry:
+    words: list[str] = []
+    keys: list[str] = []
+    for kind, text in _with_tag_words(scan(chunk)):
+        if not _bare(text):
+            continue
+        if kind is Kind.WORD:
+            words.append(f"{_bare(text)} ")
+            keys += sorted(stem_keys(text, lang))
+            if text.isupper():
+                keys.append(capitals_key(text))
+        elif kind is Kind.UNSPACED:
+            words.append(f"{_RUN_EDGE}{' '.join(_bare(text))} {_RUN_EDGE}")
+        elif kind is Kind.HASHTAG:
+            keys.append(hashtag_key(text))
+        elif kind is Kind.MENTION:
+            words.append(f"@{fold(text)} ")
+    return Entry("".join(words), "".join(f"{key} " for key in keys))
+
+
+def _with_tag_words(found: tuple[Token, ...]) -> list[Token]:
+    return [part for token in found for part in (token, *(scan(token.text) if token.kind is Kind.HASHTAG else ()))]

@@ -1,0 +1,61 @@
+"""How much a text reads as a report of something, and not as chatter or selling."""
+
+import math
+import re
+
+
+from engine.text.cues import Cue
+from engine.text.gist import Gist
+
+# Evidence in log odds. It is all form and register, so it holds for any subject.
+_START = -0.2
+_CUES = (
+    (Cue.SOURCE, 0.9),
+    (Cue.HEDGE | Cue.DENIAL, 0.2),
+    (Cue.PERSONAL, -1.3),
+    (Cue.FEELING, -1.1),
+    (Cue.SLANG, -1.8),
+    (Cue.PROMO, -2.8),
+)
+_LINK = 0.8
+_FIGURE = 0.3
+_EACH_TERM = 0.3  # counted from _USUAL_TERMS down, and up to _AMPLE_TERMS
+_USUAL_TERMS = 5
+_AMPLE_TERMS = 8
+_ADDRESSED = -1.2  # begins by addressing someone
+_LOWER_CASE = -0.6
+_SHOUTED = -0.7
+_EXCLAMATION = -0.8  # for each of the first two
+_QUESTION = -0.7
+_EMOJI = -0.8
+_TAG_PILE = -0.4  # for each hashtag or mention beyond _USUAL_TAGS
+_USUAL_TAGS = 3
+_SALES_PITCH = -2.8
+
+_FACE = re.compile(r"[\U0001F600-\U0001F64F\U0001F910-\U0001F92F\U0001F493-\U0001F49F\U0001F44D-\U0001F44F❤♥☺]")
+_SMILEY = re.compile(r"(?:^|\s)(?:[:;]-?[()DPp]+|<3|&lt;3)(?:\s|$)")
+_PITCH = re.compile(
+    r"\b(?:(?:rt|enter|follow|chance|want) to win|win a free|enter (?:now|here)|\d+% off|(?:buy|order|shop|book|join|apply) now|sign up"
+    r"|free shipping|use code|follow (?:me|us|back)|check (?:it )?out|dm (?:me|us)|link in bio|get your|make money)\b"
+)
+
+
+def newsworthiness(text: str, gist: Gist) -> float:
+    """From 0 for plain chatter or spam to 1 for a wire report."""
+    odds = _START + _EACH_TERM * (min(len(gist.vector), _AMPLE_TERMS) - _USUAL_TERMS)
+    for cue, weight in _CUES:
+        if gist.cues & cue:
+            odds += weight
+    odds += (
+        _LINK * ("://" in text)
+        + _FIGURE * bool(gist.figures)
+        + _ADDRESSED * text.startswith("@")
+        + _LOWER_CASE * text[:1].islower()
+        + _SHOUTED * text[:40].isupper()
+        + _EXCLAMATION * min(text.count("!") + text.count("！"), 2)
+        + _QUESTION * ("? " in text or text.endswith(("?", "？", "؟")))
+        + _EMOJI * bool(_SMILEY.search(text) or (not text.isascii() and _FACE.search(text)))
+        + _TAG_PILE * min(max(text.count("#") + text.count("@") - _USUAL_TAGS, 0), 10)
+        + _SALES_PITCH * bool(_PITCH.search(text.lower()))
+    )
+    return round(1 / (1 + math.exp(-odds)), 3)

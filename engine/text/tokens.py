@@ -1,0 +1,95 @@
+"""Split a post into words, hashtags, mentions and links."""
+
+import html
+import re
+from enum import Enum
+from typing import NamedTuple
+
+import regex
+
+from engine.text.memo import Memo
+
+
+class Kind(Enum):
+    WORD = "word"
+    UNSPACED = "unspaced"  # a run of a script that does not set its words apart
+    HASHTAG = "hashtag"
+    MENTION = "mention"
+    LINK = "link"
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str  # as written, without the # or @
+
+
+# Korean has spaces, but glues its particles to the word.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\u3099\u309a\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
+LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[^\s<>\"“”«»…\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]*"
+HASHTAG = rf"(?:(?<!{_LETTER}|[&/])|(?<=#\w+))[#＃](?P<hashtag>\d*[\p{{L}}_][\w\u200c]*)"
+MENTION = (
+    rf"(?<!{_LETTER})[@＠](?P<mention>[A-Za-z0-9_]+(?:(?:[.-][a-z0-9]+)*\.[a-z]{{2,}}\b)?(?:@[\w-]+(?:\.[\w-]+)+)?)"
+)
+_TOKEN = regex.compile(
+    rf"(?P<link>{LINK})|{HASHTAG}|{MENTION}|(?P<unspaced>{_UNSPACED}+)"
+    rf"|(?P<word>\p{{Lu}}(?:\.\p{{Lu}})+\b|\d+(?:[.,]\d+)+|[A-Za-z]+[nN]['’][tT]\b|{_LETTER}[{_LETTER}\p{{M}}]*)",
+    regex.V1,
+)
+_KINDS = {kind.value: kind for kind in Kind}
+_TAG_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\d+")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+# Control codes, soft hyphens, zero-width spaces and the marks that reorder a line.
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+
+
+def unescape(text: str) -> str:
+    """Turn `&amp;` into `&`. Only whole entities count, so `?a=1&copy=2` in a link survives."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def readable(text: str) -> str:
+    """The text as a person sees it: entities decoded, and no character that could drive a terminal."""
+    text = unescape(text)
+    return text if text.isprintable() else _INVISIBLE.sub("", text)
+
+
+def scan(chunk: str) -> tuple[Token, ...]:
+    """The tokens of a piece of readable text."""
+    if chunk.isascii() and chunk.isalpha():
+        return (Token(Kind.WORD, chunk),)
+    return tuple(Token(_KINDS[found.lastgroup], found[found.lastgroup]) for found in _TOKEN.finditer(chunk))
+
+
+_scanned = Memo(scan)
+
+
+def tokens(text: str) -> list[Token]:
+    return [token for chunk in readable(text).split() for token in _scanned[chunk]]
+
+
+_MARKED = re.compile(r"[#＃@＠]|://|www\.")
+
+
+def marked(text: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+    """The distinct hashtags, mentions and links of a text."""
+    found = [token for chunk in filter(_MARKED.search, readable(text).split()) for token in scan(chunk)]
+    if not found:
+        return (), (), ()
+    found = list(dict.fromkeys(found))
+    return (
+        tuple(token.text for token in found if token.kind is Kind.HASHTAG),
+        tuple(token.text for token in found if token.kind is Kind.MENTION),
+        tuple(token.text.rstrip(".,;:!?)'’") for token in found if token.kind is Kind.LINK),
+    )
+
+
+def tag_words(tag: str) -> list[str]:
+    """The words of `PrayForKesh`, `BBCNews` or `free_press`."""
+    parts: list[str] = _TAG_PART.findall(tag)
+    return parts
+
+
+def pairs(run: str) -> list[str]:
+    """The overlapping pairs of characters that stand in for the words of an unspaced run."""
+    return [run[at : at + 2] for at in range(max(len(run) - 1, 1))]

@@ -1,0 +1,128 @@
+"""The one object that front ends and Python users talk to."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+from engine.collection import Collection, InMemory
+from engine.errors import InputError, suggest
+from engine.formats.files import Rejections, read_posts
+from engine.post import Post
+from engine.progress import Progress, no_progress
+from engine.query import Query
+from engine.settings import Settings, database_path
+from engine.store.stored import Store
+from engine.stories.ranking import rank_stories
+from engine.stories.story import Story
+from engine.stories.view import View
+from engine.times import ALL_TIME, DAY, Period, parse_slot, slot_start, to_datetime
+
+STORY_METHODS = ("tracker", "twibing")
+WHOLE_PERIOD = "all"
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    imported: int
+    duplicates: int
+    rejected: int
+
+
+class Desk:
+    """Stories and search over the database (`Desk.open`) or over some files alone (`Desk.from_files`)."""
+
+    def __init__(self, collection: Collection, settings: Settings, progress: Progress, rejections: Rejections) -> None:
+        self._collection = collection
+        self._progress = progress
+        self.settings = settings
+        self.rejections = rejections  # the broken records of every file that this desk has read
+
+    @classmethod
+    def open(cls, path: Path | None = None, settings: Settings | None = None, progress: Progress = no_progress) -> Self:
+        """The database at `path`, or the user's own. It is created if need be."""
+        return cls(Store(path or database_path()), settings or Settings(), progress, Rejections())
+
+    @classmethod
+    def from_files(
+        cls, paths: Iterable[Path], settings: Settings | None = None, progress: Progress = no_progress
+    ) -> Self:
+        """Only these files, in memory. No database is touched."""
+        rejections = Rejections()
+        posts = chain.from_iterable(read_posts(path, rejections, progress) for path in paths)
+        return cls(InMemory(posts, progress), settings or Settings(), progress, rejections)
+
+    def close(self) -> None:
+        self._collection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def import_files(self, paths: Iterable[Path]) -> ImportReport:
+        """Store the files' posts and find their stories. Running it again changes nothing, or finishes the job."""
+        store = self._collection
+        if not isinstance(store, Store):
+            raise InputError("A desk made from files has no database to import into; use Desk.open().")
+        rejected_before = self.rejections.count
+        try:
+            counts = [store.add(read_posts(path, self.rejections, self._progress)) for path in paths]
+        except InputError:
+            store.catch_up(self.settings.slot_seconds, self._progress)  # the files before the bad one are kept, whole
+            raise
+        store.catch_up(self.settings.slot_seconds, self._progress)
+        imported = sum(added for added, _ in counts)
+        return ImportReport(
+            imported, sum(seen for _, seen in counts) - imported, self.rejections.count - rejected_before
+        )
+
+    def search(self, query: Query | str = "", period: Period = ALL_TIME, limit: int | None = None) -> Iterator[Post]:
+        """Matching posts, newest first."""
+        return self._collection.latest(_parsed(query), period.start, period.end, limit)
+
+    def stories(
+        self,
+        query: Query | str = "",
+        period: Period = ALL_TIME,
+        *,
+        slot: str | None = None,
+        top: int | None = 10,
+        method: str = "tracker",
+    ) -> Iterator[Story]:
+        """Each slot's stories, in slot order and then by rank.
+
+        `slot="all"` makes the period one slot, and `top=None` lists every cluster, newsworthy or not.
+        Without a period, files are read whole and the database for the 24 hours up to its newest match.
+        """
+        if method not in STORY_METHODS:
+            raise InputError(f"There is no method '{method}'; {suggest(method, STORY_METHODS)}.")
+        query = _parsed(query)
+        length = None if slot == WHOLE_PERIOD else parse_slot(slot or self.settings.slot)
+        view = View(query, period or self._default_period(query, length), length, top)
+        if method == "twibing":
+            from engine.stories.twibing.method import find_stories
+
+            return find_stories(
+                self._collection.posts(Query(), view.lookback, view.period.end), view, self.settings.twibing
+            )
+        step = length or self.settings.slot_seconds
+        return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end, step), view)
+
+    def _default_period(self, query: Query, slot: int | None) -> Period:
+        """Widened to whole slots, so that a closed slot reads the same whenever it is asked for."""
+        if not isinstance(self._collection, Store):
+            return ALL_TIME
+        newest = next(chain(self.search(query, limit=1), self.search(limit=1)), None)
+        if newest is None or newest.created_at is None:
+            return ALL_TIME
+        length = slot or self.settings.slot_seconds
+        return Period(
+            to_datetime(slot_start(newest.at - DAY, length)), to_datetime(slot_start(newest.at, length) + length)
+        )
+
+
+def _parsed(query: Query | str) -> Query:
+    return Query.parse(query) if isinstance(query, str) else query

@@ -1,0 +1,148 @@
+"""The one query language. A query becomes tests on a post's index entry, which SQL and Python apply alike."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.errors import QueryError
+from engine.post import Post
+from engine.text import index
+from engine.text.folding import fold
+from engine.text.index import Entry
+from engine.text.language import UNKNOWN, language_code
+from engine.text.stems import STEMMED_LANGUAGES, stem_language
+from engine.text.tokens import Kind, scan, tokens
+
+MOST_TERMS = 200
+
+_KEYBOARD = str.maketrans(dict.fromkeys("“”„‟«»「」＂", '"') | dict.fromkeys("，、،", ",") | dict.fromkeys("‘’", "'"))
+_PIECE = re.compile(
+    r'(?P<comma>,)|(?P<minus>[-–—−])?(?:"(?P<phrase>[^"]*)"|(?P<word>(?:[^\s,"]|(?<=\d),(?=\d{3}\b))+))|(?P<quote>")'
+)
+_STEM_LANGUAGES = tuple(dict.fromkeys(map(stem_language, STEMMED_LANGUAGES)))
+
+
+class Probe(NamedTuple):
+    """Consecutive tokens to find in one part of an index entry."""
+
+    column: str  # "words" or "keys"
+    tokens: str
+    prefix: bool = False  # the last token may go on
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """Matches when every group holds a probe that is found."""
+
+    text: str
+    groups: tuple[tuple[Probe, ...], ...]
+    keyword: str | None = None  # the folded word, #hashtag or @mention, if the term is just one
+
+    def matches(self, entry: Entry) -> bool:
+        return all(
+            any(f" {found}{'' if prefix else ' '}" in getattr(entry, column) for column, found, prefix in group)
+            for group in self.groups
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    required: tuple[Term, ...]
+    excluded: tuple[Term, ...]
+
+    def matches(self, entry: Entry) -> bool:
+        return all(term.matches(entry) for term in self.required) and not any(
+            term.matches(entry) for term in self.excluded
+        )
+
+    def __str__(self) -> str:
+        return " ".join([*(term.text for term in self.required), *(f"-{term.text}" for term in self.excluded)])
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Matches a post when any alternative does. The empty query matches every post."""
+
+    alternatives: tuple[Alternative, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> "Query":
+        groups: list[tuple[list[Term], list[Term]]] = [([], [])]
+        pieces = list(_PIECE.finditer(unicodedata.normalize("NFKC", text.translate(_KEYBOARD))))
+        if len(pieces) > MOST_TERMS:
+            raise QueryError(f"The query has more than {MOST_TERMS} parts; split it into several.")
+        for piece in pieces:
+            if piece["quote"]:
+                raise QueryError(
+                    'The query has a quotation mark that is never closed; write a phrase as "storm surge".'
+                )
+            if piece["comma"] or piece[0] == "OR":
+                groups.append(([], []))
+            elif piece[0] != "AND":
+                term = _phrase(piece["phrase"]) if piece["word"] is None else _word(piece["word"])
+                groups[-1][bool(piece["minus"])].append(term)
+        alternatives = tuple(
+            Alternative(tuple(wanted), tuple(unwanted)) for wanted, unwanted in groups if wanted or unwanted
+        )
+        if pieces and not alternatives:
+            raise QueryError("The query has nothing to look for; give a word, a #hashtag or from:name.")
+        return cls(alternatives)
+
+    def matches(self, post: Post) -> bool:
+        return not self.alternatives or self.matches_entry(entry_of(post))
+
+    def matches_entry(self, entry: Entry) -> bool:
+        return any(alternative.matches(entry) for alternative in self.alternatives)
+
+    def __bool__(self) -> bool:
+        return bool(self.alternatives)
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.alternatives))
+
+
+def entry_of(post: Post) -> Entry:
+    return index.entry(post.text, post.lang, post.author.handle)
+
+
+def _word(text: str) -> Term:
+    operator, colon, value = text.partition(":")
+    if colon and operator.lower() == "from":
+        if not (handle := value.removeprefix("@")):
+            raise QueryError("from: needs a name straight after it, as in from:keshradio.")
+        return Term(text, ((Probe("keys", index.author_key(handle)),),))
+    if colon and operator.lower() == "lang":
+        if (lang := language_code(value)) == UNKNOWN and value != UNKNOWN:
+            raise QueryError(f"'{text}' names no language; use a two-letter code, as in lang:fr.")
+        return Term(text, ((Probe("keys", index.language_key(lang)),),))
+    if text.startswith("(") or text.endswith(")"):
+        raise QueryError("Queries have no brackets; write each alternative out, as in: flood kesh, storm kesh.")
+    body, prefix = text.rstrip("*"), text.endswith("*")
+    found = scan(body)
+    if len(found) == 1 and found[0].kind is Kind.HASHTAG:
+        return Term(text, ((Probe("keys", index.hashtag_key(found[0].text), prefix),),), fold(body))
+    probes = [Probe("words", _words(body), prefix)]
+    if len(found) == 1 and found[0].kind is Kind.WORD and not prefix:
+        keys = {key for lang in _STEM_LANGUAGES for key in index.stem_keys(found[0].text, lang)}
+        probes += [Probe("keys", key) for key in sorted(keys)]
+    is_keyword = len(found) == 1 and found[0].kind is not Kind.UNSPACED
+    return Term(text, (tuple(probes),), probes[0].tokens if is_keyword else None)
+
+
+def _phrase(text: str) -> Term:
+    capitals = [
+        (Probe("keys", index.capitals_key(word)),)
+        for kind, word in tokens(text)
+        if kind is Kind.WORD and word.isupper() and len(word) > 1
+    ]
+    hashtags = [(Probe("keys", index.hashtag_key(tag)),) for kind, tag in tokens(text) if kind is Kind.HASHTAG]
+    return Term(f'"{text}"', ((Probe("words", _words(text)),), *capitals, *hashtags))
+
+
+def _words(text: str) -> str:
+    if not (words := index.entry(text, UNKNOWN).words.strip()):
+        raise QueryError(
+            f"'{text}' cannot be searched for; queries find words, hashtags and names, not links or symbols."
+        )
+    return words

@@ -1,0 +1,88 @@
+"""Open the database, bring it up to date, and write to it without starving other processes."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from engine.errors import StoreError
+from engine.store.migrations import FORMAT_VERSION, migrations
+
+APPLICATION_ID = int.from_bytes(b"WIRE")
+PATIENCE = 60  # seconds to wait for another process's write
+
+_REMEDIES = {
+    "SQLITE_BUSY": "Another program is holding it; close that program and try again.",
+    "SQLITE_CANTOPEN": "Check the path and its permissions, or name another file in WIREDESK_DB.",
+    "SQLITE_CORRUPT": "Restore it from a backup.",
+    "SQLITE_FULL": "Free some disk space and run the command again; nothing stored is lost.",
+    "SQLITE_IOERR": "Check the disk and its free space, and run the command again.",
+    "SQLITE_NOTADB": "Name another file in WIREDESK_DB.",
+    "SQLITE_READONLY": "Check its permissions, or name another file in WIREDESK_DB.",
+}
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the database errors that are not our bugs into a sentence."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+        if family not in _REMEDIES:
+            raise
+        raise StoreError(f"Cannot use the database {path}: {error}. {_REMEDIES[family]}") from error
+
+
+def open_database(path: Path) -> Database:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)  # SQLite gives its side files the same mode
+    except OSError as error:
+        raise StoreError(
+            f"Cannot create the database {path}: {error.strerror}. {_REMEDIES['SQLITE_CANTOPEN']}"
+        ) from None
+    with explained(path):
+        db = Database(sqlite3.connect(path, timeout=PATIENCE), execute_plugins=False)
+        try:
+            _prepare(db, path)
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+def _prepare(db: Database, path: Path) -> None:
+    if db.table_names() and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise StoreError(f"{path} is not a Wiredesk database. {_REMEDIES['SQLITE_NOTADB']}")
+    if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+        raise StoreError(f"{path} was written by a newer Wiredesk. Upgrade Wiredesk to open it.")
+    if db.journal_mode != "wal" or migrations.pending(db):
+        with exclusively(path, "setup"):  # changing the journal mode does not wait for other processes
+            db.enable_wal()
+            with transaction(db):
+                migrations.apply(db)
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    db.execute("PRAGMA synchronous = NORMAL")
+    db.execute("PRAGMA cache_size = -65536")  # KiB
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """Take the write lock at once, so that waiting for it can never fail halfway. Keep the block short."""
+    db.execute("BEGIN IMMEDIATE")
+    with db.conn:
+        yield
+
+
+@contextmanager
+def exclusively(path: Path, job: str) -> Iterator[None]:
+    """Wait until no other process is doing this job on this database."""
+    from filelock import FileLock
+
+    with FileLock(path.resolve().with_name(f"{path.name}-{job}.lock"), mode=0o600):
+        yield

@@ -1,0 +1,56 @@
+"""The schema, as numbered steps. Once released, a step never changes: add another."""
+
+from sqlite_utils import Database, Migrations
+
+FORMAT_VERSION = 2  # the number of the last step
+
+migrations = Migrations("wiredesk")
+
+
+@migrations()
+def m001_posts(db: Database) -> None:
+    db.table("posts").create(
+        {
+            "id": int,
+            "key": str,  # Post.key
+            "at": float,  # Post.at
+            "timeline": str,  # null while the post is known only from inside a repost
+            "original": int,  # for a repost, which keeps no text of its own
+            "body": str,  # the Post as JSON
+        },
+        pk="id",
+        not_null={"key", "at", "body"},
+    )
+    db.table("posts").create_index(["key"], unique=True)
+    db.table("posts").create_index(["at", "timeline"])
+    db.execute("CREATE INDEX idx_posts_original ON posts (original) WHERE original IS NOT NULL")
+    db.table("meta").create({"name": str, "value": str}, pk="name")
+    # It is given our own tokens, so all that its tokenizer may do is split them at spaces.
+    db.execute(
+        """CREATE VIRTUAL TABLE post_index USING fts5(
+            words, keys, content='', columnsize=0, tokenize="ascii tokenchars '!#$%&''()*+,-./:;<=>?@[\\]^_`{|}~'"
+        )"""
+    )
+
+
+@migrations()
+def m002_stories(db: Database) -> None:
+    db.table("placements").create(
+        {
+            "post": int,
+            "story": int,
+            "first_seen": float,
+            "development": int,
+            "earlier": int,
+            "echo": int,
+            "news": float,
+        },
+        pk="post",
+    )
+    db.table("placements").create_index(["story"])
+    db.table("merges").create({"story": int, "slot": int, "successor": int, "timeline": str}, pk="story")
+    db.table("merges").create_index(["slot"])
+    # The tracker's state before it saw any post from `at` on.
+    db.table("checkpoints").create({"timeline": str, "at": int, "state": bytes}, pk=("timeline", "at"))
+    # Stretches of time in which posts were stored whose stories are still to be found.
+    db.table("backlog").create({"id": int, "timeline": str, "since": float, "until": float}, pk="id")

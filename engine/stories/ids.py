@@ -1,0 +1,14 @@
+"""Short ids that are the same in every run, since they derive from what they name."""
+
+from hashlib import blake2b
+
+_DIGITS = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's, with no letters that are easily misread
+_LENGTH = 10  # 50 bits: a million-post day founds some 100,000 stories
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=7).digest()) >> 6
+
+
+def spell(number: int) -> str:
+    return "".join(_DIGITS[number >> 5 * place & 31] for place in range(_LENGTH))

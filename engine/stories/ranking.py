@@ -1,0 +1,104 @@
+"""Rank the tracker's stories in each slot. With a query, everything here sees only the matching posts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from engine.stories.headlines import Editor
+from engine.stories.ids import spell
+from engine.stories.pictures import choose_picture
+from engine.stories.story import Story, Trend
+from engine.stories.support import Support, support
+from engine.stories.tracker import Merge, Placement
+from engine.stories.trends import Volume, trend_score
+from engine.stories.view import View
+from engine.times import to_datetime
+
+TREND_RANGE = (0.5, 4.0)  # the trend score is near 1 for a steady story, and near the ratio for a growing one
+TREND_POWER = 0.2
+NEWS_POWER = 0.3
+LEAST_ACCOUNTS = 3  # unless the slot is quiet, or the user asked for the subject
+QUIET_SLOT = 30  # posts
+NEWS_FOR_ONE = 0.6  # how much a story from one account must read as news...
+NEWS_FOR_MANY = 0.12  # ...falling to this as independent authors bear it out
+HALFWAY_AUTHORS = 2
+
+
+class _Contender(NamedTuple):
+    score: float
+    story: int
+    placements: list[Placement]
+    support: Support
+    before: Volume
+
+
+def rank_stories(placements: Iterable[Placement], merges: Iterable[Merge], view: View) -> Iterator[Story]:
+    """Yield each slot's stories by rank, from placements in time order that begin at `view.lookback`."""
+    successors = {merge.story: merge for merge in merges}
+    for start, end, members, before in view.slots(placements, lambda placement: placement.post.at):
+        yield from _rank_slot(start, _by_story(members, successors, end), _by_story(before, successors, end), view)
+
+
+def _by_story(placements: Iterable[Placement], successors: dict[int, Merge], end: float) -> dict[int, list[Placement]]:
+    """Group by the id that each story had at `end`."""
+    stories = defaultdict(list)
+    for placement in placements:
+        story = placement.story
+        while story in successors and successors[story].slot < end:
+            story = successors[story].into
+        stories[story].append(placement)
+    return stories
+
+
+def _rank_slot(
+    start: float, stories: dict[int, list[Placement]], previous: dict[int, list[Placement]], view: View
+) -> Iterator[Story]:
+    everything = view.top is None
+    busy = not view.query and sum(map(len, stories.values())) >= QUIET_SLOT
+    least_accounts = LEAST_ACCOUNTS if busy and not everything else 1
+    contenders = [
+        _contender(story, group, previous.get(story, ()))
+        for story, group in stories.items()
+        if len(group) >= least_accounts
+    ]
+    editor, ranks = Editor(), count(1)
+    for contender in sorted(contenders, key=lambda contender: -contender.score):
+        if not everything and not _is_news(contender.support, least_accounts):
+            continue
+        copy = editor.write(contender.placements)
+        if not everything and not copy.fit_to_print:
+            continue
+        posts = tuple(placement.post for placement in contender.placements)
+        first_seen = min(placement.first_seen for placement in contender.placements)
+        yield Story(
+            id=spell(contender.story),
+            slot=to_datetime(start),
+            rank=(rank := next(ranks)),
+            headline=copy.headline,
+            developments=copy.developments,
+            keywords=copy.keywords,
+            posts=posts,
+            authors=contender.support.authors,
+            reposts=sum(placement.echo for placement in contender.placements),
+            image=choose_picture(copy.headline.lead, posts),
+            first_seen=to_datetime(first_seen),
+            trend=Trend.of(first_seen >= start, contender.support.volume.posts, contender.before.posts),
+        )
+        if rank == view.top:
+            return
+
+
+def _contender(story: int, placements: list[Placement], previous: Sequence[Placement]) -> _Contender:
+    now = support(placements)
+    before = support(previous).volume if previous else Volume()
+    trend = min(max(trend_score(now.volume, before), TREND_RANGE[0]), TREND_RANGE[1])
+    return _Contender(now.weight * now.news**NEWS_POWER * trend**TREND_POWER, story, placements, now, before)
+
+
+def _is_news(backing: Support, least_accounts: int) -> bool:
+    doubt = HALFWAY_AUTHORS / (HALFWAY_AUTHORS + max(backing.authors - 1, 0))
+    return (
+        backing.volume.posts >= least_accounts
+        and backing.news >= NEWS_FOR_MANY + (NEWS_FOR_ONE - NEWS_FOR_MANY) * doubt
+    )

@@ -1,0 +1,193 @@
+"""Follow stories from slot to slot: give each post, once, its story and its development.
+
+A post's place depends only on the posts before it and in its own slot.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from engine.post import Post
+from engine.stories import clusters
+from engine.stories.clusters import Cluster, Clusters
+from engine.stories.facts import DISTINCTIVE_TERMS, SAME_FACT, SAME_WORDS, Claim, repeated_share
+from engine.stories.ids import digest
+from engine.text.gist import Gist, gist
+from engine.text.newsworthiness import newsworthiness
+from engine.times import HOUR, slot_start
+
+MEMORY = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything
+ARCHIVE = "archive"  # the timeline of posts from files
+LONGEST_STEP = 900  # seconds between one round of merges and the next
+CLAIMS_PER_STORY = 40
+LEAST_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory
+
+_HAND_REPOST = re.compile(r"(?:\W{0,2}[RM]T @[\w.@-]+:? ?|[\"“]@[\w.@-]+: )+")
+_LINKS = re.compile(r"\s*https?://\S*")
+
+
+class Placement(Struct, gc=False):
+    """What the tracker found out about one post."""
+
+    post: Post
+    story: int
+    first_seen: float  # when the story began
+    development: int
+    earlier: int  # how many posts of the development came before this one
+    echo: bool  # a repost or a copy, and not its author's own words
+    news: float  # see `newsworthiness`
+
+
+class Merge(NamedTuple):
+    slot: int  # the start of the slot at whose close it happened
+    story: int
+    into: int
+
+
+class ClosedSlot(NamedTuple):
+    start: int
+    placements: list[Placement]
+    merges: list[Merge]
+
+
+class _Development(Struct, array_like=True, gc=False):
+    story: int
+    last_seen: float
+    size: int = 0
+
+
+class _Wording(Struct, array_like=True, gc=False):
+    development: int
+    news: float
+    distinctive: bool
+
+
+class Tracker(Struct):
+    """All of its state is plain data, so that `save` and `load` let another process carry on exactly."""
+
+    timeline: str
+    stories: Clusters = msgspec.field(default_factory=Clusters)
+    developments: dict[int, _Development] = {}
+    claims: dict[int, dict[int, Claim]] = {}  # by story and development, the least recently repeated first
+    wordings: dict[int, _Wording] = {}
+    merged: dict[int, int] = {}
+    hour: int | None = None
+
+    def save(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+    @classmethod
+    def load(cls, state: bytes) -> "Tracker":
+        return msgspec.msgpack.decode(state, type=cls)
+
+    def track(self, posts: Iterable[Post], slot: int) -> Iterator[ClosedSlot]:
+        """Place posts that come in time order, and close each slot in turn. Long slots close in steps."""
+        step = math.gcd(slot, LONGEST_STEP)
+        for start, members in groupby(posts, lambda post: slot_start(post.at, step)):
+            yield self.close(start, [self.place(post) for post in members])
+
+    def place(self, post: Post) -> Placement:
+        """Place one post. Its story is provisional until `close`."""
+        at = post.at
+        if (hour := slot_start(at, HOUR)) != self.hour:
+            self.hour = hour
+            self._forget(hour)
+        by_hand = _HAND_REPOST.match(post.text)
+        text = post.text[by_hand.end() :] if by_hand else post.text
+        fingerprint = digest(_LINKS.sub("", text).strip() or text or post.original.key)
+        if wording := self.wordings.get(fingerprint):
+            copied = wording.distinctive
+        else:
+            wording, copied = self._place_wording(post, text)
+            self.wordings[fingerprint] = wording
+        development = self.developments[wording.development]
+        cluster = self._current(development.story)
+        cluster.touch(at)
+        development.last_seen = at
+        development.size += 1
+        echo = copied or bool(by_hand or post.repost_of)
+        return Placement(
+            post, cluster.id, cluster.first_seen, wording.development, development.size - 1, echo, wording.news
+        )
+
+    def close(self, start: int, placements: list[Placement]) -> ClosedSlot:
+        """Merge the stories that have turned out to be one, and make the slot's placements final."""
+        merges = []
+        for story in dict.fromkeys(placement.story for placement in placements):
+            cluster = self.stories.live.get(story)
+            while cluster and cluster.size > 1 and (twin := self.stories.twin(cluster)):
+                # The id that readers have seen most lives on.
+                cluster, other = sorted((twin, cluster), key=lambda c: (-c.settled, -c.size, c.first_seen))
+                self.stories.absorb(cluster, other)
+                self.merged[other.id] = cluster.id
+                claims = self.claims.pop(other.id, {}) | self.claims.get(cluster.id, {})
+                self.claims[cluster.id] = dict(list(claims.items())[-CLAIMS_PER_STORY:])
+                merges.append(Merge(start, other.id, cluster.id))
+        for placement in placements:
+            cluster = self._current(placement.story)
+            placement.story, placement.first_seen = cluster.id, cluster.first_seen
+            if cluster.settled != cluster.size:
+                self.stories.settle(cluster)
+        return ClosedSlot(start, placements, merges)
+
+    def _place_wording(self, post: Post, text: str) -> tuple[_Wording, bool]:
+        """Find the story and development of words not seen before, and whether they are nearly a copy."""
+        said, at = gist(text, post.lang), post.at
+        news = newsworthiness(text, said)
+        new_id = digest(f"{self.timeline} {post.key}")
+        cluster = self.stories.nearest(said.vector, at)
+        if cluster is None:
+            cluster = self.stories.live[new_id] = Cluster(new_id, at, at)
+        self.stories.feed(cluster, said.vector)
+
+        claims = self.claims.setdefault(cluster.id, {})
+        development, share = _nearest_claim(said, claims)
+        if share >= SAME_FACT:
+            claims[development] = claims.pop(development)
+        else:
+            development = new_id
+            self.developments[new_id] = _Development(cluster.id, at)
+            if news >= LEAST_NEWS_FOR_A_CLAIM or not claims:
+                claims[new_id] = Claim.of(said)
+                if len(claims) > CLAIMS_PER_STORY:
+                    del claims[next(iter(claims))]
+        distinctive = len(said.vector) >= DISTINCTIVE_TERMS
+        return _Wording(development, news, distinctive), distinctive and share >= SAME_WORDS
+
+    def _current(self, story: int) -> Cluster:
+        return self.stories.live[self._current_id(story)]
+
+    def _current_id(self, story: int) -> int:
+        while story in self.merged:
+            story = self.merged[story]
+        return story
+
+    def _forget(self, now: float) -> None:
+        self.stories.retire(now)
+        live = self.stories.live
+        self.merged = {old: new for old in self.merged if (new := self._current_id(old)) in live}
+        self.developments = known = {
+            key: development
+            for key, development in self.developments.items()
+            if (development.story in live or development.story in self.merged)
+            and now - development.last_seen <= (clusters.SMALL_LIFE if development.size == 1 else clusters.LIFE)
+        }
+        self.wordings = {key: wording for key, wording in self.wordings.items() if wording.development in known}
+        self.claims = {
+            story: {key: claim for key, claim in claims.items() if key in known}
+            for story, claims in self.claims.items()
+            if story in live
+        }
+
+
+def _nearest_claim(said: Gist, claims: dict[int, Claim]) -> tuple[int, float]:
+    best, best_share = 0, 0.0
+    for development, claim in claims.items():
+        if (share := repeated_share(said, claim)) > best_share:
+            best, best_share = development, share
+    return best, best_share

@@ -1,0 +1,81 @@
+"""Steps 1 to 4 (section 3.1): key phrases, their trend, credible authors and the user's keywords."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from rapidfuzz.distance import LCSseq
+
+from engine.post import Author, Post
+from engine.query import Alternative, Query, entry_of
+from engine.stories.trends import Volume, trend_score
+from engine.stories.twibing.thresholds import Thresholds
+from engine.text.folding import fold
+from engine.text.gist import terms
+from engine.text.tagger import NOUNS, tag_text
+from engine.text.tokens import Kind, readable, tokens
+
+_SIGNS = {Kind.HASHTAG: "#", Kind.MENTION: "@"}
+
+
+@lru_cache(maxsize=40_000)
+def key_phrases(text: str, lang: str) -> frozenset[str]:
+    """Step 1. Nouns, hashtags and mentions. Outside English, every word but the stop words."""
+    if lang == "en":
+        words = [word for word, tag in tag_text(readable(text)) if tag in NOUNS and word[0].isalnum()]
+        nouns = {fold(word).removesuffix("'s") for word in words if len(word) > 1 and "/" not in word}
+    else:
+        prose = " ".join(token.text for token in tokens(text) if token.kind in (Kind.WORD, Kind.UNSPACED))
+        nouns = {fold(term.word) for term in terms(prose, lang)}
+    return frozenset(nouns | {_SIGNS[kind] + fold(name) for kind, name in tokens(text) if kind in _SIGNS})
+
+
+def phrases_of(post: Post) -> frozenset[str]:
+    return key_phrases(post.text, post.lang)
+
+
+def volumes(posts: Iterable[Post]) -> dict[str, Volume]:
+    every: Counter[str] = Counter()
+    reposted: Counter[str] = Counter()
+    for post in posts:
+        every.update(phrases := phrases_of(post))
+        if post.repost_of or post.text.startswith("RT @"):
+            reposted.update(phrases)
+    return {phrase: Volume(count, reposted[phrase]) for phrase, count in every.items()}
+
+
+def trending(now: Mapping[str, Volume], before: Mapping[str, Volume], thresholds: Thresholds) -> dict[str, float]:
+    """Step 2. The phrases whose min-max normalized trend score is above the threshold, with that score."""
+    scores = {phrase: trend_score(volume, before.get(phrase, Volume())) for phrase, volume in now.items()}
+    low, high = min(scores.values(), default=0), max(scores.values(), default=0)
+    normalized = {phrase: (score - low) / (high - low) if high > low else 1.0 for phrase, score in scores.items()}
+    return {phrase: score for phrase, score in normalized.items() if score > thresholds.trend}
+
+
+def is_authentic(author: Author, thresholds: Thresholds) -> bool:
+    """Step 3. A count that the source does not give passes."""
+    return (author.followers is None or author.followers > thresholds.followers) and (
+        author.posts is None or author.posts > thresholds.author_posts
+    )
+
+
+def selects(keyword: str, phrase: str) -> bool:
+    """Whether the keyword is a subsequence of the phrase, so that `terror` selects `territory`."""
+    return LCSseq.similarity(keyword, phrase) == len(keyword)
+
+
+def keywords_of(query: Query) -> set[str]:
+    return {term.keyword for alternative in query.alternatives for term in alternative.required if term.keyword}
+
+
+def user_posts(posts: Sequence[Post], trends: Iterable[str], query: Query) -> list[Post]:
+    """Step 4. The posts of the trending phrases that the keywords select. The query's other operators still filter."""
+    selected = {keyword: {phrase for phrase in trends if selects(keyword, phrase)} for keyword in keywords_of(query)}
+
+    def fits(post: Post, alternative: Alternative) -> bool:
+        if any(selected[term.keyword].isdisjoint(phrases_of(post)) for term in alternative.required if term.keyword):
+            return False
+        filters = tuple(term for term in alternative.required if not term.keyword)
+        return Alternative(filters, alternative.excluded).matches(entry_of(post))
+
+    return [post for post in posts if not query or any(fits(post, alternative) for alternative in query.alternatives)]

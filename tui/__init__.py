@@ -1,0 +1,1 @@
+"""Wiredesk in the terminal."""

@@ -1,0 +1,32 @@
+"""The `wiredesk` command. Each subcommand parses, calls the engine and prints."""
+
+import gc
+import io
+import sys
+
+import click
+
+from engine import WiredeskError
+from tui.cli.demo import demo
+from tui.cli.importing import import_files
+from tui.cli.search import search
+from tui.cli.stories import stories
+
+
+@click.group(commands=[demo, import_files, search, stories], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wiredesk")
+def wiredesk() -> None:
+    """A news desk: ranked headlines from microblog posts. Start with `wiredesk demo`."""
+
+
+def main() -> None:
+    gc.set_threshold(200_000)  # posts hold no cycles, and looking for some among a million is slow
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its legacy code page
+    try:
+        wiredesk()
+    except WiredeskError as error:
+        from tui.cli.console import warn
+
+        warn(f"Error: {error}")
+        sys.exit(1)

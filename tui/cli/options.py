@@ -1,0 +1,68 @@
+"""What the commands that read posts have in common: a query, a period, files and JSON output."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine import Desk, Period, Query, Settings, parse_moment
+from tui.cli.console import progress_bar, report_rejections
+
+FILE = click.Path(path_type=Path)
+
+
+@dataclass(frozen=True)
+class Selection:
+    query: Query
+    period: Period
+    files: tuple[Path, ...]
+    as_json: bool = False
+
+    @contextmanager
+    def desk(self) -> Iterator[Desk]:
+        settings = Settings.load()
+        with progress_bar() as progress:
+            desk = (
+                Desk.from_files(self.files, settings, progress) if self.files else Desk.open(None, settings, progress)
+            )
+            report_rejections(desk.rejections)
+            with desk:
+                yield desk
+
+
+class QueryCommand(click.Command):
+    """Takes `-word` for an exclusion in the query, where click would see a row of short options."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A leading space means nothing in a query, and keeps click from reading an option.
+        excludes = [arg[:1] == "-" and arg[1:2] not in "-0123456789" and arg != "-h" for arg in args]
+        return super().parse_args(ctx, [" " * exclude + arg for exclude, arg in zip(excludes, args, strict=True)])
+
+
+def selecting(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the shared options, and hand them to it as one `Selection`."""
+
+    @click.argument("query", nargs=-1)
+    @click.option("--from", "files", type=FILE, metavar="FILE", multiple=True, help="Read only this file. Repeatable.")
+    @click.option("--since", metavar="TIME", help="Start here: 2024-03-25T18:00 (local), with an offset, or 6h (ago).")
+    @click.option("--until", metavar="TIME", help="End just before this time.")
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+    @functools.wraps(command)
+    def run(
+        query: tuple[str, ...],
+        files: tuple[Path, ...],
+        since: str | None,
+        until: str | None,
+        as_json: bool,
+        **options: Any,
+    ) -> None:
+        now = datetime.now(UTC)
+        period = Period(*(parse_moment(text, now) if text else None for text in (since, until)))
+        command(Selection(Query.parse(" ".join(query)), period, files, as_json), **options)
+
+    return run

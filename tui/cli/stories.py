@@ -1,0 +1,40 @@
+"""`wiredesk stories`."""
+
+import click
+
+from engine import STORY_METHODS, WHOLE_PERIOD, parse_slot
+from tui.cli.console import print_json, print_rich, warn
+from tui.cli.options import QueryCommand, Selection, selecting
+
+
+@click.command(cls=QueryCommand)
+@selecting
+@click.option("--slot", metavar="LENGTH", help="5s to 24h, or 'all' for one slot.  [default: the setting, 15m]")
+@click.option(
+    "--top", type=click.IntRange(1), default=10, show_default=True, metavar="N", help="Stories for each slot."
+)
+@click.option("--all", "everything", is_flag=True, help="List every cluster, newsworthy or not.")
+@click.option("--method", type=click.Choice(STORY_METHODS), default=STORY_METHODS[0], show_default=True)
+def stories(selection: Selection, slot: str | None, top: int, everything: bool, method: str) -> None:
+    """Ranked headlines for each timeslot."""
+    seconds = parse_slot(slot) if slot and slot != WHOLE_PERIOD else None
+    with selection.desk() as desk:
+        found = list(
+            desk.stories(selection.query, selection.period, slot=slot, top=None if everything else top, method=method)
+        )
+        if not found:
+            warn(_why_none(any(desk.search(selection.query, selection.period, 1)), any(desk.search(limit=1))))
+    if selection.as_json:
+        print_json(story.to_json() for story in found)
+    else:
+        from tui.cli.views import story_blocks
+
+        print_rich(story_blocks(found, seconds if slot else desk.settings.slot_seconds))
+
+
+def _why_none(matches: bool, has_posts: bool) -> str:
+    if matches:
+        return "No stories: the matching posts do not add up to news. --all lists them anyway."
+    if has_posts:
+        return "No stories: no posts match. Try fewer words or a longer period."
+    return "No stories: there are no posts yet. Try `wiredesk import FILE` or `wiredesk demo`."

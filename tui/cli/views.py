@@ -1,0 +1,83 @@
+"""Stories and posts as Rich renderables. Post text goes in only as `Text`, so it is never read as markup."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from itertools import groupby
+
+from rich.console import Group, RenderableType
+from rich.rule import Rule
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from engine import Headline, Post, Story, Trend
+from tui.wording import byline, clock, counted, one_line
+
+_MARKS = {Trend.NEW: ("● new", "bold red"), Trend.GROWING: ("▲ growing", "green"), Trend.FADING: ("▽ fading", "dim")}
+_DOT = Text(" · ")
+
+
+def story_blocks(stories: Iterable[Story], slot_seconds: int | None) -> Iterator[RenderableType]:
+    """One block for each slot."""
+    for start, members in groupby(stories, lambda story: story.slot):
+        table = Table.grid(padding=(0, 1))
+        table.add_column(justify="right", style="bold cyan", min_width=2)
+        table.add_column(no_wrap=True, min_width=9)
+        table.add_column(overflow="fold")
+        for story in members:
+            table.add_row(str(story.rank), Text(*_MARKS[story.trend]), _story(story))
+        yield Group(Rule(Text(_slot_title(start, slot_seconds), "bold"), align="left", style="cyan"), table)
+
+
+def _slot_title(start: datetime | None, seconds: int | None) -> str:
+    if start is None:
+        return "Posts without a time"
+    zone = f"{start.astimezone():%Z}"
+    if seconds is None:
+        return f"From {clock(start)} {zone}"
+    end = start + timedelta(seconds=seconds)
+    if seconds % 60:
+        return f"{clock(start)}:{start:%S}–{clock(end, start)}:{end:%S} {zone}"
+    return f"{clock(start)}–{clock(end, start)} {zone}"
+
+
+def _story(story: Story) -> Group:
+    facts = [
+        counted(story.authors, "author") if story.authors else "",
+        counted(story.reposts, "repost") if story.reposts else "",
+        f"first seen {clock(story.first_seen, story.slot)}" if story.first_seen else "",
+        story.id,
+    ]
+    details = [Text(fact) for fact in facts if fact] + [_linked("picture", story.image)] * bool(story.image)
+    developments = Table.grid(padding=(0, 1))
+    developments.add_column(style="cyan")
+    developments.add_column(overflow="fold")
+    for development in story.developments:
+        developments.add_row("+", _headline(development, ""))
+    return Group(
+        _headline(story.headline, "bold"),
+        *[developments] * bool(story.developments),
+        Text.assemble(_DOT.join(details), style="dim"),
+        Text(one_line(", ".join(story.keywords)) + "\n", "dim italic"),
+    )
+
+
+def _headline(headline: Headline, style: str) -> Text:
+    source = byline(headline.lead)
+    return Text.assemble(
+        _linked(one_line(headline.text), headline.lead.link, style), (f"  {source}" * bool(source), "cyan")
+    )
+
+
+def _linked(text: str, address: str | None, style: str = "") -> Text:
+    return Text(text, Style.parse(style or "none") + Style(link=address))
+
+
+def post_block(post: Post) -> RenderableType:
+    heading = [
+        Text(byline(post), "bold cyan"),
+        Text(f"reposted {byline(post.repost_of)}".strip() if post.repost_of else ""),
+        Text(f"{clock(post.created_at)} {post.created_at.astimezone():%Z}" if post.created_at else "", "dim"),
+        _linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
+    ]
+    return Group(_DOT.join(part for part in heading if part), Text(one_line(post.text) + "\n", overflow="fold"))

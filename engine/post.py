@@ -1,5 +1,6 @@
 """The one post model that every file format and source is read into."""
 
+import re
 from datetime import datetime
 from hashlib import blake2b
 
@@ -10,6 +11,8 @@ from engine.times import UNDATED
 
 PLAIN = "plain"  # the source of a post whose network is unknown
 X = "x"
+
+_HAND_REPOST = re.compile(r"(?:[\"“]?[RM]T @(?P<reposted>\w[\w.@-]*):? ?|[\"“]@(?P<quoted>\w[\w.@-]*): )+")
 
 
 class Author(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -85,6 +88,27 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     def original(self) -> "Post":
         """The post whose words these are."""
         return self.repost_of or self
+
+    @property
+    def is_repost(self) -> bool:
+        return bool(self.repost_of or _HAND_REPOST.match(self.text))
+
+    @property
+    def words(self) -> str:
+        """The text without the `RT @name:` of a repost made by hand."""
+        by_hand = _HAND_REPOST.match(self.text)
+        return self.text[by_hand.end() :] if by_hand else self.text
+
+    @property
+    def writer(self) -> str | None:
+        """The handle of whoever wrote the words, which for a repost is not who posted them."""
+        by_hand = _HAND_REPOST.match(self.text)
+        return (by_hand["reposted"] or by_hand["quoted"]) if by_hand else self.original.author.handle
+
+    @property
+    def is_reply(self) -> bool:
+        """Files without references still show a reply by the name that it begins with."""
+        return bool(self.reply_to) or self.text.startswith("@")
 
     @property
     def account(self) -> str:

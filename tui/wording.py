@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from engine import Post, readable
+from engine import readable
 
 
 def one_line(text: str) -> str:
@@ -10,8 +10,8 @@ def one_line(text: str) -> str:
     return " ".join(readable(text).split())
 
 
-def byline(post: Post) -> str:
-    return f"@{one_line(post.author.handle)}" if post.author.handle else ""
+def byline(handle: str | None) -> str:
+    return f"@{one_line(handle)}" if handle else ""
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""An invented day of posts, to try Wiredesk on."""
+"""A day of posts to try Wiredesk on. Every place, person, account and event in it is invented."""
 
 from pathlib import Path
 

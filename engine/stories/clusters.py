@@ -10,15 +10,26 @@ from engine.times import HOUR
 
 JOIN = 0.135  # the likeness at which a post joins a story
 MERGE = 0.33  # the likeness at which two stories become one
-STRONGEST_TERM_SHARE = 0.5  # one shared name is weak evidence, so the strongest shared term counts half
+LONE_TERM_DISCOUNT = 0.5  # one shared name is weak evidence, so the strongest shared term counts half
 DAMPING = 0.8  # the power that keeps a story's most repeated terms from drowning the rest
 IDLE_HALF_LIFE = 9 * HOUR  # likeness halves for each such stretch of silence
 HEAT_HALF_LIFE = HOUR / 4
 HEAT_PULL = 0.05  # a story that is busy now is the likelier home for a post...
 SHARED_HEAT_PULL = 0.07  # ...and two that are busy at once are likelier to be one
-HISTORY_PUSH = 0.105  # two stories that have each lived a life of their own are less likely to be
+HISTORY_PUSH = 0.125  # two stories that have each lived a life of their own are less likely to be
+LONG_HISTORY = 40  # posts
+# In a crowd of stories a post resembles some by chance, and many share the very word that the posts were collected
+# by. So as the crowd grows, joining takes more, and the strongest shared term counts for ever less.
+CROWD = 70  # stories founded in about the last twenty minutes
+CROWD_PUSH = 0.1
+CROWD_DISCOUNT = 0.3
+CROWD_MERGE_DISCOUNT = 0.5
+QUIET = HOUR  # a story this long silent has gone quiet
+CLEAR_MARGIN = 2.0  # times the bar; a post this like a quiet story simply joins it
+BORNE_OUT = 4  # the posts that a story on trial needs in its first slot...
+SAME_AS_PARENT = 0.3  # ...and the likeness to its parent that it must stay under
 SMALL = 3  # posts
-SMALL_LIFE = 12 * HOUR
+SMALL_LIFE = 24 * HOUR
 LIFE = 48 * HOUR
 
 # These bounds keep the cost of a post the same on a quiet day and a busy one.
@@ -37,9 +48,10 @@ class Cluster(Struct, array_like=True, gc=False):
     size: int = 0
     settled: int = 0  # its size when the last slot closed
     heat: float = 0.0  # its recent posts, as of `last_seen`
+    parent: int | None = None  # while it is on trial
 
     def heat_at(self, at: float) -> float:
-        return self.heat * math.exp2(-max(at - self.last_seen, 0) / HEAT_HALF_LIFE)
+        return _cooled(self.heat, at - self.last_seen)
 
     def touch(self, at: float) -> None:
         self.heat = self.heat_at(at) + 1
@@ -51,34 +63,61 @@ class Clusters(Struct):
     live: dict[int, Cluster] = {}
     # For each term, the stories that last used it, with its weight in them at that time.
     index: dict[str, dict[int, float]] = {}
+    founded: float = 0.0  # recently, as of `founded_at`
+    founded_at: float = 0.0
 
-    def nearest(self, vector: Vector, at: float) -> Cluster | None:
-        """The story that a post belongs to, if any."""
-        best, best_likeness = None, JOIN
+    def home(self, vector: Vector, at: float, new_id: int, news: float) -> Cluster:
+        """The story that a post joins, or founds under `new_id`.
+
+        A post that only faintly recalls a story gone quiet may be the first word of something else. It founds a
+        story on trial, which goes back to its parent when the slot closes unless others bear it out.
+        """
+        nearest, margin = self._nearest(vector, at)
+        if nearest and (margin > CLEAR_MARGIN or at - nearest.last_seen < QUIET):
+            return nearest
+        self.founded, self.founded_at = _cooled(self.founded, at - self.founded_at) + news, at
+        cluster = self.live[new_id] = Cluster(new_id, at, at, parent=nearest and nearest.id)
+        return cluster
+
+    def _crowding(self, at: float) -> float:
+        return math.log1p(_cooled(self.founded, at - self.founded_at) / CROWD)
+
+    def _nearest(self, vector: Vector, at: float) -> tuple[Cluster | None, float]:
+        """The story most like a post, if any is like enough, and its likeness as a multiple of that bar."""
+        crowding = self._crowding(at)
+        bar = JOIN * (1 + CROWD_PUSH * crowding)
+        best, best_likeness = None, bar
+        discount = min(LONE_TERM_DISCOUNT + CROWD_DISCOUNT * crowding, 1)
         for cluster in self._candidates(vector.items()):
-            sums = cluster.sums
-            shared = [weight * sums[term] ** DAMPING for term, weight in vector.items() if term in sums]
-            likeness = (sum(shared) - (1 - STRONGEST_TERM_SHARE) * max(shared)) / math.sqrt(cluster.square)
+            shared = _shared(vector, cluster)
+            likeness = sum(shared) - discount * max(shared)
             likeness *= _freshness(at - cluster.last_seen) * (1 + HEAT_PULL * math.log1p(cluster.heat_at(at)))
             if likeness > best_likeness:
                 best, best_likeness = cluster, likeness
-        return best
+        return best, best_likeness / bar
 
     def twin(self, cluster: Cluster) -> Cluster | None:
         """Another story that has turned out to be this one, if any."""
         centroid = {term: total**DAMPING for term, total in cluster.sums.items()}
+        parent, cluster.parent = self.live.get(cluster.parent or 0), None
+        if parent and (
+            cluster.size < BORNE_OUT or sum(_shared(centroid, parent)) > SAME_AS_PARENT * math.sqrt(cluster.square)
+        ):
+            return parent
+        if cluster.size == 1:
+            return None
         best, best_likeness = None, MERGE
+        discount = min(CROWD_MERGE_DISCOUNT * self._crowding(cluster.last_seen), 1)
         for other in self._candidates((term, centroid[term]) for term in _strongest(centroid, MERGE_TERMS)):
             if other is cluster:
                 continue
-            sums = other.sums
-            shared = sum([weight * sums[term] ** DAMPING for term, weight in centroid.items() if term in sums])
+            shared = _shared(centroid, other)
             likeness = (
-                shared
-                / math.sqrt(cluster.square * other.square)
+                (sum(shared) - discount * max(shared))
+                / math.sqrt(cluster.square)
                 * _freshness(cluster.last_seen - other.last_seen)
                 * (1 + SHARED_HEAT_PULL * math.log1p(min(cluster.heat, other.heat_at(cluster.last_seen))))
-                * (1 - HISTORY_PUSH * math.log1p(min(cluster.settled, other.settled)))
+                * (1 - HISTORY_PUSH * math.log1p(min(cluster.settled, other.settled, LONG_HISTORY)))
             )
             if likeness > best_likeness:
                 best, best_likeness = other, likeness
@@ -140,6 +179,16 @@ class Clusters(Struct):
             stories = self.index.get(term)
             if stories and stories.pop(cluster.id, None) is not None and not stories:
                 del self.index[term]
+
+
+def _shared(vector: Vector, cluster: Cluster) -> list[float]:
+    """The terms of a vector's dot product with a story's centroid of unit length."""
+    sums, length = cluster.sums, math.sqrt(cluster.square)
+    return [weight * sums[term] ** DAMPING / length for term, weight in vector.items() if term in sums]
+
+
+def _cooled(heat: float, elapsed: float) -> float:
+    return heat * math.exp2(-max(elapsed, 0) / HEAT_HALF_LIFE)
 
 
 def _freshness(idle: float) -> float:

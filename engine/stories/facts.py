@@ -7,7 +7,8 @@ from engine.text.gist import Gist
 
 SAME_FACT = 0.6  # a post with this share of its terms in an earlier one adds nothing to it
 SAME_WORDS = 0.85  # and with this share, it is that post again
-DISTINCTIVE_TERMS = 5  # with fewer, two people can well write the same thing on their own
+DISTINCTIVE_TERMS = 5  # with fewer, two people can well write the same thing on their own...
+DISTINCTIVE_WORDS = 7  # ...though hardly letter for letter at this length
 
 
 class Claim(Struct, array_like=True, gc=False, frozen=True):

@@ -2,9 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.post import Post
@@ -12,22 +10,23 @@ from engine.stories.facts import SAME_FACT, Claim, repeated_share
 from engine.stories.story import Headline
 from engine.stories.support import Support, credibility, support
 from engine.stories.tracker import Placement
-from engine.text.cues import Cue
-from engine.text.folding import fold
-from engine.text.gist import Gist, Vector, dot, gist, terms
-from engine.text.statements import READABLE, Statement, last_resort, statements
-from engine.text.tokens import Kind, tokens
+from engine.text.gist import Gist, Vector, dot, gist, is_keyword, terms
+from engine.text.readability import READABLE
+from engine.text.statements import Statement, last_resort, statements
+from engine.text.usage import Usage
 
 KEYWORDS = 6
-DEVELOPMENTS = 5
+DEVELOPMENTS = 7
 SAMPLE = 60  # wordings that stand for a story
 WORDINGS_TRIED = 25
+LINES_REMEMBERED = 60
 REPLY_FITNESS = 0.3
 OLD_NEWS = 0.25  # the weight left to a fact that was already known before this slot
-LEAST_DEVELOPMENT_NEWS = 0.5
 LEAST_DEVELOPMENT_QUALITY = 0.25
-LEAST_DEVELOPMENT_ACCOUNTS = 2
-STILL_NEW = 5  # a development is new until this many posts of earlier slots have told it
+LONE_DEVELOPMENT_NEWS = 0.7  # a development that more accounts tell needs less
+REPEAT_FITNESS = 0.3  # for a line that says what one above it has said
+FOREIGN_FITNESS = 0.3  # for a post that is not in the language of most of its story
+STILL_NEW = 5  # a fact is new until this many posts of earlier slots have told it
 
 
 class Copy(NamedTuple):
@@ -41,6 +40,10 @@ class _Fact(NamedTuple):
     placements: list[Placement]
     support: Support
     earlier: int
+
+    @property
+    def is_new(self) -> bool:
+        return self.earlier < STILL_NEW
 
     @property
     def weight(self) -> float:
@@ -57,15 +60,12 @@ class _Wording(NamedTuple):
 class _Draft(NamedTuple):
     score: float
     statement: Statement
+    gist: Gist
     wording: _Wording
 
     @property
     def headline(self) -> Headline:
         return Headline(self.statement.text, self.wording.post)
-
-    @property
-    def gist(self) -> Gist:
-        return gist(self.statement.text, self.wording.post.lang)
 
 
 class Editor:
@@ -77,7 +77,7 @@ class Editor:
     def write(self, placements: list[Placement]) -> Copy:
         facts = sorted(_facts(placements), key=lambda fact: -fact.weight)
         wordings = sorted((w for fact in facts for w in _wordings(fact)), key=lambda w: -w.fitness)
-        subject = _Subject(wordings[:SAMPLE])
+        subject = _Subject(wordings[:SAMPLE], self._printed)
         lead = subject.best_draft(wordings)
         if lead is None:  # no post has a sentence: only tags, links or emoji
             post = wordings[0].post
@@ -95,7 +95,7 @@ class Editor:
             if draft is None or draft.statement.quality < LEAST_DEVELOPMENT_QUALITY:
                 continue
             said = draft.gist
-            if all(repeated_share(said, claim) < SAME_FACT for claim in self._printed):
+            if not _repeats(said, self._printed):
                 self._printed.append(Claim.of(said))
                 yield draft.headline
                 if (written := written + 1) == DEVELOPMENTS:
@@ -111,9 +111,9 @@ def _facts(placements: list[Placement]) -> Iterator[_Fact]:
 
 
 def _is_development(fact: _Fact) -> bool:
-    if fact.earlier >= STILL_NEW or fact.support.news < LEAST_DEVELOPMENT_NEWS:
-        return False
-    return fact.support.volume.posts >= LEAST_DEVELOPMENT_ACCOUNTS
+    """New, and newsworthy enough for the number of accounts that tell it."""
+    voices = fact.support.voices
+    return fact.is_new and voices > 0 and fact.support.news >= LONE_DEVELOPMENT_NEWS / voices**0.3
 
 
 def _wordings(fact: _Fact) -> Iterator[_Wording]:
@@ -121,41 +121,31 @@ def _wordings(fact: _Fact) -> Iterator[_Wording]:
     firsts: dict[str, Placement] = {}
     accounts = defaultdict(set)
     for placement in fact.placements:
-        firsts.setdefault(placement.post.text, placement)
-        accounts[placement.post.text].add(placement.post.account)
+        firsts.setdefault(words := placement.post.words, placement)
+        accounts[words].add(placement.post.account)
     most = max(map(len, accounts.values()))
     for text, placement in firsts.items():
         post = placement.post.original
         fitness = (
             fact.weight**0.5 * (len(accounts[text]) / most) ** 0.25 * (0.1 + placement.news) * credibility(post.author)
         )
-        yield _Wording(fitness * (REPLY_FITNESS if post.reply_to else 1), post, fact)
+        yield _Wording(fitness * (REPLY_FITNESS if post.is_reply else 1), post, fact)
 
 
 class _Subject:
     """What a story's posts in one slot have in common."""
 
-    def __init__(self, sample: list[_Wording]) -> None:
+    def __init__(self, sample: list[_Wording], printed: list[Claim]) -> None:
+        self._printed = printed
         self._posts = [wording.post for wording in sample]
+        self._usage = Usage([post.text for post in self._posts])
+        self._lang = Counter(post.lang for post in self._posts).most_common(1)[0][0]
         centre: Vector = defaultdict(float)
         for wording in sample:
-            for key, weight in gist(wording.post.text, wording.post.lang).vector.items():
+            for key, weight in gist(wording.post.words, wording.post.lang).vector.items():
                 centre[key] += weight * wording.fitness
         length = math.hypot(*centre.values())
         self._centre = {key: weight / length for key, weight in centre.items() if weight}
-
-    def __contains__(self, pair: object) -> bool:
-        """Whether some post writes these two words side by side."""
-        return pair in self._pairs
-
-    @cached_property
-    def _pairs(self) -> set[tuple[str, str]]:
-        return {
-            (fold(first.text), fold(second.text))
-            for post in self._posts
-            for first, second in pairwise(tokens(post.text))
-            if first.kind is second.kind is Kind.WORD
-        }
 
     def best_draft(self, wordings: list[_Wording]) -> _Draft | None:
         """The best statement in some wordings, which come fittest first."""
@@ -163,11 +153,13 @@ class _Subject:
         for wording in wordings[:WORDINGS_TRIED]:
             if best and best.statement.quality >= READABLE and best.score >= wording.fitness:
                 break
-            for statement in statements(wording.post.text, wording.post.lang, self):
-                centrality = dot(gist(statement.text, wording.post.lang).vector, self._centre)
-                draft = _Draft(
-                    wording.fitness * statement.quality * (0.1 + 0.9 * centrality) ** 0.5, statement, wording
+            for statement in statements(wording.post.text, wording.post.lang, self._usage):
+                said = gist(statement.text, wording.post.lang)
+                score = wording.fitness * statement.quality * (0.1 + 0.9 * dot(said.vector, self._centre)) ** 0.5
+                score *= FOREIGN_FITNESS ** (wording.post.lang != self._lang) * REPEAT_FITNESS ** _repeats(
+                    said, self._printed
                 )
+                draft = _Draft(score, statement, said, wording)
                 if best is None or _merit(draft) > _merit(best):
                     best = draft
         return best
@@ -175,10 +167,15 @@ class _Subject:
     def keywords(self) -> tuple[str, ...]:
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for post in self._posts[:15]:
-            for term in terms(post.text, post.lang):
-                spellings[term.key][term.word] += 1
+            for term in terms(post.words, post.lang):
+                if is_keyword(term.word, post.lang):
+                    spellings[term.key][term.word] += 1
         strongest = sorted(spellings, key=lambda key: -self._centre.get(key, 0))
         return tuple(spellings[key].most_common(1)[0][0] for key in strongest[:KEYWORDS])
+
+
+def _repeats(said: Gist, printed: list[Claim]) -> bool:
+    return any(repeated_share(said, claim) >= SAME_FACT for claim in printed[-LINES_REMEMBERED:])
 
 
 def _merit(draft: _Draft) -> tuple[bool, float]:

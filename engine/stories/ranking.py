@@ -15,13 +15,15 @@ from engine.stories.trends import Volume, trend_score
 from engine.stories.view import View
 from engine.times import to_datetime
 
-TREND_RANGE = (0.5, 4.0)  # the trend score is near 1 for a steady story, and near the ratio for a growing one
-TREND_POWER = 0.2
-NEWS_POWER = 0.3
+TREND_RANGE = (0.7, 4.0)  # the trend score is near 1 for a steady story, and near the ratio for a growing one
+TREND_PRIOR = 4  # accounts; a handful out of nowhere is not yet a surge
+TREND_POWER = 0.1
+NEWS_POWER = 0.4
 LEAST_ACCOUNTS = 3  # unless the slot is quiet, or the user asked for the subject
+AFTERGLOW = 10  # accounts; with fewer, mere reposts of what earlier slots told are not worth a line
 QUIET_SLOT = 30  # posts
 NEWS_FOR_ONE = 0.6  # how much a story from one account must read as news...
-NEWS_FOR_MANY = 0.12  # ...falling to this as independent authors bear it out
+NEWS_FOR_MANY = 0.04  # ...falling to this as independent authors bear it out
 HALFWAY_AUTHORS = 2
 
 
@@ -64,7 +66,7 @@ def _rank_slot(
     ]
     editor, ranks = Editor(), count(1)
     for contender in sorted(contenders, key=lambda contender: -contender.score):
-        if not everything and not _is_news(contender.support, least_accounts):
+        if not everything and not _is_news(contender, least_accounts):
             continue
         copy = editor.write(contender.placements)
         if not everything and not copy.fit_to_print:
@@ -92,13 +94,25 @@ def _rank_slot(
 def _contender(story: int, placements: list[Placement], previous: Sequence[Placement]) -> _Contender:
     now = support(placements)
     before = support(previous).volume if previous else Volume()
-    trend = min(max(trend_score(now.volume, before), TREND_RANGE[0]), TREND_RANGE[1])
-    return _Contender(now.weight * now.news**NEWS_POWER * trend**TREND_POWER, story, placements, now, before)
-
-
-def _is_news(backing: Support, least_accounts: int) -> bool:
-    doubt = HALFWAY_AUTHORS / (HALFWAY_AUTHORS + max(backing.authors - 1, 0))
-    return (
-        backing.volume.posts >= least_accounts
-        and backing.news >= NEWS_FOR_MANY + (NEWS_FOR_ONE - NEWS_FOR_MANY) * doubt
+    trend = min(
+        max(trend_score(now.volume, before._replace(posts=before.posts + TREND_PRIOR)), TREND_RANGE[0]), TREND_RANGE[1]
     )
+    return _Contender(
+        now.weight * now.news ** (NEWS_POWER * _doubt(now)) * trend**TREND_POWER, story, placements, now, before
+    )
+
+
+def _doubt(backing: Support) -> float:
+    """1 for a lone author, and towards 0 as independent authors show that something is happening."""
+    return HALFWAY_AUTHORS / (HALFWAY_AUTHORS + max(backing.witnesses - 1, 0))
+
+
+def _is_news(contender: _Contender, least_accounts: int) -> bool:
+    backing = contender.support
+    told = min(placement.earlier for placement in contender.placements)
+    if backing.voices < min(3 * told, AFTERGLOW) and all(
+        placement.post.is_repost for placement in contender.placements
+    ):
+        return False
+    least_news = NEWS_FOR_MANY + (NEWS_FOR_ONE - NEWS_FOR_MANY) * _doubt(backing)
+    return backing.voices >= least_accounts and backing.news >= least_news

@@ -28,7 +28,7 @@ class Headline:
         return {
             "headline": self.text,
             "lead_post_id": self.lead.id,
-            "author": self.lead.author.handle,
+            "author": self.lead.writer,
             "url": self.lead.link,
         }
 

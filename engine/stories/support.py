@@ -1,18 +1,19 @@
 """How much weight some posts carry: independent, credible people saying something that reads as news."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.post import Author
 from engine.stories.tracker import Placement
 from engine.stories.trends import Volume
+from engine.times import HOUR
 
-CHATTER_WEIGHT = 0.5  # what an author counts for whose words do not read as news at all
-REPLY_WEIGHT = 0.5
-ECHO_WEIGHT = 0.6  # the first account to repost or copy...
-ECHO_POWER = 0.8  # ...and each further one counts for less
+CHATTER_WEIGHT = 0.9  # what an account counts for whose words do not read as news at all
+ECHO_POWER = 0.88  # each further account that reposts or copies counts for less than the last
+ASIDE_WEIGHT = 0.25  # a reply, or a repost of something stale
+REPORTING_REPLY = 0.8  # a reply that reads as much like news as this is a report all the same
+STALE = 3 * HOUR
 FLOOD = 3  # posts; an account that makes more on one story in one slot loses weight
 LEAST_CREDIBILITY = 0.8  # eyewitnesses have small accounts, so size is only a nudge
 MOST_CREDIBILITY = 1.2
@@ -21,7 +22,9 @@ MOST_CREDIBILITY = 1.2
 class Support(NamedTuple):
     weight: float
     news: float  # the accounts' mean newsworthiness
-    authors: int
+    authors: int  # accounts that wrote in their own words
+    voices: int  # accounts, not counting those that only made an aside
+    witnesses: int  # those that are both
     volume: Volume  # in accounts, so that flooding cannot make a trend
 
 
@@ -33,22 +36,34 @@ def credibility(author: Author) -> float:
 
 
 def support(placements: Sequence[Placement]) -> Support:
-    accounts = [placement.post.account for placement in placements]
-    best: dict[str, Placement] = {}
-    for account, placement in zip(accounts, placements, strict=True):
-        other = best.setdefault(account, placement)
-        if (placement.echo, -placement.news) < (other.echo, -other.news):
-            best[account] = placement
-    posts = Counter(accounts) if len(best) < len(accounts) else {}
-    own = echoed = news = 0.0
-    authors = 0
-    for account, placement in best.items():
-        weight = (CHATTER_WEIGHT + (1 - CHATTER_WEIGHT) * placement.news) * min(FLOOD / posts.get(account, 1), 1) ** 0.5
-        news += placement.news
-        if placement.echo:
-            echoed += weight
+    """Each account counts once, by its best post."""
+    best: dict[str, tuple[bool, bool, float, float]] = {}
+    posts: dict[str, int] = {}
+    for placement in placements:
+        account = placement.post.account
+        merit = (not placement.echo, not _is_aside(placement), placement.news, credibility(placement.post.author))
+        best[account] = max(merit, best.get(account, merit))
+        posts[account] = posts.get(account, 0) + 1
+    own = echoed = total_news = total_say = 0.0
+    authors = voices = witnesses = 0
+    for account, (is_author, is_voice, news, credible) in best.items():
+        say = (1 if is_voice else ASIDE_WEIGHT) * min(FLOOD / posts[account], 1) ** 0.5
+        weight = say * (CHATTER_WEIGHT + (1 - CHATTER_WEIGHT) * news)
+        if is_author:
+            own += weight * credible
         else:
-            authors += 1
-            own += weight * credibility(placement.post.author) * (REPLY_WEIGHT if placement.post.reply_to else 1)
-    weight = own + ECHO_WEIGHT * min(echoed, echoed**ECHO_POWER)
-    return Support(weight, news / len(best), authors, Volume(len(best), len(best) - authors))
+            echoed += weight
+        total_news += say * news
+        total_say += say
+        authors += is_author
+        voices += is_voice
+        witnesses += is_author and is_voice
+    volume = Volume(len(best), len(best) - authors)
+    return Support(own + min(echoed, echoed**ECHO_POWER), total_news / total_say, authors, voices, witnesses, volume)
+
+
+def _is_aside(placement: Placement) -> bool:
+    post = placement.post
+    if post.repost_of:
+        return post.repost_of.created_at is not None and post.at - post.repost_of.at > STALE
+    return post.is_reply and placement.news < REPORTING_REPLY

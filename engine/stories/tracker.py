@@ -15,7 +15,7 @@ from msgspec import Struct
 from engine.post import Post
 from engine.stories import clusters
 from engine.stories.clusters import Cluster, Clusters
-from engine.stories.facts import DISTINCTIVE_TERMS, SAME_FACT, SAME_WORDS, Claim, repeated_share
+from engine.stories.facts import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_FACT, SAME_WORDS, Claim, repeated_share
 from engine.stories.ids import digest
 from engine.text.gist import Gist, gist
 from engine.text.newsworthiness import newsworthiness
@@ -27,7 +27,6 @@ LONGEST_STEP = 900  # seconds between one round of merges and the next
 CLAIMS_PER_STORY = 40
 LEAST_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory
 
-_HAND_REPOST = re.compile(r"(?:\W{0,2}[RM]T @[\w.@-]+:? ?|[\"“]@[\w.@-]+: )+")
 _LINKS = re.compile(r"\s*https?://\S*")
 
 
@@ -97,8 +96,7 @@ class Tracker(Struct):
         if (hour := slot_start(at, HOUR)) != self.hour:
             self.hour = hour
             self._forget(hour)
-        by_hand = _HAND_REPOST.match(post.text)
-        text = post.text[by_hand.end() :] if by_hand else post.text
+        text = post.words
         fingerprint = digest(_LINKS.sub("", text).strip() or text or post.original.key)
         if wording := self.wordings.get(fingerprint):
             copied = wording.distinctive
@@ -110,7 +108,7 @@ class Tracker(Struct):
         cluster.touch(at)
         development.last_seen = at
         development.size += 1
-        echo = copied or bool(by_hand or post.repost_of)
+        echo = copied or post.is_repost
         return Placement(
             post, cluster.id, cluster.first_seen, wording.development, development.size - 1, echo, wording.news
         )
@@ -120,7 +118,7 @@ class Tracker(Struct):
         merges = []
         for story in dict.fromkeys(placement.story for placement in placements):
             cluster = self.stories.live.get(story)
-            while cluster and cluster.size > 1 and (twin := self.stories.twin(cluster)):
+            while cluster and (twin := self.stories.twin(cluster)):
                 # The id that readers have seen most lives on.
                 cluster, other = sorted((twin, cluster), key=lambda c: (-c.settled, -c.size, c.first_seen))
                 self.stories.absorb(cluster, other)
@@ -138,11 +136,9 @@ class Tracker(Struct):
     def _place_wording(self, post: Post, text: str) -> tuple[_Wording, bool]:
         """Find the story and development of words not seen before, and whether they are nearly a copy."""
         said, at = gist(text, post.lang), post.at
-        news = newsworthiness(text, said)
+        news = newsworthiness(text, post.lang, said)
         new_id = digest(f"{self.timeline} {post.key}")
-        cluster = self.stories.nearest(said.vector, at)
-        if cluster is None:
-            cluster = self.stories.live[new_id] = Cluster(new_id, at, at)
+        cluster = self.stories.home(said.vector, at, new_id, news)
         self.stories.feed(cluster, said.vector)
 
         claims = self.claims.setdefault(cluster.id, {})
@@ -156,8 +152,9 @@ class Tracker(Struct):
                 claims[new_id] = Claim.of(said)
                 if len(claims) > CLAIMS_PER_STORY:
                     del claims[next(iter(claims))]
-        distinctive = len(said.vector) >= DISTINCTIVE_TERMS
-        return _Wording(development, news, distinctive), distinctive and share >= SAME_WORDS
+        wordy = len(said.vector) >= DISTINCTIVE_TERMS
+        distinctive = wordy or text.count(" ") >= DISTINCTIVE_WORDS
+        return _Wording(development, news, distinctive), wordy and share >= SAME_WORDS
 
     def _current(self, story: int) -> Cluster:
         return self.stories.live[self._current_id(story)]

@@ -26,6 +26,7 @@ class Cue:
     LEANING: Final = 1 << 11
     NUMBER: Final = 1 << 12
     SHORT: Final = 1 << 13
+    POINTER: Final = 1 << 14
 
     CONTRARY: Final = NEGATION | DENIAL
     QUALIFIER: Final = NEGATION | DENIAL | HEDGE | SOURCE  # a claim means something else without it
@@ -52,6 +53,13 @@ def text_cues(text: str, lang: str) -> int:
 
 
 @cache
+def figure_words(lang: str) -> dict[str, str]:
+    """`twelve` is `12`, and `dozens` stays itself."""
+    entries = [entry.partition("=") for entry in _lists().get(lang, {}).get("number", "").split()]
+    return {word: value or word for word, _, value in entries}
+
+
+@cache
 def _lists() -> dict[str, dict[str, str]]:
     return tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
 
@@ -62,5 +70,6 @@ def _table(lang: str) -> dict[str, int]:
     for lists in (_lists()["any"], _lists().get(lang, {})):
         for name, words in lists.items():
             for word in words.split():
+                word = word.partition("=")[0]
                 table[word] = table.get(word, 0) | getattr(Cue, name.upper())
     return table

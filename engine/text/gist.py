@@ -6,8 +6,8 @@ import sys
 from functools import cache, partial
 from typing import NamedTuple
 
-from engine.text.cues import Cue, token_cues
-from engine.text.folding import fold
+from engine.text.cues import Cue, figure_words, token_cues, word_cues
+from engine.text.folding import fold, lower
 from engine.text.memo import Memo
 from engine.text.rarity import RAREST_SHARE, STOP_WORD_SHARE, share
 from engine.text.stems import stem
@@ -16,9 +16,6 @@ from engine.text.tokens import Kind, Token, pairs, readable, scan, tag_words
 Vector = dict[str, float]
 
 TERM_LENGTH = 6  # cutting stems this short joins "Syria" with "Syrian", and forgives a wrong guess of language
-NAME_WEIGHT = 1.2  # capitalised words and hashtags
-NUMBER_WEIGHT = 0.6
-MENTION_WEIGHT = 0.6
 STRADDLING_WEIGHT = 0.5  # a pair of characters that is no known word probably spans two
 
 _HAS_HIRAGANA = re.compile("[\u3041-\u309f]")
@@ -60,6 +57,13 @@ def terms(text: str, lang: str) -> list[Term]:
     return [term for chunk in readable(text).split() for term in _chunks(lang)[chunk].terms]
 
 
+def is_keyword(word: str, lang: str) -> bool:
+    """Whether a term tells a reader the subject: not a bare number, a compound tag, `says` or `BREAKING`."""
+    if word.isdigit() or (len(tag_words(word)) > 1 and word.isalpha() and share(word, lang) == RAREST_SHARE):
+        return False
+    return not word_cues(word, lang) & ~(Cue.OUTLET | Cue.SOURCE | Cue.SHORT) and word.lower() not in ("says", "said")
+
+
 def dot(short: Vector, long: Vector) -> float:
     return sum([weight * long[key] for key, weight in short.items() if key in long])
 
@@ -76,32 +80,32 @@ def _read_chunk(lang: str, chunk: str) -> _Chunk:
     for token in scan(chunk):
         found += _token_terms(token, lang)
         cues |= (own_cues := token_cues(token, lang))
-        if token.kind is Kind.WORD and (token.text[0].isdigit() or own_cues & Cue.NUMBER):
+        if token.kind is Kind.WORD and token.text[0].isdigit():
             figures.append(fold(token.text))
+        elif own_cues & Cue.NUMBER:
+            figures.append(figure_words(lang)[lower(token.text, lang)])
     return _Chunk(tuple(found), tuple(figures), cues)
 
 
 def _token_terms(token: Token, lang: str) -> list[Term]:
     kind, text = token
     if kind is Kind.WORD:
-        emphasis = NUMBER_WEIGHT if text.isdigit() else NAME_WEIGHT if text.istitle() else 1.0
-        return _word_terms(text, lang, emphasis)
+        return _word_terms(text, lang)
     if kind is Kind.UNSPACED:
         return [term for pair in pairs(text) for term in _pair_terms(pair, lang)]
     if kind is Kind.LINK:
         return []
-    emphasis = NAME_WEIGHT if kind is Kind.HASHTAG else MENTION_WEIGHT
     parts = [part for word in tag_words(text) for part in scan(word)]
-    found = [term._replace(weight=term.weight * emphasis) for part in parts for term in _token_terms(part, lang)]
+    found = [term for part in parts for term in _token_terms(part, lang)]
     if kind is Kind.HASHTAG and len(parts) > 1:  # so that #PrayForKesh also meets #prayforkesh
-        found += _word_terms(text, lang, 1.0)
+        found += _word_terms(text, lang)
     return found
 
 
-def _word_terms(word: str, lang: str, emphasis: float) -> list[Term]:
+def _word_terms(word: str, lang: str) -> list[Term]:
     if len(word) < 2 or word in ("RT", "via") or (common := share(word, lang)) > STOP_WORD_SHARE:
         return []
-    return [Term(sys.intern(stem(word, lang)[:TERM_LENGTH]), -math.log10(common) * emphasis, word)]
+    return [Term(sys.intern(stem(word, lang)[:TERM_LENGTH]), -math.log10(common), word)]
 
 
 def _pair_terms(pair: str, lang: str) -> list[Term]:

@@ -3,12 +3,13 @@
 import math
 import re
 
+import regex
 
-from engine.text.cues import Cue
+from engine.text.cues import Cue, word_cues
 from engine.text.gist import Gist
 
 # Evidence in log odds. It is all form and register, so it holds for any subject.
-_START = -0.2
+_START = -0.1
 _CUES = (
     (Cue.SOURCE, 0.9),
     (Cue.HEDGE | Cue.DENIAL, 0.2),
@@ -22,7 +23,9 @@ _FIGURE = 0.3
 _EACH_TERM = 0.3  # counted from _USUAL_TERMS down, and up to _AMPLE_TERMS
 _USUAL_TERMS = 5
 _AMPLE_TERMS = 8
-_ADDRESSED = -1.2  # begins by addressing someone
+_ADDRESSED = -1.5  # begins by addressing someone
+_CONVERSATIONAL = -0.9  # begins with "I", "You", "It" or "But"
+_NAMELESS = -0.7  # names no one and nowhere
 _LOWER_CASE = -0.6
 _SHOUTED = -0.7
 _EXCLAMATION = -0.8  # for each of the first two
@@ -33,15 +36,19 @@ _USUAL_TAGS = 3
 _SALES_PITCH = -2.8
 
 _FACE = re.compile(r"[\U0001F600-\U0001F64F\U0001F910-\U0001F92F\U0001F493-\U0001F49F\U0001F44D-\U0001F44F❤♥☺]")
+_FIRST_WORD = re.compile(r"(?:@\w+ )*[\"“]?(\w+)")
+_NAME = regex.compile(r"[^.!?:\s] [\"“#]?\p{Lu}\w|\p{Lo}|^#|^\p{Lu}\w+:")
 _SMILEY = re.compile(r"(?:^|\s)(?:[:;]-?[()DPp]+|<3|&lt;3)(?:\s|$)")
 _PITCH = re.compile(
-    r"\b(?:(?:rt|enter|follow|chance|want) to win|win a free|enter (?:now|here)|\d+% off|(?:buy|order|shop|book|join|apply) now|sign up"
-    r"|free shipping|use code|follow (?:me|us|back)|check (?:it )?out|dm (?:me|us)|link in bio|get your|make money)\b"
+    r"\b(?:(?:rt|enter|follow|chance|want) to win|win a free|enter (?:now|here)|\d+% off|free shipping|use code"
+    r"|(?:buy|order|shop|book|join|apply) now|sign up|follow (?:me|us|back)|(?:please|pls|plz) (?:follow|rt|vote)"
+    r"|^follow (?!live|our|the)\w+|check (?:it )?out|dm (?:me|us)|link in bio|get your|make money)\b"
 )
 
 
-def newsworthiness(text: str, gist: Gist) -> float:
+def newsworthiness(text: str, lang: str, gist: Gist) -> float:
     """From 0 for plain chatter or spam to 1 for a wire report."""
+    opening = first[1] if (first := _FIRST_WORD.match(text)) else ""
     odds = _START + _EACH_TERM * (min(len(gist.vector), _AMPLE_TERMS) - _USUAL_TERMS)
     for cue, weight in _CUES:
         if gist.cues & cue:
@@ -50,6 +57,8 @@ def newsworthiness(text: str, gist: Gist) -> float:
         _LINK * ("://" in text)
         + _FIGURE * bool(gist.figures)
         + _ADDRESSED * text.startswith("@")
+        + _CONVERSATIONAL * bool(word_cues(opening, lang) & (Cue.PERSONAL | Cue.LEANING))
+        + _NAMELESS * (not _NAME.search(text) and not gist.figures)
         + _LOWER_CASE * text[:1].islower()
         + _SHOUTED * text[:40].isupper()
         + _EXCLAMATION * min(text.count("!") + text.count("！"), 2)

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -10,41 +12,58 @@ import regex
 from engine.text.cues import Cue, word_cues
 from engine.text.tokens import LINK, readable
 
+LONGEST_TEXT = 3000  # characters; the news of a longer post is in these
+
 _BREAK = "\n"
-_CREDIT = regex.compile(r"[\"“]?\b(?:[RM]T|[Rr]t|[Hh]/?[Tt]|cc) ?:? ?@[\w.@-]+ ?:?|[\"“]@[\w.@-]+:|(?<=[.!?] )@\w+:")
-_EMOJI = r"[[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{So}\ufe0f\u200d\u20e3→⇒⟶]--[°©®™№]]+"
-_ORNAMENT = r"(?<!\S)(?:[:;]-?[()DP]+|<3|•)(?!\S)|[-=]+>+|>>+|\*\*+|(?<!C)\+\++"
-# A link, emoji or line end divides sentences, unless the words run on across it.
-_DIVIDER = regex.compile(rf"(?: ?(?:{LINK}|{_EMOJI}|{_ORNAMENT}|\n))+ ?", regex.V1)
-_ELLIPSIS = re.compile(r"\s*[(\[]?(?:\.{3,}|…|\. \. \.|(?<!\.)\.\.(?!\.))[.…]*[)\]]?|\s*\(cont\)")
-_END = regex.compile(r"[.!?؟।]+[\"”’')\]]*(?: ?»)?(?=\s)|[。！？]+[」』）]?")
+_GAP = "\ufffc"
+_QUOTED_POST = re.compile(r"[\"“]@[\w.@-]+: ([^“”\"]*)[\"”]?")
+_CREDIT = re.compile(r"[\"“]?\b(?:[RM]T|[Rr]t|[Hh]/?[Tt]|cc) ?:? ?@[\w.@-]+ ?:?|(?<=[.!?] )@\w+:")
+_EMOJI = r"[[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{So}\ufe0f\u200d\u20e3→⇒⟶]--[°©®™№]]"
+_ORNAMENT = r"(?<!\S)(?:[:;]-?[()DP]+|<3|•)(?!\S)|[-=]{1,9}>+|>>+|\*\*+|(?<!C)\+\++"
+_DIVIDER = regex.compile(rf"(?: ?(?:{LINK}|{_EMOJI}|{_ORNAMENT}|\n))++ ?", regex.V1)
+_ELLIPSIS = re.compile(r" ?[(\[]?(?:\.{2,}|…|\. \. \.)[.…]*[)\]]?| ?\(cont\)")
+_END = re.compile(r"[.!?؟।]++[\"”’')\]]*(?: ?»)?(?=\s)|[。！？]+[」』）]?")
 _QUOTED = re.compile(r'“[^“”]*”|«[^«»]*»|„[^„“]*“|"[^"]*"')
-_LAST_WORD = regex.compile(r"[\w.]*$")
+_LAST_WORD = regex.compile(r"(?r)[\w.]*$")
 _INITIALS_OR_CONSONANTS = regex.compile(r"\p{Lu}|(?:\p{L}\.)+\p{L}|[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}|vs|v")
 
 
 class Sentence(NamedTuple):
     text: str
-    cut: bool = False  # it ends in an ellipsis
+    cut: bool = False  # it breaks off at an ellipsis
+    gapped: bool = False  # a link, emoji or pause may stand for some of its words
 
 
 def sentences(text: str, lang: str) -> list[Sentence]:
     """The sentences in order, without links, emoji or `RT @name:`. Hashtags and mentions stay as written."""
-    text = _BREAK.join(" ".join(line.split()) for line in unicodedata.normalize("NFC", readable(text)).splitlines())
+    text = unicodedata.normalize("NFC", readable(text[:LONGEST_TEXT])) + "…" * (len(text) > LONGEST_TEXT)
+    text = _BREAK.join(" ".join(line.split()) for line in text.splitlines())
+    text = _CREDIT.sub(_BREAK, _QUOTED_POST.sub(r"\n\1\n", _DIVIDER.sub(partial(_divide, lang), text)))
     found = []
-    for line in _CREDIT.sub(_BREAK, _DIVIDER.sub(_divide, text)).split(_BREAK):
-        *cut_parts, last_part = _ELLIPSIS.split(" ".join(line.split()))
-        for part in cut_parts:
-            *whole, cut = _split(part, lang)
-            found += [*map(Sentence, whole), Sentence(cut, cut=True)]
-        found += map(Sentence, _split(last_part, lang))
+    for line in text.split(_BREAK):
+        *parts, last_part = _ELLIPSIS.split(line)
+        for part, following in pairwise([*parts, last_part]):
+            *whole, trailing = _split(part, lang)
+            paused = following.lstrip()[:1].isupper()  # a new sentence follows, so this one may well be complete
+            found += [*map(_sentence, whole), _sentence(trailing, cut=not paused, gapped=paused)]
+        found += map(_sentence, _split(last_part, lang))
     return [sentence for sentence in found if any(map(str.isalnum, sentence.text))]
 
 
-def _divide(divider: regex.Match[str]) -> str:
-    before, after = divider.string[: divider.start()][-1:], divider.string[divider.end() :][:1]
-    runs_on = (after.islower() and before not in ".!?") or (before in ":,-–" and "/" not in divider[0])
-    return " " if runs_on else _BREAK
+def _sentence(text: str, *, cut: bool = False, gapped: bool = False) -> Sentence:
+    return Sentence(text.replace(_GAP, ""), cut, gapped or _GAP in text)
+
+
+def _divide(lang: str, divider: regex.Match[str]) -> str:
+    """A link, emoji or line end divides sentences, unless the words run on across it."""
+    before, after = divider.string[: divider.start()], divider.string[divider.end() :][:1]
+    has_link = "/" in divider[0]
+    if not before or before[-1] in ".!?…":
+        return _BREAK
+    if after.islower():
+        return " " if divider[0].isspace() else f" {_GAP}"
+    unfinished = before[-1] in ":,-–" or word_cues(_LAST_WORD.search(before)[0], lang) & (Cue.SOURCE | Cue.DANGLING)
+    return " " if unfinished and not has_link and after not in "#@" else _BREAK
 
 
 def _split(line: str, lang: str) -> Iterator[str]:

@@ -4,43 +4,31 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import regex
-
 from engine.text.cues import Cue, text_cues, word_cues
 from engine.text.gist import terms
+from engine.text.labels import is_label, without_asides, without_labels
+from engine.text.punctuation import SEPARATOR, is_unbalanced, tidy
+from engine.text.readability import FEWEST_WORDS, LONGEST, has_verb, readability
 from engine.text.sentences import Sentence, sentences
-from engine.text.tagger import VERBS, tag_text
+from engine.text.tags import as_words, without_leading_tags, without_trailing_tags
 from engine.text.tokens import Kind, readable, tokens
-from engine.text.trimming import SEPARATOR, Phrases, tidy, trim
+from engine.text.usage import NO_USAGE, Usage
 
-FEWEST_WORDS = 4
-AMPLE_WORDS = 10
-LONGEST = {"en": 120}  # characters
-LONGEST_ELSEWHERE = 150  # most languages need more letters than English to say the same
-READABLE = 0.15  # below this quality a statement is a fragment or chatter
-
-# What each flaw leaves of a statement's quality.
+# What each of these leaves of a statement's quality.
 _CUT_OFF = 0.03
-_DANGLING = 0.04
-_FRAGMENT = 0.04
-_TOO_LONG = 0.13
-_SHORTENED = 0.85
-_LEANS_ON_CONTEXT = 0.35
-_NO_VERB = 0.55
-_QUESTION = 0.4
-_SHOUTED = 0.4
+_GAPPED = 0.45
+_SHORTENED = 0.8
+_LATER_SENTENCE = 0.7  # it may lean on the one before for its subject
 _EXCLAIMED = 0.7
-_STRAY_MARKS = 0.4
-_HANDLE = 0.6
-_EACH_JOINT = 0.85
-_REGISTER = ((Cue.PERSONAL, 0.45), (Cue.FEELING, 0.6), (Cue.SLANG, 0.25), (Cue.PROMO, 0.2))
+_AWKWARD_TAG = 0.6
 
 _REMARK = 6  # words; a sentence this short is about its neighbour
+_WHOLE_CLAUSE = 7  # words
+_LONG_CLAUSE = 11  # words; by now a comma no longer parts a subject from its verb
 _CLAUSE_END = re.compile(
-    r"; |, (?=(?:which|who|where|while|as|with|after|\w+ing|qui|alors|dont|après|tandis) )| (?=(?:after|amid|as|while) )"
+    r"; |, (?=(?:which|who|where|with|\w+ing|alors|après|tandis) )|,? (?=(?:after|amid|while) )|(?P<comma>, )"
 )
-_STRAY = regex.compile(r"[#@]\w|https?:|\bRT\b|&\w+;|[<>*_=\\{}\[\]\ufffd]|\w\.(?:com|ly)\b|\bvia\b")
-_QUOTE = re.compile(r'“[^”]*”|«[^»]*»|"[^"]*"')
+_ENDING = re.compile(r"(?:,|:| -)(?: [^ ,:]+){1,6}$")
 
 
 class Statement(NamedTuple):
@@ -48,18 +36,19 @@ class Statement(NamedTuple):
     quality: float  # 1 reads like a wire headline
 
 
-def statements(text: str, lang: str, phrases: Phrases = ()) -> list[Statement]:
+def statements(text: str, lang: str, usage: Usage = NO_USAGE) -> list[Statement]:
     """Every word of each is the post's own, and each keeps the negations, hedges and sources that bear on it."""
-    found = []
-    for sentence in _with_remarks(sentences(text, lang), lang):
-        trimmed = trim(sentence.text, lang, phrases)
-        flaws = _EXCLAIMED ** ("!" in sentence.text) * _HANDLE ** sum(
-            kind is Kind.MENTION and name.lower() in trimmed.lower() for kind, name in tokens(sentence.text)
-        )
-        if trimmed:
-            found.append(Statement(trimmed, flaws * _quality(trimmed, lang) * _CUT_OFF**sentence.cut))
-        for short, cost in _shortenings(trimmed, lang, sentence.cut):
-            found.append(Statement(short, flaws * _quality(short, lang) * cost))
+    found: list[Statement] = []
+    later = False
+    for sentence in _with_remarks([part for part in sentences(text, lang) if not is_label(part.text, lang)], lang):
+        words, awkward_tags = as_words(_trimmed(sentence.text, lang, usage), lang, usage)
+        if not (line := tidy(words)):
+            continue
+        flaws = _AWKWARD_TAG**awkward_tags * _GAPPED**sentence.gapped * _LATER_SENTENCE**later
+        flaws *= _EXCLAIMED ** ("!" in sentence.text)
+        versions = [(line, _CUT_OFF**sentence.cut), *_shortenings(line, lang, sentence.cut)]
+        found += [Statement(version, readability(version, lang) * flaws * cost) for version, cost in versions]
+        later = later or len(line.split()) >= FEWEST_WORDS
     return found
 
 
@@ -70,79 +59,66 @@ def last_resort(text: str, lang: str) -> str:
     return " ".join(word for kind, word in tokens(text) if kind is not Kind.LINK) or " ".join(readable(text).split())
 
 
+def _trimmed(text: str, lang: str, usage: Usage) -> str:
+    text = without_asides(text, lang).strip()
+    for _ in range(2):  # labels hide behind tags, and tags behind labels
+        text = without_leading_tags(without_labels(without_trailing_tags(text, lang, usage), lang), lang)
+    return text
+
+
 def _with_remarks(parts: list[Sentence], lang: str) -> list[Sentence]:
     """Join `Unconfirmed.` or `This is false.` to the sentence that it is about."""
     joined: list[Sentence] = []
     waiting = False
     for sentence in parts:
-        cues, words = text_cues(sentence.text, lang), tokens(sentence.text)
-        brief = len(words) <= _REMARK
-        leans = bool(words and word_cues(words[0].text, lang) & Cue.LEANING)
-        bare = len(terms(sentence.text, lang)) <= 2
-        remark = (
-            cues & Cue.DENIAL or (cues & Cue.HEDGE and (brief or (leans and bare))) or (cues & Cue.NEGATION and bare)
-        )
-        if joined and (waiting or (remark and not sentence.cut)) and not joined[-1].cut:
-            previous = joined.pop().text
-            sentence = sentence._replace(text=f"{previous}{'.' * previous[-1].isalnum()} {sentence.text}")
+        remark = _is_remark(sentence.text, lang)
+        if joined and (waiting or remark):
+            previous = joined.pop()
+            text = f"{previous.text}{'.' * previous.text[-1].isalnum()} {sentence.text}"
+            sentence = Sentence(text, previous.cut or sentence.cut, previous.gapped or sentence.gapped)
             waiting = False
         else:
-            waiting = bool(remark and brief)
+            waiting = remark and len(tokens(sentence.text)) <= _REMARK
         joined.append(sentence)
     return joined
 
 
+def _is_remark(text: str, lang: str) -> bool:
+    cues, subject = text_cues(text, lang), len(terms(text, lang))
+    if cues & Cue.NEGATION and (not subject or (cues & (Cue.SOURCE | Cue.HEDGE) and subject <= 3)):
+        return True
+    return bool(cues & Cue.DENIAL or (cues & Cue.HEDGE and subject <= 2))
+
+
 def _shortenings(text: str, lang: str, cut: bool) -> Iterator[tuple[str, float]]:
     """The title of `Title: first words of the article…`, or the main clause of a sentence that is too long."""
-    too_long = len(text) > LONGEST.get(lang, LONGEST_ELSEWHERE)
-    ends = [(end, 1.0) for end in SEPARATOR.finditer(text)]
-    if too_long or cut:
-        ends += [(end, _SHORTENED) for end in _CLAUSE_END.finditer(text)]
-    for end, cost in ends:
+    must_shorten = cut or len(text) > LONGEST
+    for end in SEPARATOR.finditer(text):
         head, tail = text[: end.start()], text[end.end() :]
-        words = tokens(head)
-        if len(words) < FEWEST_WORDS or word_cues(words[-1].text, lang) & Cue.SOURCE or _is_unbalanced(head):
-            continue
         repeats = {term.key for term in terms(head, lang)} & {term.key for term in terms(tail, lang)}
-        is_article = cost == 1 and len(tail.split()) > 3 and (cut or len(repeats) >= 2)
         # An article's first words only enlarge on its title. Any other tail may be what qualifies the head.
-        vital = Cue.CONTRARY if is_article else Cue.QUALIFIER
-        if not text_cues(tail, lang) & vital and (is_article or too_long or cut):
-            yield tidy(head), cost if is_article else _SHORTENED
+        is_article = len(tail.split()) > 3 and (cut or len(repeats) >= 2)
+        if _stands_alone(head, lang, FEWEST_WORDS) and (is_article or must_shorten):
+            if not text_cues(tail, lang) & (Cue.CONTRARY if is_article else Cue.QUALIFIER):
+                yield tidy(head), 1.0 if is_article else _SHORTENED
+            if is_article:
+                return
+    if must_shorten:
+        attribution = "" if cut else _attribution(text, lang)
+        body = text.removesuffix(attribution)
+        for end in _CLAUSE_END.finditer(body):
+            head, tail = body[: end.start()], body[end.end() :]
+            whole = _stands_alone(head, lang, _LONG_CLAUSE if end["comma"] else _WHOLE_CLAUSE)
+            if whole and not text_cues(tail, lang) & Cue.QUALIFIER and (lang != "en" or has_verb(head)):
+                yield tidy(head + attribution), _SHORTENED ** (2 if end["comma"] else 1)
 
 
-def _is_unbalanced(text: str) -> bool:
-    return (
-        text.count('"') % 2 == 1
-        or any(text.count(a) != text.count(b) for a, b in ("()", "«»"))
-        or text.count("“") != text.count("”") + text.count("„")
-    )
+def _attribution(text: str, lang: str) -> str:
+    """The `, police say` that ends a sentence, if there is one."""
+    ending = _ENDING.search(text)
+    return ending[0] if ending and text_cues(ending[0], lang) & (Cue.SOURCE | Cue.HEDGE) else ""
 
 
-def _quality(text: str, lang: str) -> float:
-    words = tokens(text)
-    size = sum(max(len(word) // 2, 1) if kind is Kind.UNSPACED else 1 for kind, word in words)
-    if size < FEWEST_WORDS:
-        return _FRAGMENT * size / FEWEST_WORDS
-    last = words[-1].text
-    quality = min(size / AMPLE_WORDS, 1.0) ** 0.8
-    unquoted = text_cues(_QUOTE.sub("", text) or text, lang)
-    for cue, left in _REGISTER:
-        quality *= left if unquoted & cue else 1
-    return float(
-        quality
-        * _TOO_LONG ** (len(text) / longest if len(text) > (longest := LONGEST.get(lang, LONGEST_ELSEWHERE)) else 0)
-        * _DANGLING ** bool(last.islower() and text.endswith(last) and word_cues(last, lang) & Cue.DANGLING)
-        * _LEANS_ON_CONTEXT ** bool(word_cues(words[0].text, lang) & Cue.LEANING)
-        * _QUESTION ** ("?" in text or "？" in text or "؟" in text)
-        * _SHOUTED ** (sum(map(str.isupper, text)) > len(text) / 2)
-        * _STRAY_MARKS ** bool(_STRAY.search(text) or _is_unbalanced(text))
-        * _EACH_JOINT ** len(SEPARATOR.findall(text))
-        * _NO_VERB ** (lang == "en" and not _has_verb(text))
-    )
-
-
-def _has_verb(text: str) -> bool:
-    # The tagger takes every word of a Title In Capitals for a name.
-    titled = sum(word[0].isupper() for word in text.split()) > 0.6 * len(text.split())
-    return any(tag in VERBS for _, tag in tag_text(text.lower() if titled else text))
+def _stands_alone(head: str, lang: str, fewest_words: int) -> bool:
+    words = tokens(head)
+    return len(words) >= fewest_words and not word_cues(words[-1].text, lang) & Cue.SOURCE and not is_unbalanced(head)

@@ -50,7 +50,7 @@ def unescape(text: str) -> str:
 
 def readable(text: str) -> str:
     """The text as a person sees it: entities decoded, and no character that could drive a terminal."""
-    text = unescape(text)
+    text = unescape(unescape(text))  # posts made from feeds are often escaped twice
     return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 
@@ -88,6 +88,11 @@ def tag_words(tag: str) -> list[str]:
     """The words of `PrayForKesh`, `BBCNews` or `free_press`."""
     parts: list[str] = _TAG_PART.findall(tag)
     return parts
+
+
+def spelled_words(text: str) -> list[str]:
+    """A text's tokens as strings, with each hashtag taken apart."""
+    return [word for kind, token in tokens(text) for word in (tag_words(token) if kind is Kind.HASHTAG else [token])]
 
 
 def pairs(run: str) -> list[str]:

@@ -22,6 +22,5 @@ def import_files(files: tuple[Path, ...], as_json: bool) -> None:
     if as_json:
         print_json([asdict(report)])
     else:
-        click.echo(
-            f"Imported {counted(report.imported, 'post')}; {report.duplicates:,} already stored, {report.rejected:,} rejected."
-        )
+        imported = counted(report.imported, "post")
+        click.echo(f"Imported {imported}; {report.duplicates:,} already stored, {report.rejected:,} rejected.")

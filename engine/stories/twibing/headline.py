@@ -6,10 +6,12 @@ from engine.post import Post
 from engine.stories.story import Headline
 from engine.text.cues import Cue, text_cues
 from engine.text.folding import fold
-from engine.text.statements import FEWEST_WORDS, READABLE, last_resort, statements
+from engine.text.punctuation import tidy
+from engine.text.readability import FEWEST_WORDS, READABLE
+from engine.text.statements import last_resort, statements
 from engine.text.tagger import tag_text
 from engine.text.tokens import tokens
-from engine.text.trimming import tidy
+from engine.text.usage import Usage
 
 _CONNECTS_NOTHING = frozenset("!E~")  # interjections, emoticons and the markers of a repost
 
@@ -17,10 +19,11 @@ _CONNECTS_NOTHING = frozenset("!E~")  # interjections, emoticons and the markers
 def write_headline(ranked: Sequence[Post], keywords: Collection[str]) -> Headline:
     """From the top post's sentence with most keywords. A post with no whole sentence gives way to the next."""
     wanted = {keyword.lstrip("#@") for keyword in keywords}
+    usage = Usage([post.text for post in ranked])
     for post in ranked:
         holding = [
             (held * statement.quality, statement.text)
-            for statement in statements(post.text, post.lang)
+            for statement in statements(post.text, post.lang, usage)
             if statement.quality >= READABLE and (held := len(wanted & _words(statement.text)))
         ]
         if holding:

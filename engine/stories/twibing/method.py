@@ -46,7 +46,7 @@ def _slot_stories(slot: Slot[Post], view: View, thresholds: Thresholds) -> Itera
             continue
         leads.append(headline.lead)
         members = topic.with_duplicates(ranked)
-        own_words = [post for post in ranked if not post.repost_of]
+        own_words = [post for post in ranked if not post.is_repost]
         phrase = topic.phrases[0]
         yield Story(
             id=spell(digest(f"twibing {slot.start} {phrase}")),

@@ -39,7 +39,7 @@ def volumes(posts: Iterable[Post]) -> dict[str, Volume]:
     reposted: Counter[str] = Counter()
     for post in posts:
         every.update(phrases := phrases_of(post))
-        if post.repost_of or post.text.startswith("RT @"):
+        if post.is_repost:
             reposted.update(phrases)
     return {phrase: Volume(count, reposted[phrase]) for phrase, count in every.items()}
 

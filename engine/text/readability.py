@@ -1,0 +1,64 @@
+"""How well a line reads as a headline: 1 like a wire report, near 0 a fragment."""
+
+import re
+
+import regex
+
+from engine.text.cues import Cue, text_cues, word_cues
+from engine.text.punctuation import SEPARATOR, is_unbalanced
+from engine.text.tagger import VERBS, tag_text
+from engine.text.tokens import Kind, tokens
+
+READABLE = 0.15  # below this a line is a fragment or chatter
+FEWEST_WORDS = 4
+AMPLE_WORDS = 10
+LONGEST = 120  # characters
+
+# What each flaw leaves of the mark.
+_FRAGMENT = 0.04
+_DANGLING = 0.04
+_TOO_LONG = 0.27
+_LEANS_ON_CONTEXT = 0.35
+_POINTS_ELSEWHERE = 0.5
+_NO_VERB = 0.55
+_QUESTION = 0.35
+_SHOUTED = 0.4
+_STRAY_MARKS = 0.4
+_EACH_JOINT = 0.85
+_REGISTER = ((Cue.PERSONAL, 0.45), (Cue.FEELING, 0.6), (Cue.SLANG, 0.25), (Cue.PROMO, 0.2))
+
+_STRAY = regex.compile(
+    r"[#@]\w|https?:|\bRT\b|&\w+;|[<>*_=\\{}\[\]\ufffd]|\w\.(?:com|ly)\b|\bvia\b|\p{Ll}[,.?]\p{Lu}\p{Ll}|(\p{L})\1\1\1"
+)
+_QUOTE = re.compile(r'“[^”]*”|«[^»]*»|"[^"]*"')
+
+
+def readability(text: str, lang: str) -> float:
+    words = tokens(text)
+    size = sum(max(len(word) // 2, 1) if kind is Kind.UNSPACED else 1 for kind, word in words)
+    if size < FEWEST_WORDS:
+        return _FRAGMENT * size / FEWEST_WORDS
+    opening, last = word_cues(words[0].text, lang), words[-1].text
+    register = text_cues(_QUOTE.sub("", text) or text, lang)  # people who are quoted may speak as they like
+    flaws = [
+        *((left, register & cue) for cue, left in _REGISTER),
+        (_TOO_LONG, len(text) > LONGEST),
+        (_DANGLING, last.islower() and text.endswith(last) and word_cues(last, lang) & Cue.DANGLING),
+        (_LEANS_ON_CONTEXT, opening & Cue.LEANING),
+        (_POINTS_ELSEWHERE, opening & Cue.POINTER),
+        (_QUESTION, any(mark in text for mark in "?？؟")),
+        (_SHOUTED, sum(map(str.isupper, text)) > len(text) / 2),
+        (_STRAY_MARKS, _STRAY.search(text) or is_unbalanced(text)),
+        (_NO_VERB, lang == "en" and not has_verb(text)),
+    ]
+    mark: float = min(size / AMPLE_WORDS, 1.0) ** 0.8 * _EACH_JOINT ** len(SEPARATOR.findall(text))
+    for left, found in flaws:
+        if found:
+            mark *= left
+    return mark * min(LONGEST / len(text), 1.0) ** 2
+
+
+def has_verb(text: str) -> bool:
+    words = text.split()
+    titled = sum(word[0].isupper() for word in words) > 0.6 * len(words)  # the tagger would see only names
+    return any(tag in VERBS for _, tag in tag_text(text.lower() if titled else text))

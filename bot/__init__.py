@@ -1,0 +1,1 @@
+"""Wiredesk on Telegram."""

@@ -28,8 +28,9 @@ class Settings(Struct, frozen=True):
     @classmethod
     def load(cls, path: Path | None = None) -> "Settings":
         """From `path`, else from `WIREDESK_CONFIG`, else from the platform's folder if a file is there."""
-        path = path or _from_environment("WIREDESK_CONFIG")
-        if path is None and not (path := platformdirs.user_config_path("wiredesk") / "config.toml").exists():
+        named = path or _from_environment("WIREDESK_CONFIG")
+        path = named or platformdirs.user_config_path("wiredesk") / "config.toml"
+        if not named and not path.exists():
             return cls()
         try:
             table = tomllib.loads(path.read_text("utf-8-sig"))

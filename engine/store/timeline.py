@@ -39,7 +39,7 @@ def catch_up(db: Database, timeline: str, slot: int, progress: Progress) -> None
 
     # The last slot may get more posts from the next file, so the state is saved from before it.
     open_at = slot_start(rows[-1][1], LONGEST_STEP)
-    closed = bisect_left(rows, open_at, key=lambda row: row[1])
+    closed = bisect_left(rows, float(open_at), key=lambda row: row[1])
     for done in _track(db, tracker, rows[:closed], slot):
         progress("Finding stories", done, len(rows))
     state = tracker.save()

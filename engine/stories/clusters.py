@@ -76,7 +76,7 @@ class Clusters(Struct):
         if nearest and (margin > CLEAR_MARGIN or at - nearest.last_seen < QUIET):
             return nearest
         self.founded, self.founded_at = _cooled(self.founded, at - self.founded_at) + news, at
-        cluster = self.live[new_id] = Cluster(new_id, at, at, parent=nearest and nearest.id)
+        cluster = self.live[new_id] = Cluster(new_id, at, at, parent=nearest.id if nearest else None)
         return cluster
 
     def _crowding(self, at: float) -> float:

@@ -79,6 +79,7 @@ def _is_signature(part: str, separator: str, lang: str) -> bool:
         _ONLY_TAGS.fullmatch(part)
         or ("|" in separator and len(words) < SHORT_PART)
         or (0 < len(words) <= SHORT_POINTER and word_cues(words[0], lang) & Cue.POINTER)
+        or (2 < len(words) <= SHORT_PART and is_label(" ".join(words[:2]), lang))
         or is_label(part, lang)
         or _is_outlet(part, lang)
     )

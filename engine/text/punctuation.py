@@ -11,7 +11,7 @@ SEPARATOR = regex.compile(
 )
 EDGE_MARKS = " :|,;/–—-~>*=_+·."
 
-_PAIRS = ("“”", "«»", "()", "[]")
+_PAIRS = (("“", "”"), ("«", "»"), ("(", ")"), ("[", "]"))
 _ENDS_IN_INITIALS = regex.compile(r"\b(?:\p{L}\.){2,}$")
 _SIGNED_NUMBER = re.compile(r"[-+.]\d")
 

@@ -13,11 +13,12 @@ from engine.text.cues import Cue, word_cues
 from engine.text.tokens import LINK, readable
 
 LONGEST_TEXT = 3000  # characters; the news of a longer post is in these
+OLD_LIMIT = 140  # programs cut tweets to this length without any sign
 
 _BREAK = "\n"
 _GAP = "\ufffc"
 _QUOTED_POST = re.compile(r"[\"“]@[\w.@-]+: ([^“”\"]*)[\"”]?")
-_CREDIT = re.compile(r"[\"“]?\b(?:[RM]T|[Rr]t|[Hh]/?[Tt]|cc) ?:? ?@[\w.@-]+ ?:?|(?<=[.!?] )@\w+:")
+_CREDIT = re.compile(r"[\"“]?\b(?:[RM]T|[Rr]t|[Hh]/?[Tt]|cc) ?:? ?@[\w.@-]+ ?:?|(?<=[.!?] )@\w+:|\bRT:")
 _EMOJI = r"[[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{So}\ufe0f\u200d\u20e3→⇒⟶]--[°©®™№]]"
 _ORNAMENT = r"(?<!\S)(?:[:;]-?[()DP]+|<3|•)(?!\S)|[-=]{1,9}>+|>>+|\*\*+|(?<!C)\+\++"
 _DIVIDER = regex.compile(rf"(?: ?(?:{LINK}|{_EMOJI}|{_ORNAMENT}|\n))++ ?", regex.V1)
@@ -37,6 +38,8 @@ class Sentence(NamedTuple):
 def sentences(text: str, lang: str) -> list[Sentence]:
     """The sentences in order, without links, emoji or `RT @name:`. Hashtags and mentions stay as written."""
     text = unicodedata.normalize("NFC", readable(text[:LONGEST_TEXT])) + "…" * (len(text) > LONGEST_TEXT)
+    if len(text) == OLD_LIMIT and text[-1].isalpha():
+        text += _GAP
     text = _BREAK.join(" ".join(line.split()) for line in text.splitlines())
     text = _CREDIT.sub(_BREAK, _QUOTED_POST.sub(r"\n\1\n", _DIVIDER.sub(partial(_divide, lang), text)))
     found = []

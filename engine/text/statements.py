@@ -109,6 +109,8 @@ def _shortenings(text: str, lang: str, cut: bool) -> Iterator[tuple[str, float]]
         for end in _CLAUSE_END.finditer(body):
             head, tail = body[: end.start()], body[end.end() :]
             whole = _stands_alone(head, lang, _LONG_CLAUSE if end["comma"] else _WHOLE_CLAUSE)
+            if cut and end["comma"]:  # it may be in a list whose end is lost
+                continue
             if whole and not text_cues(tail, lang) & Cue.QUALIFIER and (lang != "en" or has_verb(head)):
                 yield tidy(head + attribution), _SHORTENED ** (2 if end["comma"] else 1)
 

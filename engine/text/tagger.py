@@ -86,7 +86,13 @@ def _forms(word: str) -> list[str]:
 
 _EDGE = _Features([], [b"<edge"], [b">edge"])
 _features_of = Memo(_word_features, limit=50_000)
-_words_of = Memo[str, list[str]](lambda chunk: [chunk] if chunk.isalpha() else _tokenizer()(chunk), limit=50_000)
+
+
+def _split_chunk(chunk: str) -> list[str]:
+    return [chunk] if chunk.isalpha() else _tokenizer()(chunk)
+
+
+_words_of = Memo(_split_chunk, limit=50_000)
 
 
 @cache

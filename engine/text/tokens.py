@@ -3,6 +3,7 @@
 import html
 import re
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -71,6 +72,7 @@ def tokens(text: str) -> list[Token]:
 _MARKED = re.compile(r"[#＃@＠]|://|www\.")
 
 
+@lru_cache(maxsize=20_000)  # an original comes again inside each repost
 def marked(text: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
     """The distinct hashtags, mentions and links of a text."""
     found = [token for chunk in filter(_MARKED.search, readable(text).split()) for token in scan(chunk)]

@@ -24,7 +24,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its legacy code page
     try:
-        wiredesk()
+        wiredesk(prog_name="wiredesk")
     except WiredeskError as error:
         from tui.cli.console import warn
 

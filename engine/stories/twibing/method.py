@@ -33,7 +33,7 @@ def _slot_stories(slot: Slot[Post], view: View, thresholds: Thresholds) -> Itera
         key=lambda t: -scoring.relevance(wanted, t.distinct()) * scoring.trend_factor(t.phrases, trends)
     )  # 6, 7
 
-    leads: list[Post] = []
+    printed: list[str] = []
     for topic in topics:
         distinct = list(topic.distinct())
         keywords = scoring.expanded_keywords(topic.phrases, distinct, thresholds)
@@ -42,16 +42,16 @@ def _slot_stories(slot: Slot[Post], view: View, thresholds: Thresholds) -> Itera
             continue
         ranked = ranked or distinct
         headline = write_headline(ranked, keywords)  # 10
-        if view.top is not None and headline.lead in leads:  # clusters overlap, and two can come to the same post
+        if view.top is not None and headline.text in printed:  # clusters overlap, and two can come to the same line
             continue
-        leads.append(headline.lead)
+        printed.append(headline.text)
         members = topic.with_duplicates(ranked)
         own_words = [post for post in ranked if not post.is_repost]
         phrase = topic.phrases[0]
         yield Story(
             id=spell(digest(f"twibing {slot.start} {phrase}")),
             slot=to_datetime(slot.start),
-            rank=len(leads),
+            rank=len(printed),
             headline=headline,
             developments=(),
             keywords=tuple(keywords),
@@ -62,7 +62,7 @@ def _slot_stories(slot: Slot[Post], view: View, thresholds: Thresholds) -> Itera
             first_seen=to_datetime(members[0].at),
             trend=Trend.of(phrase not in before, now[phrase].posts, before.get(phrase, Volume()).posts),
         )
-        if len(leads) == view.top:
+        if len(printed) == view.top:
             return
 
 

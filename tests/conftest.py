@@ -1,0 +1,49 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test can reach the user's database or settings."""
+    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    for name in [name for name in os.environ if name.startswith("WIREDESK_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("WIREDESK_DB", str(tmp_path / "desk.db"))
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("COLUMNS", "160")
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def wiredesk():
+    """Run the real command in a process of its own."""
+
+    def run(*args, stdin=None, **env):
+        command = [sys.executable, "-m", "tui.cli", *map(str, args)]
+        done = subprocess.run(command, capture_output=True, input=stdin or b"", env=os.environ | env, timeout=120)
+        result = Run(done.returncode, done.stdout.decode(), done.stderr.decode())
+        assert "Traceback" not in result.err, result.err
+        return result
+
+    return run

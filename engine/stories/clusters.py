@@ -24,7 +24,7 @@ CROWD = 70  # stories founded in about the last twenty minutes
 CROWD_PUSH = 0.1
 CROWD_DISCOUNT = 0.3
 CROWD_MERGE_DISCOUNT = 0.5
-QUIET = HOUR  # a story this long silent has gone quiet
+QUIET = 0.75 * HOUR  # a story this long silent has gone quiet
 CLEAR_MARGIN = 2.0  # times the bar; a post this like a quiet story simply joins it
 BORNE_OUT = 4  # the posts that a story on trial needs in its first slot...
 SAME_AS_PARENT = 0.3  # ...and the likeness to its parent that it must stay under
@@ -33,7 +33,7 @@ SMALL_LIFE = 24 * HOUR
 LIFE = 48 * HOUR
 
 # These bounds keep the cost of a post the same on a quiet day and a busy one.
-STORIES_PER_TERM = 24
+STORIES_PER_TERM = 14
 CANDIDATES = 6
 TERMS_PER_STORY = 100
 MERGE_TERMS = 12

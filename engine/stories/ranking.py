@@ -22,7 +22,8 @@ NEWS_POWER = 0.4
 LEAST_ACCOUNTS = 3  # unless the slot is quiet, or the user asked for the subject
 AFTERGLOW = 10  # accounts; with fewer, mere reposts of what earlier slots told are not worth a line
 QUIET_SLOT = 30  # posts
-NEWS_FOR_ONE = 0.6  # how much a story from one account must read as news...
+NEWS_FOR_ONE = 0.65  # how much a story from one account must read as news...
+NEWS_WHEN_ASKED = 0.45  # ...or this, in a quiet slot or under a query...
 NEWS_FOR_MANY = 0.04  # ...falling to this as independent authors bear it out
 HALFWAY_AUTHORS = 2
 
@@ -66,7 +67,7 @@ def _rank_slot(
     ]
     editor, ranks = Editor(), count(1)
     for contender in sorted(contenders, key=lambda contender: -contender.score):
-        if not everything and not _is_news(contender, least_accounts):
+        if not everything and not _is_news(contender, least_accounts, NEWS_FOR_ONE if busy else NEWS_WHEN_ASKED):
             continue
         copy = editor.write(contender.placements)
         if not everything and not copy.fit_to_print:
@@ -107,12 +108,12 @@ def _doubt(backing: Support) -> float:
     return HALFWAY_AUTHORS / (HALFWAY_AUTHORS + max(backing.witnesses - 1, 0))
 
 
-def _is_news(contender: _Contender, least_accounts: int) -> bool:
+def _is_news(contender: _Contender, least_accounts: int, news_for_one: float) -> bool:
     backing = contender.support
     told = min(placement.earlier for placement in contender.placements)
     if backing.voices < min(3 * told, AFTERGLOW) and all(
         placement.post.is_repost for placement in contender.placements
     ):
         return False
-    least_news = NEWS_FOR_MANY + (NEWS_FOR_ONE - NEWS_FOR_MANY) * _doubt(backing)
+    least_news = NEWS_FOR_MANY + (news_for_one - NEWS_FOR_MANY) * _doubt(backing)
     return backing.voices >= least_accounts and backing.news >= least_news

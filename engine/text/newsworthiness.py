@@ -7,9 +7,10 @@ import regex
 
 from engine.text.cues import Cue, word_cues
 from engine.text.gist import Gist
+from engine.text.rarity import ORDINARY_SHARE, share
 
 # Evidence in log odds. It is all form and register, so it holds for any subject.
-_START = -0.1
+_START = 0.3
 _CUES = (
     (Cue.SOURCE, 0.9),
     (Cue.HEDGE | Cue.DENIAL, 0.2),
@@ -18,7 +19,7 @@ _CUES = (
     (Cue.SLANG, -1.8),
     (Cue.PROMO, -2.8),
 )
-_LINK = 0.8
+_LINK = 0.5
 _FIGURE = 0.3
 _EACH_TERM = 0.3  # counted from _USUAL_TERMS down, and up to _AMPLE_TERMS
 _USUAL_TERMS = 5
@@ -58,7 +59,8 @@ def newsworthiness(text: str, lang: str, gist: Gist) -> float:
         + _FIGURE * bool(gist.figures)
         + _ADDRESSED * text.startswith("@")
         + _CONVERSATIONAL * bool(word_cues(opening, lang) & (Cue.PERSONAL | Cue.LEANING))
-        + _NAMELESS * (not _NAME.search(text) and not gist.figures)
+        + _NAMELESS
+        * (not (_NAME.search(text) or gist.figures or (opening.istitle() and share(opening, lang) < ORDINARY_SHARE)))
         + _LOWER_CASE * text[:1].islower()
         + _SHOUTED * text[:40].isupper()
         + _EXCLAMATION * min(text.count("!") + text.count("！"), 2)

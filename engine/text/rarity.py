@@ -5,6 +5,7 @@ from functools import cache
 from engine.text.folding import lower
 
 STOP_WORD_SHARE = 7e-4  # a word that makes up more of its language than this carries no subject
+ORDINARY_SHARE = 2e-5  # capitalised words rarer than this are mostly names
 RAREST_SHARE = 1e-6  # where the tables end
 
 _TABLES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}

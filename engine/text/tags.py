@@ -6,12 +6,11 @@ from engine.text.cues import Cue, text_cues, word_cues
 from engine.text.folding import fold
 from engine.text.labels import is_label
 from engine.text.punctuation import SEPARATOR
-from engine.text.rarity import RAREST_SHARE, STOP_WORD_SHARE, is_stop_word, share
+from engine.text.rarity import ORDINARY_SHARE, RAREST_SHARE, STOP_WORD_SHARE, is_stop_word, share
 from engine.text.tagger import VERBS, tag_text
 from engine.text.tokens import HASHTAG, MENTION, spelled_words, tag_words
 from engine.text.usage import Usage
 
-ORDINARY_SHARE = 2e-5  # of the language; rarer words are mostly names
 LONGEST_NAME = 9  # letters; a longer unknown word in one case is probably several run together
 
 _TAG = regex.compile(f"{HASHTAG}|{MENTION}", regex.V1)

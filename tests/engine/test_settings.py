@@ -1,0 +1,53 @@
+import tomllib
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from engine import Settings, SettingsError
+
+EXAMPLE = Path(__file__).parents[2] / "config.example.toml"
+
+
+def load(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "config.toml").write_bytes(text.encode(encoding))
+    return Settings.load(tmp_path / "config.toml")
+
+
+def test_example_holds_the_defaults():
+    assert Settings.load(EXAMPLE) == Settings()
+
+
+def test_example_shows_every_threshold():
+    assert tomllib.loads(EXAMPLE.read_text("utf-8"))["twibing"] == msgspec.to_builtins(Settings().twibing)
+
+
+def test_no_file_is_needed():
+    assert Settings.load().slot_seconds == 900
+
+
+def test_file_saved_by_notepad_reads_like_a_clean_one(tmp_path):
+    settings = load(tmp_path, 'slot = "1h"\r\n[twibing]\r\nfollowers = 10\r\n', "utf-8-sig")
+    assert (settings.slot_seconds, settings.twibing.followers) == (3600, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('slots = "5m"', "no setting 'slots'; try 'slot'"),
+        ("[twibing]\nfolowers = 1", "no setting 'twibing.folowers'; try 'followers'"),
+        ('slot = "2s"', "5s to 24h"),
+        ("slot = 15", "'slot' is wrong"),
+        ("[twibing]\nmerge = 2", "'twibing.merge' is wrong"),
+        ("slot = 15m", "not valid TOML.*line 1"),
+    ],
+)
+def test_mistake_is_named(tmp_path, text, message):
+    with pytest.raises(SettingsError, match=message):
+        load(tmp_path, text)
+
+
+def test_named_file_must_exist(tmp_path, monkeypatch):
+    monkeypatch.setenv("WIREDESK_CONFIG", str(tmp_path / "gone.toml"))
+    with pytest.raises(SettingsError, match=r"gone\.toml"):
+        Settings.load()

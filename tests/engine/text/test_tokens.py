@@ -1,0 +1,89 @@
+import pytest
+
+from engine.text.folding import fold
+from engine.text.gist import gist
+from engine.text.language import language_of
+from engine.text.newsworthiness import newsworthiness
+from engine.text.stems import stem
+from engine.text.tokens import marked, readable, tag_words, tokens
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("The U.S. won't pay $1,000.50", ["The", "U.S", "won't", "pay", "1,000.50"]),
+        ("l'Élysée", ["l", "Élysée"]),
+        ("दिल्ली में", ["दिल्ली", "में"]),
+        ("新款iPhone发布", ["新款", "iPhone", "发布"]),
+        ("C# is #1", ["C", "is", "1"]),
+    ],
+)
+def test_words(text, words):
+    assert [token.text for token in tokens(text)] == words
+
+
+def test_hashtags_mentions_and_links():
+    text = "#Élections#2024vote ＃地震 #مصر @ann@town.example, me@mail.example (https://a.example/x#top)."
+    assert marked(text) == (
+        ("Élections", "2024vote", "地震", "مصر"),
+        ("ann@town.example",),
+        ("https://a.example/x#top",),
+    )
+
+
+def test_hashtag_comes_apart_at_capitals():
+    assert tag_words("PrayForKesh_BBCNews24") == ["Pray", "For", "Kesh", "BBC", "News", "24"]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "folded"),
+    [("IŞIK Işık ışık", "isik"), ("İZMİR izmir", "izmir"), ("ŁÓDŹ", "lodz"), ("𝐊𝐞𝐬𝐡 ＫＥＳＨ", "kesh"), ("١٢", "12")],
+)
+def test_folding(spellings, folded):
+    assert {fold(word) for word in spellings.split()} == {folded}
+
+
+@pytest.mark.parametrize(
+    ("lang", "forms"),
+    [("en", "flood Floods flooding"), ("ru", "пожар пожара Пожаре"), ("tr", "KIZ kızlar"), ("ar", "مدرسة المدرسة")],
+)
+def test_inflections_share_a_stem(lang, forms):
+    assert len({stem(word, lang) for word in forms.split()}) == 1
+
+
+def test_readable_text_cannot_drive_a_terminal():
+    assert readable("a\x1b[2J &amp;amp; b\x9b\u202e&#27; ?x=1&copy=2") == "a[2J & b ?x=1&copy=2"
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "lang"),
+    [
+        ("The bridge is closed", "pt-BR", "pt"),
+        ("Anything", "in", "id"),
+        ("Le pont est fermé depuis ce matin", "und", "fr"),
+        ("Мост закрыт с самого утра", None, "ru"),
+        ("東京で地震がありました", None, "ja"),
+        ("北京发生地震", None, "zh"),
+        ("Kesh 2 Tolven 1", None, "en"),
+        ("https://a.example #tag", "qme", "und"),
+    ],
+)
+def test_language_comes_from_the_source_and_else_from_the_text(text, given, lang):
+    assert language_of(text, given) == lang
+
+
+def test_figures_are_the_same_in_letters_and_digits():
+    assert gist("Twelve hurt", "en").figures == gist("12 hurt", "en").figures == {"12"}
+
+
+@pytest.mark.parametrize(
+    ("lang", "news", "noise"),
+    [
+        ("en", "Police say two people were hurt in a Kesh warehouse fire", "omg i love my new warehouse job lol"),
+        ("en", "Tolven council closes three libraries", "RT to win a free Tolven mug! https://a.example"),
+        ("fr", "Un incendie fait deux blessés à Kesh, selon la police", "mdr j'ai trop faim ce matin"),
+    ],
+)
+def test_reports_read_as_news_and_chatter_does_not(lang, news, noise):
+    assert newsworthiness(news, lang, gist(news, lang)) > 0.5
+    assert newsworthiness(noise, lang, gist(noise, lang)) < 0.15

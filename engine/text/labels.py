@@ -10,6 +10,7 @@ import regex
 from engine.text.cues import Cue, text_cues, word_cues
 from engine.text.punctuation import EDGE_MARKS, SEPARATOR
 from engine.text.rarity import is_stop_word
+from engine.text.readability import FEWEST_WORDS
 from engine.text.tokens import spelled_words, tag_words
 
 SHORT_PART = 5  # words; a longer part of a sentence is never taken for a name or a label
@@ -20,7 +21,9 @@ _VIA = regex.compile(
     r"[ ,|-]{0,3}(?:\(?\b(?:[Vv]ia|VIA|vía)(?::? @\S+| \p{Lu}\S*(?: \p{Lu}\S*){0,2}$)\)?"
     r"|(?<=[.,|-] )(?:by|par|por|von) @\w+\W*$|(?i:(?:see|read) more)\W*$)"
 )
-_SHOUTED = regex.compile(r"(?:#?\p{Lu}{3,}\.? ){1,2}(?=[#\"“]?\p{Lu}\p{Ll}|\d)|(?i:breaking|urgent) (?=\p{Lu})")
+_SHOUTED = regex.compile(
+    r"(?:#?\p{Lu}{3,}\.? ){1,2}(?=[#\"“]?\p{Lu}\p{Ll}|\d)|(?i:breaking|urgent) (?=\p{Lu})|BREAKING "
+)
 _THREAD_NUMBER = re.compile(r"^\(?\d\d?(?:/\d?\d?[).:]? |\) |-(?=[A-Z][a-z]))| ?\(\d/\d\)\W*$|(?<=[a-z])/\d$")
 _DOMAIN = re.compile(r"\w\.(?:com|org|net|info|tv|co\.[a-z]{2}|fr|de|es|it|ca|ru)\b")
 _ONLY_TAGS = regex.compile(r"(?: ?[#＃@＠][\w.@-]+[,.!?]*)*")
@@ -39,7 +42,7 @@ def without_labels(text: str, lang: str) -> str:
     parts = SEPARATOR.split(text)  # words and separators in turn
     while len(parts) > 1 and (not parts[0].strip() or is_label(parts[0], lang) or _is_outlet(parts[0], lang)):
         del parts[:2]
-    while len(parts) > 1 and _is_signature(parts[-1], parts[-2], lang):
+    while len(spelled_words("".join(parts[:-2]))) >= FEWEST_WORDS and _is_signature(parts[-1], parts[-2], lang):
         del parts[-2:]
     return "".join(": " if "|" in part and at % 2 else part for at, part in enumerate(parts))
 

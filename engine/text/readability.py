@@ -28,7 +28,10 @@ _EACH_JOINT = 0.85
 _REGISTER = ((Cue.PERSONAL, 0.45), (Cue.FEELING, 0.6), (Cue.SLANG, 0.25), (Cue.PROMO, 0.2))
 
 _STRAY = regex.compile(
-    r"[#@]\w|https?:|\bRT\b|&\w+;|[<>*_=\\{}\[\]\ufffd]|\w\.(?:com|ly)\b|\bvia\b|\p{Ll}[,.?]\p{Lu}\p{Ll}|(\p{L})\1\1\1"
+    r"[#@]\w|https?:|\b[RM]T\b|&\w+;|[<>*_=\\{}\[\]\ufffd]|\w\.(?:com|ly)\b|\bvia\b|\p{Ll}[,.?]\p{Lu}\p{Ll}|(\p{L})\1\1\1"
+)
+_TRAILER = re.compile(
+    r"(?i)stay (?:with|tuned)|(?:[\w'’]+ ){0,2}(?:coverage|stream|blog|updates|photos?|pictures?|images?|map) (?:of|from|on)\b"
 )
 _QUOTE = re.compile(r'“[^”]*”|«[^»]*»|"[^"]*"')
 
@@ -44,8 +47,8 @@ def readability(text: str, lang: str) -> float:
         *((left, register & cue) for cue, left in _REGISTER),
         (_TOO_LONG, len(text) > LONGEST),
         (_DANGLING, last.islower() and text.endswith(last) and word_cues(last, lang) & Cue.DANGLING),
-        (_LEANS_ON_CONTEXT, opening & Cue.LEANING),
-        (_POINTS_ELSEWHERE, opening & Cue.POINTER),
+        (_LEANS_ON_CONTEXT, opening & Cue.LEANING or text[0] == "&"),
+        (_POINTS_ELSEWHERE, opening & Cue.POINTER or _TRAILER.match(text)),
         (_QUESTION, any(mark in text for mark in "?？؟")),
         (_SHOUTED, sum(map(str.isupper, text)) > len(text) / 2),
         (_STRAY_MARKS, _STRAY.search(text) or is_unbalanced(text)),

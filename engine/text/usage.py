@@ -32,10 +32,11 @@ class Usage:
     @cached_property
     def _spellings(self) -> dict[str, str]:
         found = {"".join(pair): written for pair, written in self._pairs.items() if not written.isupper()}
-        for text in self._texts:
-            for kind, word in tokens(text):
-                if kind is Kind.HASHTAG and word[:1].isupper() and not word.isupper():
-                    found.setdefault(fold(word), " ".join(tag_words(word)))
+        tags = [word for text in self._texts for kind, word in tokens(text) if kind is Kind.HASHTAG]
+        for words in sorted(
+            (tag_words(tag) for tag in tags if tag[0].isupper() and not tag.isupper()), key=len, reverse=True
+        ):
+            found.setdefault(fold("".join(words)), " ".join(words))
         return found
 
 

@@ -113,6 +113,5 @@ def _is_development(fact: Fact) -> bool:
 
 def _worth(draft: _Draft, said: set[str]) -> float:
     unsaid = sum(weight**2 for term, weight in draft.gist.vector.items() if term not in said)
-    return float(
-        draft.wording.fitness * draft.statement.quality**0.5 * (0.1 + unsaid) * POINTED_WORTH**draft.is_pointed
-    )
+    worth: float = draft.wording.fitness * draft.statement.quality**0.5 * (0.1 + unsaid)
+    return worth * POINTED_WORTH if draft.is_pointed else worth

@@ -21,9 +21,7 @@ _VIA = regex.compile(
     r"[ ,|-]{0,3}(?:\(?\b(?:[Vv]ia|VIA|vía)(?::? @\S+| \p{Lu}\S*(?: \p{Lu}\S*){0,2}$)\)?"
     r"|(?<=[.,|-] )(?:by|par|por|von) @\w+\W*$|(?i:(?:see|read) more)\W*$)"
 )
-_SHOUTED = regex.compile(
-    r"(?:#?\p{Lu}{3,}\.? ){1,2}(?=[#\"“]?\p{Lu}\p{Ll}|\d)|(?i:breaking|urgent) (?=\p{Lu})|BREAKING "
-)
+_SHOUTED = regex.compile(r"(?:#?\p{Lu}{3,}\.? ){1,2}(?=[#\"“]?\p{Lu}\p{Ll}|\d)|(?:BREAKING|URGENT)(?: NEWS)? ")
 _THREAD_NUMBER = re.compile(r"^\(?\d\d?(?:/\d?\d?[).:]? |\) |-(?=[A-Z][a-z]))| ?\(\d/\d\)\W*$|(?<=[a-z])/\d$")
 _DOMAIN = re.compile(r"\w\.(?:com|org|net|info|tv|co\.[a-z]{2}|fr|de|es|it|ca|ru)\b")
 _ONLY_TAGS = regex.compile(r"(?: ?[#＃@＠][\w.@-]+[,.!?]*)*")

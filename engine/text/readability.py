@@ -31,7 +31,8 @@ _STRAY = regex.compile(
     r"[#@]\w|https?:|\b[RM]T\b|&\w+;|[<>*_=\\{}\[\]\ufffd]|\w\.(?:com|ly)\b|\bvia\b|\p{Ll}[,.?]\p{Lu}\p{Ll}|(\p{L})\1\1\1"
 )
 _TRAILER = re.compile(
-    r"(?i)stay (?:with|tuned)|(?:[\w'’]+ ){0,2}(?:coverage|stream|blog|updates|photos?|pictures?|images?|map) (?:of|from|on)\b"
+    r"(?i)stay (?:with|tuned)"
+    r"|(?:[\w'’]+ ){0,2}(?:coverage|stream|blog|updates|photos?|pictures?|images?|map) (?:of|from|on)\b"
 )
 _QUOTE = re.compile(r'“[^”]*”|«[^»]*»|"[^"]*"')
 

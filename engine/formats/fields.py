@@ -1,17 +1,23 @@
 """Read one field of a record. A wrong optional field loses that field; a wrong id, text or time, the record."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from engine.errors import InputError
+from engine.post import Post
+from engine.text.language import language_of
+from engine.text.tokens import marked
 from engine.times import parse_time
 
 Record = dict[str, Any]
 
+LONGEST_TEXT = 100_000  # characters; four times the longest post that X allows
 _LARGEST_COUNT = 2**53
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,15}")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f\x7f-\x9f]+", re.IGNORECASE)
+_HOST = re.compile(r"\w+://(?:[^/?#@]*@)?(?:www\.)?([\w.-]+)")
 
 
 def name(value: object) -> str | None:
@@ -21,6 +27,10 @@ def name(value: object) -> str | None:
     if type(value) is int or (type(value) is float and value.is_integer()):
         return str(int(value))
     return None
+
+
+def names(value: object) -> list[str]:
+    return list(filter(None, map(name, value))) if type(value) is list else []
 
 
 def post_id(value: object) -> str:
@@ -56,9 +66,56 @@ def addresses(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(address, found)))) if found else ()
 
 
+def host(value: object) -> str | None:
+    """The site that a web address belongs to."""
+    found = _HOST.match(address(value) or "")
+    return found[1].lower() if found else None
+
+
 def record(value: object) -> Record:
     return value if type(value) is dict else {}
 
 
 def records(value: object) -> list[Record]:
     return [item for item in value if type(item) is dict] if type(value) is list else []
+
+
+def inner(value: object, *keys: str) -> Any:
+    """What lies at the end of a path of keys, or None if the path breaks off."""
+    for key in keys:
+        value = value.get(key) if type(value) is dict else None
+    return value
+
+
+def first(record: Record, *keys: str) -> Any:
+    """The value of a field that goes by several names."""
+    return next((record[key] for key in keys if record.get(key) is not None), None)
+
+
+def post(
+    id: object,
+    words: str,
+    source: str,
+    *,
+    lang: object = None,
+    tags: Iterable[str] = (),
+    links: tuple[str, ...] | None = None,
+    **others: Any,
+) -> Post:
+    """A post, with its language, hashtags, mentions and links read from its words where the source is silent."""
+    if len(words) > LONGEST_TEXT:
+        raise InputError(f"its text is longer than {LONGEST_TEXT:,} characters")
+    hashtags, mentions, written_links = marked(words)
+    if tags:
+        written = {tag.casefold() for tag in hashtags}
+        hashtags += tuple(dict.fromkeys(tag for tag in tags if tag.casefold() not in written))
+    return Post(
+        post_id(id),
+        words,
+        source,
+        lang=language_of(words, name(lang)),
+        hashtags=hashtags,
+        mentions=mentions,
+        links=written_links if links is None else links,
+        **others,
+    )

@@ -1,0 +1,101 @@
+"""Bluesky's post views and feed items, and the bare records that Jetstream carries."""
+
+import re
+
+from msgspec.structs import replace
+
+from engine.errors import InputError
+from engine.formats import fields
+from engine.formats.fields import Record, first, inner
+from engine.post import Author, Post
+
+BLUESKY = "bluesky"
+POSTS = "app.bsky.feed.post"
+
+_POST_URI = re.compile(rf"at://(?P<did>[^/\s]+)/{re.escape(POSTS)}/(?P<rkey>[^/\s]+)")
+_SENSITIVE_LABELS = {"porn", "sexual", "nudity", "graphic-media", "gore", "!warn", "!hide"}
+_UNVERIFIED_HANDLE = "handle.invalid"  # shared by every account whose domain no longer answers
+
+
+def parse_record(did: str, rkey: str, record: Record) -> Post:
+    """A post as its author wrote it. It has no counts, and its author is known only by `did`."""
+    embed = fields.record(record.get("embed"))
+    features = [
+        item for facet in fields.records(record.get("facets")) for item in fields.records(facet.get("features"))
+    ]
+    card = inner(_media(embed), "external", "uri")
+    blobs = fields.names([inner(image, "image", "ref", "$link") for image in _images(embed)])
+    return fields.post(
+        f"at://{did}/{POSTS}/{rkey}",
+        fields.text(record.get("text")),
+        BLUESKY,
+        author=Author(did),
+        created_at=fields.time(record.get("createdAt")),
+        lang=next(iter(fields.names(record.get("langs"))), None),
+        url=fields.address(f"https://bsky.app/profile/{did}/post/{rkey}"),
+        tags=fields.names(record.get("tags")),
+        links=fields.addresses([*(feature.get("uri") for feature in features), card]),
+        pictures=fields.addresses([f"https://cdn.bsky.app/img/feed_fullsize/plain/{did}/{cid}@jpeg" for cid in blobs]),
+        sensitive=_is_sensitive(inner(record, "labels", "values")),
+        quote_of=_quoted(embed),
+        reply_to=fields.name(inner(record, "reply", "parent", "uri")),
+    )
+
+
+def parse_view(post_view: Record) -> Post:
+    """A post as the API shows it, with its author's handle and its counts."""
+    uri = _POST_URI.fullmatch(fields.post_id(post_view.get("uri")))
+    if not uri:
+        raise InputError("its uri is not that of a Bluesky post")
+    post = parse_record(uri["did"], uri["rkey"], fields.record(post_view.get("record")))
+    embed = fields.record(post_view.get("embed"))
+    pictures = [*(first(image, "fullsize", "thumb") for image in _images(embed)), _media(embed).get("thumbnail")]
+    return replace(
+        post,
+        author=Author(_handle(fields.record(post_view.get("author"))) or uri["did"]),
+        created_at=post.created_at or fields.time(post_view.get("indexedAt")),
+        pictures=fields.addresses(pictures) or post.pictures,
+        sensitive=post.sensitive or _is_sensitive(post_view.get("labels")),
+        reposts=fields.count(post_view.get("repostCount")),
+        likes=fields.count(post_view.get("likeCount")),
+        replies=fields.count(post_view.get("replyCount")),
+    )
+
+
+def parse_feed_item(item: Record) -> Post:
+    """An entry of an author's or list's feed: a post, or somebody's repost of it."""
+    post = parse_view(fields.record(item.get("post")))
+    reason = fields.record(item.get("reason"))
+    if not str(reason.get("$type")).endswith("#reasonRepost"):
+        return post
+    by = fields.record(reason.get("by"))
+    # Older replies do not give the repost's own uri; an account can repost a post only once.
+    uri = fields.name(reason.get("uri")) or f"{post.id}#repost-by-{fields.post_id(first(by, 'did', 'handle'))}"
+    repost = Post(uri, "", BLUESKY, Author(_handle(by)), fields.time(reason.get("indexedAt")), url=post.url)
+    return repost.reposting(post)
+
+
+def _handle(profile: Record) -> str | None:
+    handle = fields.name(profile.get("handle"))
+    return handle if handle and handle != _UNVERIFIED_HANDLE else fields.name(profile.get("did"))
+
+
+def _media(embed: Record) -> Record:
+    """A quote with pictures keeps them one level down."""
+    return fields.record(embed.get("media")) or embed
+
+
+def _images(embed: Record) -> list[Record]:
+    return fields.records(first(_media(embed), "images", "items"))
+
+
+def _quoted(embed: Record) -> str | None:
+    """Lists and feeds can be embedded too, and are no quotes."""
+    uri = fields.name(inner(embed, "record", "uri") or inner(embed, "record", "record", "uri"))
+    return uri if uri and _POST_URI.fullmatch(uri) else None
+
+
+def _is_sensitive(labels: object) -> bool:
+    return any(
+        fields.name(label.get("val")) in _SENSITIVE_LABELS and not label.get("neg") for label in fields.records(labels)
+    )

@@ -1,0 +1,114 @@
+"""RSS and Atom. An entry is a post by its publisher: its title, and then the start of its summary."""
+
+import io
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Any
+
+from engine.errors import InputError
+from engine.formats import fields, markup
+from engine.formats.fields import Record
+from engine.post import Author, Post
+
+RSS = "rss"
+LONGEST_SUMMARY = 500  # characters; some feeds carry whole articles, which would swamp the posts around them
+
+_LAST_WORD = re.compile(r"\s+\S{0,40}\Z")
+_GLOBAL_ID = re.compile(r"(?:https?|tag|urn):", re.IGNORECASE)
+
+
+def parse_feed(data: bytes) -> list[Post]:
+    """The entries of a feed, in its order, apart from those that say nothing."""
+    feed, entries = split_feed(data)
+    posts = []
+    for entry in entries:
+        with suppress(InputError):
+            posts.append(parse_entry(feed, entry))
+    return posts
+
+
+def split_feed(data: bytes) -> tuple[Record, list[Record]]:
+    """What a feed says of itself, and its entries."""
+    import feedparser
+
+    try:
+        # Given a string or bytes, feedparser would try them as an address or a file name.
+        parsed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+    except (ValueError, OverflowError, LookupError, AssertionError):  # its lenient parser lets these out
+        raise InputError("it is a damaged feed") from None
+    if not parsed.get("version"):
+        raise InputError("it is not an RSS or Atom feed")
+    return parsed.feed, parsed.entries
+
+
+def parse_entry(feed: Record, entry: Record) -> Post:
+    publisher = _publisher(feed, entry)
+    title, summary = _rendered(entry, "title").text, _rendered(entry, "summary")
+    if source := fields.name(entry.get("source", {}).get("title")):
+        title = title.removesuffix(f" - {source}")  # aggregators sign each headline with its publisher
+    text = _text(title, summary.text)
+    link = fields.address(entry.get("link"))
+    return fields.post(
+        _id(feed, entry, text),
+        text,
+        RSS,
+        author=Author(publisher),
+        created_at=_time(entry),
+        lang=feed.get("language"),
+        url=link,
+        links=(link,) if link else (),
+        pictures=_pictures(entry) or summary.pictures[:1],
+        sensitive=entry.get("rating") == "adult" or entry.get("media_rating", {}).get("content") == "adult",
+    )
+
+
+def _rendered(entry: Record, field: str) -> markup.Rendered:
+    value = entry.get(field, "")
+    if entry.get(f"{field}_detail", {}).get("type") == "text/plain":
+        return markup.Rendered(" ".join(value.split()), (), ())
+    return markup.render(value)
+
+
+def _text(title: str, summary: str) -> str:
+    """A summary that begins with the title again is an aggregator's list of links, or the whole of a cut title."""
+    if len(summary) > LONGEST_SUMMARY:
+        summary = _LAST_WORD.sub("", summary[:LONGEST_SUMMARY]) + "…"
+    if not title and not summary:
+        raise InputError("it has no text")
+    if title and summary.startswith(title):
+        return title
+    return summary if summary.startswith(title.rstrip(".…")) else f"{title}\n\n{summary}".strip()
+
+
+def _publisher(feed: Record, entry: Record) -> str | None:
+    """A site's name, which unlike a feed's title is the same in all its sections and fits in `from:`."""
+    source = entry.get("source", {})
+    site = next(filter(None, map(fields.host, (source.get("href"), entry.get("link"), feed.get("link")))), None)
+    return site or fields.name(source.get("title") or feed.get("title"))
+
+
+def _id(feed: Record, entry: Record, text: str) -> str:
+    """A guid such as `17` is unique only within its own site."""
+    guid, link = fields.name(entry.get("id")), fields.address(entry.get("link"))
+    if guid and _GLOBAL_ID.match(guid):
+        return guid
+    if guid:
+        return f"{fields.host(link) or fields.host(feed.get('link')) or feed.get('title', '')}/{guid}"
+    # Live blogs give every entry the same link.
+    return blake2b(f"{link or feed.get('title')}\0{entry.get('title') or text}".encode(), digest_size=12).hexdigest()
+
+
+def _time(entry: Record) -> datetime | None:
+    parts: Any = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
+    try:
+        return datetime(parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], tzinfo=UTC) if parts else None
+    except ValueError:
+        return None
+
+
+def _pictures(entry: Record) -> tuple[str, ...]:
+    attached = [*entry.get("media_content", ()), *entry.get("enclosures", ())]
+    images = [item for item in attached if (item.get("medium") or item.get("type") or "image").startswith("image")]
+    return fields.addresses([fields.first(item, "url", "href") for item in images or entry.get("media_thumbnail", ())])

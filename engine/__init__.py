@@ -9,6 +9,9 @@ from engine.post import Author, Post
 from engine.progress import Progress
 from engine.query import Query
 from engine.settings import Settings
+from engine.sources.collector import Collector
+from engine.sources.health import Fetched, Gap, SourceStatus, State, Status
+from engine.sources.wire import Wire
 from engine.stories.story import Headline, Story, Trend
 from engine.text.tokens import readable
 from engine.times import Period, parse_moment, parse_slot
@@ -18,7 +21,10 @@ __all__ = [
     "STORY_METHODS",
     "WHOLE_PERIOD",
     "Author",
+    "Collector",
     "Desk",
+    "Fetched",
+    "Gap",
     "Headline",
     "ImportReport",
     "InputError",
@@ -30,9 +36,13 @@ __all__ = [
     "Rejections",
     "Settings",
     "SettingsError",
+    "SourceStatus",
+    "State",
+    "Status",
     "StoreError",
     "Story",
     "Trend",
+    "Wire",
     "WiredeskError",
     "parse_moment",
     "parse_slot",

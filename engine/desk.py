@@ -17,7 +17,8 @@ from engine.store.stored import Store
 from engine.stories.ranking import rank_stories
 from engine.stories.story import Story
 from engine.stories.view import View
-from engine.times import ALL_TIME, DAY, Period, parse_slot, slot_start, to_datetime
+from engine.times import ALL_TIME, DAY, UNDATED, Period, parse_slot, slot_start, to_datetime
+from engine.trusted import Trusted
 
 STORY_METHODS = ("tracker", "twibing")
 WHOLE_PERIOD = "all"
@@ -50,8 +51,9 @@ class Desk:
     ) -> Self:
         """Only these files, in memory. No database is touched."""
         rejections = Rejections()
+        settings = settings or Settings()
         posts = chain.from_iterable(read_posts(path, rejections, progress) for path in paths)
-        return cls(InMemory(posts, progress), settings or Settings(), progress, rejections)
+        return cls(InMemory(map(Trusted(settings.trusted).mark, posts), progress), settings, progress, rejections)
 
     def close(self) -> None:
         self._collection.close()
@@ -67,9 +69,10 @@ class Desk:
         store = self._collection
         if not isinstance(store, Store):
             raise InputError("A desk made from files has no database to import into; use Desk.open().")
+        mark = Trusted(self.settings.trusted).mark
         rejected_before = self.rejections.count
         try:
-            counts = [store.add(read_posts(path, self.rejections, self._progress)) for path in paths]
+            counts = [store.add(map(mark, read_posts(path, self.rejections, self._progress))) for path in paths]
         except InputError:
             store.catch_up(self.settings.slot_seconds, self._progress)  # the files before the bad one are kept, whole
             raise
@@ -116,7 +119,7 @@ class Desk:
         if not isinstance(self._collection, Store):
             return ALL_TIME
         newest = next(chain(self.search(query, limit=1), self.search(limit=1)), None)
-        if newest is None or newest.created_at is None:
+        if newest is None or newest.at == UNDATED:
             return ALL_TIME
         length = slot or self.settings.slot_seconds
         return Period(

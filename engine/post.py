@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine.times import UNDATED
 
 PLAIN = "plain"  # the source of a post whose network is unknown
+REPLAY = "replay"
 X = "x"
 
 _HAND_REPOST = re.compile(r"(?:[\"“]?[RM]T @(?P<reposted>\w[\w.@-]*):? ?|[\"“]@(?P<quoted>\w[\w.@-]*): )+")
@@ -21,6 +22,7 @@ class Author(Struct, frozen=True, gc=False, omit_defaults=True):
     handle: str | None = None
     followers: int | None = None
     posts: int | None = None
+    trusted: bool = False  # on the user's list of trusted accounts
 
 
 class Post(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -48,6 +50,7 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     reposts: int | None = None
     likes: int | None = None
     replies: int | None = None
+    by_arrival: bool = False  # it belongs to the slot of `observed_at`, as a post collected live does
 
     def reposting(self, original: "Post") -> "Post":
         """This post as a repost of `original`."""
@@ -58,6 +61,7 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
             author=self.author,
             created_at=self.created_at,
             observed_at=self.observed_at,
+            by_arrival=self.by_arrival,
             url=self.url,
             repost_of=original.original,
             reply_to=None,
@@ -69,14 +73,19 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     @property
     def key(self) -> str:
         """The post's identity. Plain ids may restart in every file, so they do not stand alone."""
-        if self.source != PLAIN:
+        if self.source not in (PLAIN, REPLAY):
             return f"{self.source}:{self.id}"
-        content = f"{self.text}\0{self.author.handle or ''}\0{self.at}"
-        return f"{PLAIN}:{self.id}:{blake2b(content.encode(), digest_size=8).hexdigest()}"
+        content = f"{self.text}\0{self.author.handle or ''}\0{self.claimed_at}"
+        return f"{self.source}:{self.id}:{blake2b(content.encode(), digest_size=8).hexdigest()}"
 
     @property
     def at(self) -> float:
         """The time that fixes the post's slot."""
+        moment = self.observed_at if self.by_arrival else self.created_at
+        return moment.timestamp() if moment else UNDATED
+
+    @property
+    def claimed_at(self) -> float:
         return self.created_at.timestamp() if self.created_at else UNDATED
 
     @property

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
 
 from engine.errors import QueryError
@@ -31,11 +32,22 @@ class Probe(NamedTuple):
     prefix: bool = False  # the last token may go on
 
 
+class Role(Enum):
+    AUTHOR = "from:"
+    HASHTAG = "#"
+    MENTION = "@"
+    PHRASE = "phrase"
+    WORD = "word"
+    LANGUAGE = "lang:"
+
+
 @dataclass(frozen=True, slots=True)
 class Term:
     """Matches when every group holds a probe that is found."""
 
     text: str
+    role: Role
+    value: str  # as typed, without its sign, quotes or star
     groups: tuple[tuple[Probe, ...], ...]
     keyword: str | None = None  # the folded word, #hashtag or @mention, if the term is just one
 
@@ -103,7 +115,8 @@ class Query:
 
 
 def entry_of(post: Post) -> Entry:
-    return index.entry(post.text, post.lang, post.author.handle)
+    unwritten = [f" #{tag}" for tag in post.hashtags if f"#{tag}" not in post.text]  # some networks keep tags apart
+    return index.entry(post.text + "".join(unwritten), post.lang, post.author.handle)
 
 
 def _word(text: str) -> Term:
@@ -111,23 +124,26 @@ def _word(text: str) -> Term:
     if colon and operator.lower() == "from":
         if not (handle := value.removeprefix("@")):
             raise QueryError("from: needs a name straight after it, as in from:keshradio.")
-        return Term(text, ((Probe("keys", index.author_key(handle)),),))
+        return Term(text, Role.AUTHOR, handle, ((Probe("keys", index.author_key(handle)),),))
     if colon and operator.lower() == "lang":
         if (lang := language_code(value)) == UNKNOWN and value != UNKNOWN:
             raise QueryError(f"'{text}' names no language; use a two-letter code, as in lang:fr.")
-        return Term(text, ((Probe("keys", index.language_key(lang)),),))
+        return Term(text, Role.LANGUAGE, lang, ((Probe("keys", index.language_key(lang)),),))
     if text.startswith("(") or text.endswith(")"):
         raise QueryError("Queries have no brackets; write each alternative out, as in: flood kesh, storm kesh.")
     body, prefix = text.rstrip("*"), text.endswith("*")
     found = scan(body)
     if len(found) == 1 and found[0].kind is Kind.HASHTAG:
-        return Term(text, ((Probe("keys", index.hashtag_key(found[0].text), prefix),),), fold(body))
+        probe = Probe("keys", index.hashtag_key(found[0].text), prefix)
+        return Term(text, Role.HASHTAG, found[0].text, ((probe,),), fold(body))
     probes = [Probe("words", _words(body), prefix)]
     if len(found) == 1 and found[0].kind is Kind.WORD and not prefix:
         keys = {key for lang in _STEM_LANGUAGES for key in index.stem_keys(found[0].text, lang)}
         probes += [Probe("keys", key) for key in sorted(keys)]
-    is_keyword = len(found) == 1 and found[0].kind is not Kind.UNSPACED
-    return Term(text, (tuple(probes),), probes[0].tokens if is_keyword else None)
+    if len(found) != 1 or found[0].kind is Kind.UNSPACED:
+        return Term(text, Role.PHRASE, body, (tuple(probes),))
+    role = Role.MENTION if found[0].kind is Kind.MENTION else Role.WORD
+    return Term(text, role, found[0].text, (tuple(probes),), probes[0].tokens)
 
 
 def _phrase(text: str) -> Term:
@@ -137,7 +153,7 @@ def _phrase(text: str) -> Term:
         if kind is Kind.WORD and word.isupper() and len(word) > 1
     ]
     hashtags = [(Probe("keys", index.hashtag_key(tag)),) for kind, tag in tokens(text) if kind is Kind.HASHTAG]
-    return Term(f'"{text}"', ((Probe("words", _words(text)),), *capitals, *hashtags))
+    return Term(f'"{text}"', Role.PHRASE, text, ((Probe("words", _words(text)),), *capitals, *hashtags))
 
 
 def _words(text: str) -> str:

@@ -12,13 +12,15 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def own_home(tmp_path, monkeypatch):
-    """No test can reach the user's database or settings."""
+def own_home(tmp_path, tmp_path_factory, monkeypatch):
+    """No test can reach the user's database or settings, or the default sources, which are real services."""
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
-    for name in [name for name in os.environ if name.startswith("WIREDESK_")]:
+    for name in [name for name in os.environ if name.startswith("WIREDESK_") or name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("WIREDESK_DB", str(tmp_path / "desk.db"))
+    (offline := tmp_path_factory.getbasetemp() / "offline.toml").write_text("sources = []")
+    monkeypatch.setenv("WIREDESK_CONFIG", str(offline))
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("COLUMNS", "160")
 

@@ -4,11 +4,15 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
 from engine.errors import StoreError
 from engine.store.migrations import FORMAT_VERSION, migrations
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 APPLICATION_ID = int.from_bytes(b"WIRE")
 PATIENCE = 60  # seconds to wait for another process's write
@@ -67,6 +71,7 @@ def _prepare(db: Database, path: Path) -> None:
                 migrations.apply(db)
                 db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    db.execute("PRAGMA secure_delete = ON")  # a withdrawn post must not linger in the file's free space
     db.execute("PRAGMA synchronous = NORMAL")
     db.execute("PRAGMA cache_size = -65536")  # KiB
 
@@ -82,7 +87,13 @@ def transaction(db: Database) -> Iterator[None]:
 @contextmanager
 def exclusively(path: Path, job: str) -> Iterator[None]:
     """Wait until no other process is doing this job on this database."""
+    with lock_for(path, job):
+        yield
+
+
+def lock_for(path: Path, job: str) -> "BaseFileLock":
+    """The system releases it when its holder dies."""
     from filelock import FileLock
 
-    with FileLock(path.resolve().with_name(f"{path.name}-{job}.lock"), mode=0o600):
-        yield
+    path = path.resolve()
+    return FileLock(path.with_name(f"{path.name}-{job}.lock"), mode=0o600)

@@ -2,7 +2,7 @@
 
 from sqlite_utils import Database, Migrations
 
-FORMAT_VERSION = 2  # the number of the last step
+FORMAT_VERSION = 3  # the number of the last step
 
 migrations = Migrations("wiredesk")
 
@@ -54,3 +54,18 @@ def m002_stories(db: Database) -> None:
     db.table("checkpoints").create({"timeline": str, "at": int, "state": bytes}, pk=("timeline", "at"))
     # Stretches of time in which posts were stored whose stories are still to be found.
     db.table("backlog").create({"id": int, "timeline": str, "since": float, "until": float}, pk="id")
+
+
+@migrations()
+def m003_collecting(db: Database) -> None:
+    db.table("posts").add_column("deleted", int)  # when its source withdrew it; it then has no timeline and no text
+    db.table("posts").add_column("checked", int)  # when its source last said that it is still there
+    db.table("watches").create({"owner": str, "query": str}, pk=("owner", "query"))
+    db.table("sources").create(
+        {"id": str, "cursor": str, "session": str, "state": str, "detail": str, "last_success": float,
+         "retry_at": float, "posts": int},
+        pk="id",
+        defaults={"posts": 0},
+    )  # fmt: skip
+    db.table("gaps").create({"id": int, "source": str, "since": float, "until": float, "reason": str}, pk="id")
+    db.table("spending").create({"day": int, "mills": int}, pk="day")  # thousandths of a dollar, by UTC day

@@ -1,8 +1,9 @@
 """Store posts once each, and read them back."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import msgspec
 from sqlite_utils import Database
@@ -12,57 +13,116 @@ from engine.query import entry_of
 from engine.store import search
 from engine.store.database import transaction
 from engine.store.search import Condition
-from engine.text.index import INDEX_VERSION
+from engine.stories.tracker import HISTORY, LIVE
+from engine.text.index import INDEX_VERSION, Entry
 
 PAGE = 2000  # rows; about 100 ms of writing
+
+# A timeline can take a post known only from inside a repost. The live one can also take one that a look-up saw.
+_CLAIMABLE = f"deleted IS NULL AND (timeline IS NULL OR (timeline = '{HISTORY}' AND :timeline = '{LIVE}'))"
 
 _decode = msgspec.json.Decoder(Post).decode
 
 
+class NewPost(NamedTuple):
+    post: Post
+    key: str
+    body: str
+    entry: Entry
+
+
+def prepare(db: Database, posts: Sequence[Post], timeline: str) -> list[NewPost]:
+    """The work of storing that needs no lock, for the posts that a timeline can still take."""
+    keyed: dict[str, Post] = {}
+    for post in posts:
+        keyed.setdefault(post.key, post)
+    known = {
+        key
+        for (key,) in db.execute(
+            f"SELECT key FROM posts WHERE key IN (SELECT value FROM json_each(:keys)) AND NOT ({_CLAIMABLE})",
+            {"keys": json.dumps(list(keyed)), "timeline": timeline},
+        )
+    }
+    return [NewPost(post, key, body_of(post), entry_of(post)) for key, post in keyed.items() if key not in known]
+
+
+def insert(db: Database, fresh: Sequence[NewPost], timeline: str) -> list[tuple[int, Post]]:
+    """Inside a transaction: store and index prepared posts, and return those that no one else stored meanwhile."""
+    originals = _add_originals(db, [new.post.repost_of for new in fresh if new.post.repost_of])
+    promoted = _history_rows(db, [new.key for new in fresh]) if timeline == LIVE else []
+    added, entries = [], []
+    for post, key, body, entry in fresh:
+        original, stored_original = originals[post.repost_of.key] if post.repost_of else (None, None)
+        if stored_original and stored_original.text != post.text:  # it has been edited or withdrawn
+            entry = entry_of(post := post.reposting(stored_original))
+        if original and not stored_original:
+            continue
+        row = db.conn.execute(
+            f"""INSERT INTO posts (key, at, timeline, original, body) VALUES (:key, :at, :timeline, :original, :body)
+            ON CONFLICT (key) DO UPDATE SET at = :at, timeline = :timeline, body = :body WHERE {_CLAIMABLE}
+            RETURNING id""",
+            {"key": key, "at": post.at, "timeline": timeline, "original": original, "body": body},
+        ).fetchone()
+        if row:
+            added.append((row[0], post))
+            entries.append((row[0], entry))
+    search.remove_entries(db, promoted)
+    search.add_entries(db, sorted(entries))  # FTS5 flushes whenever a row id goes down
+    if added and timeline != LIVE:
+        times = [post.at for _, post in added]
+        db.execute("INSERT INTO backlog (timeline, since, until) VALUES (?, ?, ?)", (timeline, min(times), max(times)))
+    return added
+
+
 def add_posts(db: Database, posts: Sequence[Post], timeline: str) -> int:
-    """Store and index those that are new, note that their stories are to be found, and return how many they are."""
-    keyed = {post.key: post for post in reversed(posts)}
-    known = _known(db, list(keyed))
-    fresh = {key: (post, _body(post), entry_of(post)) for key, post in reversed(keyed.items()) if key not in known}
-    if not fresh:
+    """Store those that are new, and return how many they are."""
+    if not (fresh := prepare(db, posts, timeline)):
         return 0
     with transaction(db):
-        originals = _add_originals(db, [post.repost_of for post, _, _ in fresh.values() if post.repost_of])
-        added = []
-        for key, (post, body, entry) in fresh.items():
-            row = db.conn.execute(
-                """INSERT INTO posts (key, at, timeline, original, body) VALUES (?, ?, ?, ?, ?)
-                ON CONFLICT (key) DO UPDATE SET at = excluded.at, timeline = excluded.timeline, body = excluded.body
-                WHERE timeline IS NULL RETURNING id""",
-                (key, post.at, timeline, post.repost_of and originals[post.repost_of.key], body),
-            ).fetchone()
-            if row:
-                added.append((row[0], entry))
-        search.add_entries(db, sorted(added))  # FTS5 flushes whenever a row id goes down
-        times = [post.at for post, _, _ in fresh.values()]
-        db.execute("INSERT INTO backlog (timeline, since, until) VALUES (?, ?, ?)", (timeline, min(times), max(times)))
-    return len(added)
+        return len(insert(db, fresh, timeline))
 
 
-def _known(db: Database, keys: list[str]) -> set[str]:
-    sql = "SELECT key FROM posts WHERE key IN (SELECT value FROM json_each(?)) AND timeline IS NOT NULL"
-    return {key for (key,) in db.execute(sql, [json.dumps(keys)])}
+def by_key(db: Database, keys: Iterable[str]) -> dict[str, tuple[int, Post]]:
+    """The stored posts among these, with their row ids."""
+    sql = "SELECT id FROM posts WHERE key IN (SELECT value FROM json_each(?)) AND deleted IS NULL"
+    return {
+        post.key: (row, post)
+        for row, post in load_rows(db, [row for (row,) in db.execute(sql, [json.dumps(list(keys))])])
+    }
 
 
-def _add_originals(db: Database, posts: list[Post]) -> dict[str, int]:
+def _history_rows(db: Database, keys: list[str]) -> list[tuple[int, Entry]]:
+    sql = "SELECT id FROM posts WHERE key IN (SELECT value FROM json_each(?)) AND timeline = ?"
+    return [
+        (row, entry_of(post))
+        for row, post in load_rows(db, [row for (row,) in db.execute(sql, [json.dumps(keys), HISTORY])])
+    ]
+
+
+def _add_originals(db: Database, posts: list[Post]) -> dict[str, tuple[int, Post | None]]:
+    """Their row ids, and each as it is now stored: None if it was withdrawn."""
     keyed = {post.key: post for post in posts}
     db.conn.executemany(
         "INSERT OR IGNORE INTO posts (key, at, body) VALUES (?, ?, ?)",
-        ((key, post.at, _body(post)) for key, post in keyed.items()),
+        ((key, post.at, body_of(post)) for key, post in keyed.items()),
     )
-    return dict(
-        db.execute("SELECT key, id FROM posts WHERE key IN (SELECT value FROM json_each(?))", [json.dumps(list(keyed))])
-    )
+    sql = "SELECT key, id, deleted, body FROM posts WHERE key IN (SELECT value FROM json_each(?))"
+    rows = db.execute(sql, [json.dumps(list(keyed))])
+    return {key: (row, None if deleted else _decode(body)) for key, row, deleted, body in rows}
 
 
-def _body(post: Post) -> str:
+def body_of(post: Post) -> str:
     if post.repost_of:  # the words are kept once, with the original
-        post = Post(post.id, "", post.source, post.author, post.created_at, post.observed_at, url=post.url)
+        post = Post(
+            post.id,
+            "",
+            post.source,
+            post.author,
+            post.created_at,
+            post.observed_at,
+            url=post.url,
+            by_arrival=post.by_arrival,
+        )
     return msgspec.json.encode(post).decode()
 
 
@@ -86,13 +146,13 @@ def load(db: Database, rows: Sequence[tuple[int, float]], *, newest_first: bool 
     loaded = (
         pair
         for start in range(0, len(rows), PAGE)
-        for pair in _load_page(db, [row for row, _ in rows[start : start + PAGE]])
+        for pair in load_rows(db, [row for row, _ in rows[start : start + PAGE]])
     )
     for _, tied in groupby(loaded, lambda pair: pair[1].at):
         yield from sorted(tied, key=lambda pair: pair[1].order, reverse=newest_first)
 
 
-def _load_page(db: Database, ids: list[int]) -> list[tuple[int, Post]]:
+def load_rows(db: Database, ids: list[int]) -> list[tuple[int, Post]]:
     originals: dict[str, Post] = {}
     page = []
     for row, body, original_body in db.execute(
@@ -117,5 +177,11 @@ def refresh_index(db: Database) -> None:
         search.clear_index(db)
         ids = [row for (row,) in db.execute("SELECT id FROM posts WHERE timeline IS NOT NULL ORDER BY id")]
         for start in range(0, len(ids), PAGE):
-            search.add_entries(db, [(row, entry_of(post)) for row, post in _load_page(db, ids[start : start + PAGE])])
+            search.add_entries(db, [(row, entry_of(post)) for row, post in load_rows(db, ids[start : start + PAGE])])
         db.execute("INSERT OR REPLACE INTO meta VALUES ('index_version', ?)", [str(INDEX_VERSION)])
+
+
+def census(db: Database) -> tuple[int, float | None]:
+    """How many posts there are, and the time of the newest."""
+    count, newest = db.execute("SELECT count(*), max(at) FROM posts WHERE timeline IS NOT NULL").fetchone()
+    return count, newest

@@ -22,6 +22,12 @@ def add_entries(db: Database, entries: Iterable[tuple[int, Entry]]) -> None:
     )
 
 
+def remove_entries(db: Database, entries: Iterable[tuple[int, Entry]]) -> None:
+    """The index keeps no copy of an entry, so it must be given exactly what it was given before."""
+    sql = "INSERT INTO post_index (post_index, rowid, words, keys) VALUES ('delete', ?, ?, ?)"
+    db.conn.executemany(sql, ((row, *entry) for row, entry in entries))
+
+
 def clear_index(db: Database) -> None:
     db.execute("INSERT INTO post_index (post_index) VALUES ('delete-all')")
 

@@ -30,8 +30,10 @@ def catch_up(db: Database, timeline: str, slot: int, progress: Progress) -> None
     newest_entry, since, until = db.execute(sql, [timeline]).fetchone()
     if newest_entry is None:
         return
-    resumed_at, tracker = _checkpoint(db, timeline, since)
+    resumed_at, tracker = checkpoint(db, timeline, since)
     rows = _affected(posts.find(db, Condition("timeline = ? AND at >= ?", [timeline, resumed_at])), until)
+    if not rows:  # all have since been withdrawn
+        rows = [(0, since)]
     with transaction(db):
         span = (timeline, resumed_at, rows[-1][1])
         db.execute("DELETE FROM merges WHERE timeline = ? AND slot >= ? AND slot <= ?", span)
@@ -52,7 +54,7 @@ def catch_up(db: Database, timeline: str, slot: int, progress: Progress) -> None
         db.execute("DELETE FROM backlog WHERE timeline = ? AND id <= ?", (timeline, newest_entry))
 
 
-def _checkpoint(db: Database, timeline: str, before: float) -> tuple[float, Tracker]:
+def checkpoint(db: Database, timeline: str, before: float) -> tuple[float, Tracker]:
     sql = "SELECT at, state FROM checkpoints WHERE timeline = ? AND at <= ? ORDER BY at DESC LIMIT 1"
     row = db.execute(sql, (timeline, before)).fetchone()
     return (row[0], Tracker.load(row[1])) if row else (-math.inf, Tracker(timeline))
@@ -77,23 +79,24 @@ def _track(db: Database, tracker: Tracker, rows: Rows, slot: int) -> Iterator[in
 
     done = 0
     for closed in tracker.track(in_order(), slot):
-        _save(db, tracker.timeline, closed, [waiting.popleft() for _ in closed.placements])
+        with transaction(db):
+            save(db, tracker.timeline, closed, [waiting.popleft() for _ in closed.placements])
         yield (done := done + len(closed.placements))
 
 
-def _save(db: Database, timeline: str, closed: ClosedSlot, rows: list[int]) -> None:
-    with transaction(db):
-        db.conn.executemany(
-            "INSERT OR REPLACE INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [
-                (row, p.story, p.first_seen, p.development, p.earlier, p.echo, p.news)
-                for row, p in zip(rows, closed.placements, strict=True)
-            ],
-        )
-        db.conn.executemany(
-            "INSERT OR REPLACE INTO merges VALUES (?, ?, ?, ?)",
-            [(merge.story, merge.slot, merge.into, timeline) for merge in closed.merges],
-        )
+def save(db: Database, timeline: str, closed: ClosedSlot, rows: Sequence[int]) -> None:
+    """Inside a transaction."""
+    db.conn.executemany(
+        "INSERT OR REPLACE INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [
+            (row, p.story, p.first_seen, p.development, p.earlier, p.echo, p.news)
+            for row, p in zip(rows, closed.placements, strict=True)
+        ],
+    )
+    db.conn.executemany(
+        "INSERT OR REPLACE INTO merges VALUES (?, ?, ?, ?)",
+        [(merge.story, merge.slot, merge.into, timeline) for merge in closed.merges],
+    )
 
 
 def placements(db: Database, rows: Rows) -> Iterator[Placement]:

@@ -63,7 +63,7 @@ def _rank_slot(
     contenders = [
         _contender(story, group, previous.get(story, ()))
         for story, group in stories.items()
-        if len(group) >= least_accounts
+        if len(group) >= least_accounts or any(placement.post.author.trusted for placement in group)
     ]
     editor, ranks = Editor(), count(1)
     for contender in sorted(contenders, key=lambda contender: -contender.score):
@@ -116,4 +116,4 @@ def _is_news(contender: _Contender, least_accounts: int, news_for_one: float) ->
     ):
         return False
     least_news = NEWS_FOR_MANY + (news_for_one - NEWS_FOR_MANY) * _doubt(backing)
-    return backing.voices >= least_accounts and backing.news >= least_news
+    return (backing.voices >= least_accounts or backing.trusted) and backing.news >= least_news

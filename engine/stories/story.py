@@ -29,6 +29,7 @@ class Headline:
             "headline": self.text,
             "lead_post_id": self.lead.id,
             "author": self.lead.writer,
+            "trusted": self.lead.author.trusted,
             "url": self.lead.link,
         }
 

@@ -17,6 +17,7 @@ STALE = 3 * HOUR
 FLOOD = 3  # posts; an account that makes more on one story in one slot loses weight
 LEAST_CREDIBILITY = 0.8  # eyewitnesses have small accounts, so size is only a nudge
 MOST_CREDIBILITY = 1.2
+TRUSTED_CREDIBILITY = 2.5
 
 
 class Support(NamedTuple):
@@ -25,11 +26,14 @@ class Support(NamedTuple):
     authors: int  # accounts that wrote in their own words
     voices: int  # accounts, not counting those that only made an aside
     witnesses: int  # those that are both
+    trusted: bool  # whether a trusted account is among them
     volume: Volume  # in accounts, so that flooding cannot make a trend
 
 
 def credibility(author: Author) -> float:
     """1 at a thousand followers, or when the source does not say."""
+    if author.trusted:
+        return TRUSTED_CREDIBILITY
     if author.followers is None:
         return 1.0
     return min(max(0.7 + 0.1 * math.log10(author.followers + 1), LEAST_CREDIBILITY), MOST_CREDIBILITY)
@@ -59,11 +63,13 @@ def support(placements: Sequence[Placement]) -> Support:
         voices += is_voice
         witnesses += is_author and is_voice
     volume = Volume(len(best), len(best) - authors)
-    return Support(own + min(echoed, echoed**ECHO_POWER), total_news / total_say, authors, voices, witnesses, volume)
+    trusted = any(p.post.author.trusted and not p.echo and not _is_aside(p) for p in placements)
+    weight = own + min(echoed, echoed**ECHO_POWER)
+    return Support(weight, total_news / total_say, authors, voices, witnesses, trusted, volume)
 
 
 def _is_aside(placement: Placement) -> bool:
     post = placement.post
     if post.repost_of:
-        return post.repost_of.created_at is not None and post.at - post.repost_of.at > STALE
+        return post.repost_of.created_at is not None and post.claimed_at - post.repost_of.claimed_at > STALE
     return post.is_reply and placement.news < REPORTING_REPLY

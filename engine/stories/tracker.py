@@ -22,7 +22,11 @@ from engine.text.newsworthiness import newsworthiness
 from engine.times import HOUR, slot_start
 
 MEMORY = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything
-ARCHIVE = "archive"  # the timeline of posts from files
+# The timelines. Only the live one is ever news.
+LIVE = "live"
+HISTORY = "history"  # posts that were old when they were fetched
+ARCHIVE = "archive"  # posts from files
+
 LONGEST_STEP = 900  # seconds between one round of merges and the next
 CLAIMS_PER_STORY = 40
 LEAST_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory

@@ -33,9 +33,8 @@ class Usage:
     def _spellings(self) -> dict[str, str]:
         found = {"".join(pair): written for pair, written in self._pairs.items() if not written.isupper()}
         tags = [word for text in self._texts for kind, word in tokens(text) if kind is Kind.HASHTAG]
-        for words in sorted(
-            (tag_words(tag) for tag in tags if tag[0].isupper() and not tag.isupper()), key=len, reverse=True
-        ):
+        cased = [tag_words(tag) for tag in tags if tag[0].isupper() and not tag.isupper()]
+        for words in sorted(cased, key=len, reverse=True):
             found.setdefault(fold("".join(words)), " ".join(words))
         return found
 

@@ -22,7 +22,8 @@ def test_example_shows_every_threshold():
     assert tomllib.loads(EXAMPLE.read_text("utf-8"))["twibing"] == msgspec.to_builtins(Settings().twibing)
 
 
-def test_no_file_is_needed():
+def test_no_file_is_needed(monkeypatch):
+    monkeypatch.delenv("WIREDESK_CONFIG")
     assert Settings.load().slot_seconds == 900
 
 

@@ -7,13 +7,17 @@ import sys
 import click
 
 from engine import WiredeskError
+from tui.cli.collecting import collect, recheck, status, unwatch, watch
 from tui.cli.demo import demo
 from tui.cli.importing import import_files
 from tui.cli.search import search
 from tui.cli.stories import stories
 
 
-@click.group(commands=[demo, import_files, search, stories], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[collect, demo, import_files, recheck, search, status, stories, unwatch, watch],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="wiredesk")
 def wiredesk() -> None:
     """A news desk: ranked headlines from microblog posts. Start with `wiredesk demo`."""

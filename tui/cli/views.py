@@ -63,7 +63,7 @@ def _story(story: Story) -> Group:
 
 
 def _headline(headline: Headline, style: str) -> Text:
-    source = byline(headline.lead.writer)
+    source = byline(headline.lead.writer) + " ★ trusted" * headline.lead.author.trusted
     return Text.assemble(
         _linked(one_line(headline.text), headline.lead.link, style), (f"  {source}" * bool(source), "cyan")
     )
@@ -75,7 +75,7 @@ def _linked(text: str, address: str | None, style: str = "") -> Text:
 
 def post_block(post: Post) -> RenderableType:
     heading = [
-        Text(byline(post.author.handle), "bold cyan"),
+        Text(byline(post.author.handle) + " ★ trusted" * post.author.trusted, "bold cyan"),
         Text(f"reposted {byline(post.writer)}".strip() if post.repost_of else ""),
         Text(f"{clock(post.created_at)} {post.created_at.astimezone():%Z}" if post.created_at else "", "dim"),
         _linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),

@@ -1,0 +1,1 @@
+"""One client for each service, and the collector that runs them."""

@@ -1,0 +1,75 @@
+"""RSS and Atom. A plain feed is taken whole; one with `{query}` in its address is asked for each query."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from urllib.parse import quote
+
+from engine.errors import InputError
+from engine.formats.feeds import parse_feed
+from engine.post import Post
+from engine.query import Alternative, Role
+from engine.source_settings import FeedSettings
+from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, in_turn, take_turn
+from engine.sources.health import SourceError, State
+from engine.sources.http import Reply
+from engine.text.tokens import tag_words
+from engine.watchlist import Watchlist
+
+SEARCHES_PER_POLL = 20
+PLACEHOLDER = "{query}"
+
+_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+
+
+class Feed(Source[FeedSettings]):
+    async def poll(self, wanted: Wanted, cursor: Cursor) -> AsyncIterator[Batch]:
+        searches = self._searches(wanted.watchlist)
+        forget_unwanted(cursor, searches)
+        for search in in_turn(searches, cursor, SEARCHES_PER_POLL):
+            known = cursor.get(search)
+            headers = {_VALIDATORS[name]: value for name, value in (known or {}).items() if name in _VALIDATORS}
+            reply = await self.client.get(self._address(search), headers=headers)
+            posts = [] if reply.status == 304 else await _entries(reply)
+            take_turn(cursor, search).update(
+                {name: reply.headers[name] for name in _VALIDATORS if name in reply.headers}
+            )
+            # An entry without a date is news only if it was not there the last time.
+            past = [] if known else [post for post in posts if not post.created_at]
+            yield Batch([post for post in posts if known or post.created_at], past, edits=posts)
+
+    async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
+        for search in self._searches(watchlist)[:SEARCHES_PER_POLL]:
+            yield await _entries(await self.client.get(self._address(search)))
+
+    def _searches(self, watchlist: Watchlist) -> list[str]:
+        if PLACEHOLDER not in self.settings.url:
+            return [""]
+        return list(
+            dict.fromkeys(
+                _search(alternative) for alternative, term in watchlist.asked.items() if term.role is not Role.AUTHOR
+            )
+        )
+
+    def _address(self, search: str) -> str:
+        return self.settings.url.replace(PLACEHOLDER, quote(search, safe=""))
+
+
+def _search(alternative: Alternative) -> str:
+    """In the words, quotes and minus signs that news searches share. Newspapers write no hashtags."""
+    parts = []
+    for sign, terms in (("", alternative.required), ("-", alternative.excluded)):
+        for term in terms:
+            if term.role is Role.HASHTAG and not sign:
+                parts.append(" ".join(tag_words(term.value)))
+            elif term.role in (Role.WORD, Role.PHRASE, Role.MENTION):
+                parts.append(f'{sign}"{term.value}"' if " " in term.value else sign + term.value)
+    return " ".join(parts)
+
+
+async def _entries(reply: Reply) -> list[Post]:
+    try:
+        return await asyncio.to_thread(parse_feed, reply.body)
+    except InputError as error:
+        if b"<html" in reply.body[:2000].lower():
+            raise SourceError(State.BLOCKED, "it sent a web page and not a feed; check the address") from None
+        raise SourceError(State.BROKEN, str(error)) from None

@@ -1,0 +1,105 @@
+"""Keep one source going: poll it, store what it brings, record how it is doing, and back off when it fails."""
+
+import asyncio
+import json
+import logging
+import random
+import time
+from contextlib import suppress
+from typing import Any
+
+from engine.errors import StoreError
+from engine.sources.base import Batch, Source, Wanted
+from engine.sources.health import SourceError, State
+from engine.sources.intake import Intake
+from engine.store import ledger
+
+FIRST_WAIT = 1.0  # seconds after a failure, doubling with each further one
+LONGEST_WAIT = 120.0
+LONGEST_WAIT_WHEN_REFUSED = 900.0
+HEARTBEAT = 5.0  # seconds between a quiet stream's writes
+QUIET = 60.0  # seconds without a post before a stream has "nothing new"
+
+log = logging.getLogger("wiredesk.sources")
+
+
+class Follower:
+    def __init__(self, source: Source[Any], intake: Intake, wanted: Wanted) -> None:
+        self._source, self._intake, self._wanted = source, intake, wanted
+        self._db = source.db
+        self._failures = 0
+        self._state: State | None = None
+        self.wanted_changed = asyncio.Event()
+
+    async def follow(self) -> None:
+        while True:
+            await asyncio.sleep(self._source.client.not_before - time.time() + 0.05)
+            self.wanted_changed.clear()
+            if await self.poll():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.wanted_changed.wait(), self._source.settings.interval)
+            else:
+                await asyncio.sleep(self._back_off())
+
+    async def poll(self) -> bool:
+        """One round. Nothing that goes wrong in a source reaches the others; a failing database does."""
+        try:
+            await self._poll()
+        except StoreError:
+            raise
+        except SourceError as error:
+            await self._failed(error)
+        except Exception as error:
+            # A reply that nobody foresaw. Only its type is told, since its text could hold an address or a token.
+            await self._failed(SourceError(State.BROKEN, f"its reply could not be understood ({type(error).__name__})"))
+        else:
+            return True
+        return False
+
+    async def _poll(self) -> None:
+        source = self._source
+        if time.time() < source.client.not_before:
+            raise SourceError(State.RATE_LIMITED, "its rate limit is used up", retry_at=source.client.not_before)
+        cursor = (await self._db.run(ledger.entry, source.id)).cursor
+        began = time.monotonic()
+        added, last_post, written, reported = 0, -QUIET, began, -HEARTBEAT
+        async for batch in source.poll(self._wanted, cursor):
+            now = time.monotonic()
+            if batch != Batch() or not source.streams or now - written > HEARTBEAT:
+                written = now
+                if new := await self._db.run(self._intake.take, source.id, batch, json.dumps(cursor)):
+                    added, last_post = added + new, now
+            state = State.OK if now - last_post < QUIET else State.NOTHING_NEW
+            if source.streams and (state != self._state or now - reported > HEARTBEAT):
+                reported = now
+                await self._succeeded(state)
+                if now - began > HEARTBEAT:  # a stream that drops at once every time must still back off
+                    self._failures = 0
+        await self._db.run(self._intake.take, source.id, Batch(), json.dumps(cursor))
+        await self._succeeded(State.OK if added else State.NOTHING_NEW)
+        self._failures = 0
+        if source.client.not_before > time.time():
+            await self._db.run(ledger.hold_off, source.id, source.client.not_before)
+
+    async def _succeeded(self, state: State) -> None:
+        await self._db.run(ledger.succeed, self._source.id, state, time.time())
+        if self._state and self._state.is_fault:
+            log.info("%s is working again.", self._source.name)
+        self._state = state
+
+    async def _failed(self, error: SourceError) -> None:
+        source = self._source
+        source.client.not_before = error.retry_at or 0.0
+        await self._db.run(ledger.fail, source.id, error.state, str(error), time.time(), error.retry_at)
+        if error.state != self._state:
+            log.warning("%s is %s: %s.", source.name, error.state, error)
+        self._state = error.state
+        self._failures += 1
+
+    def _back_off(self) -> float:
+        if self._state is State.RATE_LIMITED and self._source.client.not_before > time.time():
+            return 0  # the service has said when
+        refused = self._state is not State.UNREACHABLE
+        first = self._source.settings.interval if refused and not self._source.streams else FIRST_WAIT
+        wait = min(first * 2 ** min(self._failures - 1, 20), LONGEST_WAIT_WHEN_REFUSED if refused else LONGEST_WAIT)
+        return float(wait * random.uniform(1, 1.25))

@@ -1,0 +1,87 @@
+"""How a source is doing."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from engine.errors import WiredeskError
+
+
+class State(StrEnum):
+    OK = "ok"
+    NOTHING_NEW = "nothing new"
+    NOT_STARTED = "not started"
+    OFF = "off"
+    RATE_LIMITED = "rate limited"
+    OUT_OF_CREDIT = "out of credit"
+    BLOCKED = "blocked"
+    UNREACHABLE = "unreachable"
+    BROKEN = "broken"  # it answers, but not as its service should
+
+    @property
+    def is_fault(self) -> bool:
+        return self not in (State.OK, State.NOTHING_NEW, State.NOT_STARTED, State.OFF)
+
+
+class SourceError(WiredeskError):
+    """A source cannot be read just now. The message holds no address and no secret."""
+
+    def __init__(
+        self,
+        state: State,
+        message: str,
+        *,
+        retry_at: float | None = None,
+        status: int = 0,
+        reply: str = "",
+        sent: bool = True,
+    ) -> None:
+        super().__init__(message)
+        self.state = state
+        self.retry_at = retry_at  # when the service says to come back
+        self.status = status  # of HTTP
+        self.sent = sent  # False when the request certainly never left
+        self.reply = reply  # the start of what the service said
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A time in which a source was not read. What it still held afterwards has been fetched."""
+
+    since: datetime
+    until: datetime | None  # None while it lasts
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class SourceStatus:
+    name: str
+    kind: str
+    state: State
+    detail: str | None
+    last_success: datetime | None
+    retry_at: datetime | None
+    posts: int
+    gaps: tuple[Gap, ...]
+    spent_today: float | None = None  # US dollars, for a source that charges
+    daily_cap: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    collecting: bool  # whether some process is, on this database
+    watching: tuple[str, ...]
+    posts: int
+    newest: datetime | None
+    sources: tuple[SourceStatus, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    """What one source gave when it was asked for a query."""
+
+    source: str
+    posts: int
+    oldest: datetime | None
+    newest: datetime | None
+    problem: str | None

@@ -1,0 +1,129 @@
+"""HTTP for every source: a deadline, a cap on size, the service's own limits, and errors that hold no secret."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import httpx
+import msgspec
+
+from engine.errors import InputError
+from engine.sources.health import SourceError, State
+from engine.times import DAY, parse_time
+
+DEADLINE = 20.0  # seconds for a whole reply, however slowly it drips
+LARGEST_REPLY = 10_000_000  # bytes, once unpacked
+USUAL_WAIT = 60  # seconds, when a service says "too many" and not for how long
+USER_AGENT = f"Wiredesk/{version('wiredesk')}"
+
+_LIMIT_HEADERS = ("x-rate-limit-", "x-ratelimit-", "ratelimit-")  # X, Mastodon, Bluesky
+_STATES = {
+    401: State.BLOCKED,
+    402: State.OUT_OF_CREDIT,
+    403: State.BLOCKED,
+    429: State.RATE_LIMITED,
+    451: State.BLOCKED,
+}
+
+for _library in ("httpx", "httpcore", "websockets"):  # they log whole addresses and headers
+    logging.getLogger(_library).setLevel(logging.WARNING)
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    def json(self, expected: type) -> Any:
+        with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
+            if isinstance(value := msgspec.json.decode(self.body), expected):
+                return value
+        if self.body.lstrip()[:1] == b"<":
+            raise SourceError(State.BLOCKED, "it sent a web page in place of data, as a firewall or log-in page does")
+        raise SourceError(State.BROKEN, "its reply is not the JSON that its service sends")
+
+
+def new_pool() -> httpx.AsyncClient:
+    limits = httpx.Limits(max_connections=None)  # so that stalled sources cannot use up the others' share
+    return httpx.AsyncClient(
+        headers={"User-Agent": USER_AGENT}, timeout=None, follow_redirects=True, max_redirects=5, limits=limits
+    )
+
+
+class Client:
+    """One source's use of the shared pool."""
+
+    def __init__(self, pool: httpx.AsyncClient, secrets: Iterable[str] = ()) -> None:
+        self._pool = pool
+        self.secrets = set(secrets)
+        self.not_before = 0.0  # until then the service has asked not to be called
+
+    async def get(self, url: str, params: Any = None, *, token: str = "", headers: Mapping[str, str] = {}) -> Reply:
+        return await self.request("GET", url, token, headers, params=params)
+
+    async def request(
+        self, method: str, url: str, token: str = "", headers: Mapping[str, str] = {}, **options: Any
+    ) -> Reply:
+        if time.time() < self.not_before:
+            raise SourceError(State.RATE_LIMITED, "its rate limit is used up", retry_at=self.not_before, sent=False)
+        if not (token.isascii() and token.isprintable()):
+            raise SourceError(State.BLOCKED, "its token has a character that no token has; copy it again", sent=False)
+        headers = {**headers, "Authorization": f"Bearer {token}"} if token else headers
+        try:
+            async with (
+                asyncio.timeout(DEADLINE),
+                self._pool.stream(method, url, headers=headers, **options) as response,
+            ):
+                reply = Reply(response.status_code, response.headers, await _read(response))
+        except TimeoutError:
+            raise SourceError(State.UNREACHABLE, f"it did not answer within {DEADLINE:g} s") from None
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            sent = not isinstance(error, httpx.ConnectError)
+            raise SourceError(State.UNREACHABLE, f"the connection failed ({type(error).__name__})", sent=sent) from None
+        self.not_before = _retry_time(reply) or 0.0
+        if reply.status >= 400:
+            raise self.refusal(reply)
+        return reply
+
+    def refusal(self, reply: Reply) -> SourceError:
+        said = reply.body[:100_000].decode(errors="replace")
+        for secret in filter(None, self.secrets):
+            said = said.replace(secret, "[secret]")
+        state = _STATES.get(reply.status, State.UNREACHABLE if reply.status >= 500 else State.BROKEN)
+        message = f"it answered {reply.status} {httpx.codes.get_reason_phrase(reply.status)}".strip()
+        return SourceError(state, message, retry_at=_retry_time(reply), status=reply.status, reply=said[:2000])
+
+
+async def _read(response: httpx.Response) -> bytes:
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > LARGEST_REPLY:
+            raise SourceError(State.BROKEN, f"its reply is larger than {LARGEST_REPLY // 1_000_000} MB")
+    return bytes(body)
+
+
+def _retry_time(reply: Reply) -> float | None:
+    """When the service may next be called, if it says that this is not now."""
+    headers, now = reply.headers, time.time()
+    asked = [headers.get("retry-after")] if reply.status >= 400 else []
+    for prefix in _LIMIT_HEADERS:
+        if headers.get(f"{prefix}remaining", "0" if reply.status == 429 else "") == "0":
+            asked.append(headers.get(f"{prefix}reset"))
+    times = [moment for text in asked if text and (moment := _moment(text, now))]
+    if reply.status == 429 and not times:
+        return now + USUAL_WAIT
+    return min(max(times), now + DAY) if times else None
+
+
+def _moment(text: str, now: float) -> float | None:
+    """Services write seconds to wait, seconds since 1970, or a date."""
+    if text.isdecimal() and len(text) < 9:
+        return now + int(text)
+    with suppress(InputError):
+        return parse_time(text).timestamp()
+    return None

@@ -1,0 +1,58 @@
+"""A file played as if its posts were arriving now."""
+
+import asyncio
+import time
+from bisect import bisect_right
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from engine.errors import InputError
+from engine.formats.files import Rejections, read_posts
+from engine.post import REPLAY, Post
+from engine.source_settings import ReplaySettings
+from engine.sources.base import Batch, Cursor, Source, Wanted
+from engine.sources.health import SourceError, State
+from engine.watchlist import Watchlist
+
+BEAT = 0.25  # seconds
+MOST_POSTS = 2000  # in one batch
+
+
+class Replay(Source[ReplaySettings]):
+    """Plays every post, wanted or not, and carries on where it stopped. Posts keep the times that they claim."""
+
+    streams = True
+
+    async def poll(self, wanted: Wanted, cursor: Cursor) -> AsyncIterator[Batch]:
+        posts = await asyncio.to_thread(self._read)
+        done, began = cursor.get("played", 0), time.monotonic()
+        origin = next((post.at for post in posts[done:] if post.created_at), 0.0)
+        while True:
+            await asyncio.sleep(BEAT)
+            reached = origin + (time.monotonic() - began) * self.settings.speed
+            due = bisect_right(posts, reached, lo=min(done, len(posts)), key=lambda post: post.at)
+            while True:
+                played = posts[done : min(due, done + MOST_POSTS)]
+                cursor["played"] = done = done + len(played)
+                yield Batch(list(map(_replayed, played)))
+                if done >= due:
+                    break
+            if wanted.once:
+                return
+
+    async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
+        yield []  # what it has played is stored, and the rest has not happened yet
+
+    def _read(self) -> list[Post]:
+        try:
+            return sorted(read_posts(Path(self.settings.path), Rejections()), key=lambda post: post.order)
+        except InputError as error:
+            raise SourceError(State.BROKEN, str(error).rstrip(".")) from None
+
+
+def _replayed(post: Post) -> Post:
+    """Under a source of its own, so that it is never taken for the real post, or the real post for it."""
+    original = post.repost_of and _replayed(post.repost_of)
+    return replace(post, source=REPLAY, url=post.link, repost_of=original)

@@ -1,0 +1,73 @@
+"""Apply the deletions and edits that a source announces. Call these inside a transaction."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+from sqlite_utils import Database
+
+from engine.post import Post
+from engine.query import entry_of
+from engine.store import posts, search
+from engine.text.index import Entry
+
+
+def erase(db: Database, keys: Iterable[str], now: float) -> int:
+    """Leave of each post and its reposts only a tombstone, which keeps them from being stored again."""
+    found = posts.by_key(db, keys)
+    rows = _with_reposts(db, [row for row, _ in found.values()])
+    search.remove_entries(db, _entries(db, rows))
+    db.conn.executemany(
+        "UPDATE posts SET deleted = ?, timeline = NULL, body = ? WHERE id = ?",
+        [(int(now), posts.body_of(Post(post.id, "", post.source)), row) for row, post in posts.load_rows(db, rows)],
+    )
+    return len(found)
+
+
+def keys_starting(db: Database, prefix: str) -> list[str]:
+    sql = "SELECT key FROM posts WHERE key >= ? AND key < ? AND deleted IS NULL"
+    return [key for (key,) in db.execute(sql, (prefix, f"{prefix}\U0010ffff"))]
+
+
+def revise(db: Database, edits: Sequence[Post]) -> int:
+    """Give stored posts their new words. Each keeps its author, its slot and its story."""
+    stored = posts.by_key(db, [edit.key for edit in edits])
+    changed = 0
+    for key, edit in {edit.key: edit for edit in edits}.items():
+        row, old = stored.get(key, (0, edit))
+        if old.repost_of or (old.text, old.pictures, old.sensitive) == (edit.text, edit.pictures, edit.sensitive):
+            continue
+        rows = _with_reposts(db, [row])
+        search.remove_entries(db, _entries(db, rows))
+        times = {name: getattr(old, name) for name in ("created_at", "observed_at", "by_arrival")}
+        db.execute(
+            "UPDATE posts SET body = ? WHERE id = ?", (posts.body_of(replace(edit, author=old.author, **times)), row)
+        )
+        search.add_entries(db, _entries(db, rows))
+        changed += 1
+    return changed
+
+
+def _with_reposts(db: Database, rows: list[int]) -> list[int]:
+    sql = "SELECT id FROM posts WHERE original IN (SELECT value FROM json_each(?)) AND deleted IS NULL"
+    return list(dict.fromkeys([*rows, *(row for (row,) in db.execute(sql, [json.dumps(rows)]))]))
+
+
+def _entries(db: Database, rows: list[int]) -> list[tuple[int, Entry]]:
+    """The index entries of those rows that have one."""
+    sql = "SELECT id FROM posts WHERE id IN (SELECT value FROM json_each(?)) AND timeline IS NOT NULL ORDER BY id"
+    indexed = [row for (row,) in db.execute(sql, [json.dumps(rows)])]
+    return [(row, entry_of(post)) for row, post in posts.load_rows(db, indexed)]
+
+
+def due_for_recheck(db: Database, source: str, start: float, end: float) -> list[str]:
+    """The ids of a source's stored posts: those never checked first, and the newest before the rest."""
+    sql = """SELECT substr(key, length(:source) + 2) FROM posts WHERE key > :source || ':' AND key < :source || ';'
+        AND deleted IS NULL AND at >= :start AND at < :end ORDER BY checked, at DESC"""
+    return [number for (number,) in db.execute(sql, {"source": source, "start": start, "end": end})]
+
+
+def mark_checked(db: Database, keys: list[str], now: float) -> None:
+    db.execute(
+        "UPDATE posts SET checked = ? WHERE key IN (SELECT value FROM json_each(?))", (int(now), json.dumps(keys))
+    )

@@ -1,0 +1,65 @@
+"""Everything that is being collected, in a form that tests a post against thousands of queries at once."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from engine.errors import QueryError
+from engine.post import Post
+from engine.query import Alternative, Query, Role, Term, entry_of
+
+_BY_SELECTIVITY = list(Role)
+
+
+def collectable(text: str) -> Query:
+    """A query that sources can be asked for. One of only exclusions or a language would take a whole network."""
+    query = Query.parse(text)
+    if not query or any(anchor(alternative) is None for alternative in query.alternatives):
+        raise QueryError(f"'{text}' is too wide to collect; give each alternative a word, a #hashtag or from:name.")
+    return query
+
+
+def anchor(alternative: Alternative) -> Term | None:
+    """The required term that the fewest posts are likely to have."""
+    terms = [term for term in alternative.required if term.role is not Role.LANGUAGE]
+    return min(terms, key=lambda term: (_BY_SELECTIVITY.index(term.role), -len(term.value)), default=None)
+
+
+class Watchlist:
+    def __init__(self, queries: Iterable[Query] = (), trusted: Iterable[str] = ()) -> None:
+        asked = [alternative for query in queries for alternative in query.alternatives]
+        followed = [alternative for handle in trusted for alternative in Query.parse(f"from:{handle}").alternatives]
+        self.asked = _anchored(asked)  # by someone, and so worth looking back for
+        self.anchors = self.asked | _anchored(followed)
+        self._by_token: dict[str, list[Alternative]] = defaultdict(list)
+        self._by_prefix: list[tuple[str, Alternative]] = []
+        for alternative, term in self.anchors.items():
+            for probe in term.groups[0]:
+                first, *rest = probe.tokens.split(" ")
+                if probe.prefix and not rest:
+                    self._by_prefix.append((f" {first}", alternative))
+                else:
+                    self._by_token[first].append(alternative)
+
+    def matches(self, post: Post) -> bool:
+        entry = entry_of(post)
+        text = entry.words + entry.keys
+        candidates = [found for token in self._by_token.keys() & text.split(" ") for found in self._by_token[token]]
+        candidates += [alternative for prefix, alternative in self._by_prefix if prefix in text]
+        return any(alternative.matches(entry) for alternative in candidates)
+
+    def accounts(self, network: str) -> list[str]:
+        """The handles after `from:` that belong to a network, those asked for first."""
+        handles = (term.value.lower() for term in self.anchors.values() if term.role is Role.AUTHOR)
+        return [handle for handle in dict.fromkeys(handles) if network_of(handle) == network]
+
+    def __bool__(self) -> bool:
+        return bool(self.anchors)
+
+
+def network_of(handle: str) -> str:
+    """A handle shows where it is from: `ann@town.example`, `ann.bsky.social` or `ann`."""
+    return "mastodon" if "@" in handle else "bluesky" if "." in handle or handle.startswith("did:") else "x"
+
+
+def _anchored(alternatives: Iterable[Alternative]) -> dict[Alternative, Term]:
+    return {alternative: term for alternative in alternatives if (term := anchor(alternative))}

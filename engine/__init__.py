@@ -12,6 +12,7 @@ from engine.settings import Settings
 from engine.sources.collector import Collector
 from engine.sources.health import Fetched, Gap, SourceStatus, State, Status
 from engine.sources.wire import Wire
+from engine.stories.dossier import Dossier
 from engine.stories.story import Headline, Story, Trend
 from engine.text.tokens import readable
 from engine.times import Period, parse_moment, parse_slot
@@ -23,6 +24,7 @@ __all__ = [
     "Author",
     "Collector",
     "Desk",
+    "Dossier",
     "Fetched",
     "Gap",
     "Headline",

@@ -1,5 +1,6 @@
 """Where a desk's posts come from: the database, or files held in memory."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -8,7 +9,7 @@ from typing import Protocol
 from engine.post import Post
 from engine.progress import Progress
 from engine.query import Query
-from engine.stories.tracker import ARCHIVE, Merge, Placement, Tracker
+from engine.stories.tracker import ARCHIVE, Merge, Placement, Tracker, id_at
 
 
 class Collection(Protocol):
@@ -22,6 +23,9 @@ class Collection(Protocol):
 
     def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], list[Merge]]:
         """The posts' places in their stories, oldest first, and the merges of stories."""
+
+    def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
+        """The id that a story has after its merges, and all of its posts' places, oldest first."""
 
     def close(self) -> None: ...
 
@@ -57,6 +61,14 @@ class InMemory:
             merges += closed.merges
             self._progress("Finding stories", done := done + len(closed.placements), len(self._posts))
         return iter(placements), merges
+
+    def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
+        placements, merges = self.tracked(Query(), -math.inf, math.inf, slot)
+        successors = {merge.story: merge for merge in merges}
+        current = id_at(story, successors, math.inf)
+        return current, [
+            placement for placement in placements if id_at(placement.story, successors, math.inf) == current
+        ]
 
     def _between(self, start: float, end: float) -> list[Post]:
         first, last = (bisect_left(self._posts, at, key=lambda post: post.at) for at in (start, end))

@@ -14,6 +14,8 @@ from engine.progress import Progress, no_progress
 from engine.query import Query
 from engine.settings import Settings, database_path
 from engine.store.stored import Store
+from engine.stories import ids
+from engine.stories.dossier import Dossier
 from engine.stories.ranking import rank_stories
 from engine.stories.story import Story
 from engine.stories.view import View
@@ -113,6 +115,13 @@ class Desk:
             )
         step = length or self.settings.slot_seconds
         return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end, step), view)
+
+    def story(self, story_id: str) -> Dossier:
+        """A story from first to last, under the id that it has now."""
+        number, placements = self._collection.story(ids.read(story_id), self.settings.slot_seconds)
+        if not placements:
+            raise InputError(f"There is no story {story_id} here; `wiredesk stories` shows each one's id.")
+        return Dossier(number, tuple(placements))
 
     def _default_period(self, query: Query, slot: int | None) -> Period:
         """Widened to whole slots, so that a closed slot reads the same whenever it is asked for."""

@@ -50,6 +50,7 @@ def m002_stories(db: Database) -> None:
     db.table("placements").create_index(["story"])
     db.table("merges").create({"story": int, "slot": int, "successor": int, "timeline": str}, pk="story")
     db.table("merges").create_index(["slot"])
+    db.table("merges").create_index(["successor"])
     # The tracker's state before it saw any post from `at` on.
     db.table("checkpoints").create({"timeline": str, "at": int, "state": bytes}, pk=("timeline", "at"))
     # Stretches of time in which posts were stored whose stories are still to be found.

@@ -50,6 +50,11 @@ class Store:
         with explained(self.path):
             return self._placements(query, start, end), timeline.merges(self.db, start, end)
 
+    def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
+        with explained(self.path):
+            story = timeline.current_id(self.db, story)
+            return story, list(timeline.placements(self.db, posts.find(self.db, timeline.in_story(story))))
+
     def _placements(self, query: Query, start: float, end: float) -> Iterator[Placement]:
         with explained(self.path):
             yield from timeline.placements(self.db, posts.find(self.db, matching(query, start, end)))

@@ -112,3 +112,18 @@ def placements(db: Database, rows: Rows) -> Iterator[Placement]:
 def merges(db: Database, start: float, end: float) -> list[Merge]:
     sql = "SELECT slot, story, successor FROM merges WHERE slot >= ? AND slot < ?"
     return [Merge(*row) for row in db.execute(sql, (start, end))]
+
+
+def current_id(db: Database, story: int) -> int:
+    while row := db.execute("SELECT successor FROM merges WHERE story = ?", [story]).fetchone():
+        story = row[0]
+    return story
+
+
+def in_story(story: int) -> Condition:
+    """The posts of a story, and of all that have merged into it."""
+    ids = """WITH RECURSIVE ids (id) AS (VALUES (?) UNION SELECT story FROM merges JOIN ids ON successor = id)
+        SELECT id FROM ids"""
+    return Condition(
+        f"timeline IS NOT NULL AND posts.id IN (SELECT post FROM placements WHERE story IN ({ids}))", [story]
+    )

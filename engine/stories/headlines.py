@@ -30,6 +30,7 @@ class Copy(NamedTuple):
     developments: tuple[Headline, ...]
     keywords: tuple[str, ...]
     fit_to_print: bool
+    repeats: bool = False  # its headline says what an earlier line said
 
 
 class _Draft(NamedTuple):
@@ -41,7 +42,7 @@ class _Draft(NamedTuple):
 
     @property
     def headline(self) -> Headline:
-        return Headline(self.statement.text, self.wording.post)
+        return Headline(self.statement.text, self.wording.post, self.wording.development)
 
     @property
     def is_pointed(self) -> bool:
@@ -60,12 +61,14 @@ class Editor:
         subject = Subject(wordings)
         lead = self._best_draft(wordings, subject)
         if lead is None:  # no post has a sentence: only tags, links or emoji
-            post = wordings[0].post
-            return Copy(Headline(last_resort(post.text, post.lang), post), (), subject.keywords(), False)
+            post, _, development = wordings[0]
+            return Copy(Headline(last_resort(post.text, post.lang), post, development), (), subject.keywords(), False)
+        repeats = self._repeats(lead.gist)
         if lead.readable:
             self._printed.append(Claim.of(lead.gist))
         others = [f for f in facts if f.wordings[0].development != lead.wording.development and _is_development(f)]
-        return Copy(lead.headline, tuple(self._developments(others, subject)), subject.keywords(), lead.readable)
+        developments = tuple(self._developments(others, subject))
+        return Copy(lead.headline, developments, subject.keywords(), lead.readable, repeats)
 
     def _best_draft(self, wordings: list[Wording], subject: Subject) -> _Draft | None:
         """The best statement in some wordings. They come fittest first, and no score exceeds a fitness."""

@@ -2,6 +2,8 @@
 
 from hashlib import blake2b
 
+from engine.errors import InputError
+
 _DIGITS = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's, with no letters that are easily misread
 _LENGTH = 10  # 50 bits: a million-post day founds some 100,000 stories
 
@@ -12,3 +14,11 @@ def digest(text: str) -> int:
 
 def spell(number: int) -> str:
     return "".join(_DIGITS[number >> 5 * place & 31] for place in range(_LENGTH))
+
+
+def read(text: str) -> int:
+    """The number that `spell` wrote, in either letter case."""
+    digits = text.strip().lower()
+    if len(digits) != _LENGTH or digits.strip(_DIGITS):
+        raise InputError(f"'{text[:40]}' is not a story's id; `wiredesk stories` shows each one's ten characters.")
+    return sum(_DIGITS.index(digit) << 5 * place for place, digit in enumerate(digits))

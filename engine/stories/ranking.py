@@ -10,7 +10,7 @@ from engine.stories.ids import spell
 from engine.stories.pictures import choose_picture
 from engine.stories.story import Story, Trend
 from engine.stories.support import Support, support
-from engine.stories.tracker import Merge, Placement
+from engine.stories.tracker import Merge, Placement, id_at
 from engine.stories.trends import Volume, trend_score
 from engine.stories.view import View
 from engine.times import to_datetime
@@ -47,10 +47,7 @@ def _by_story(placements: Iterable[Placement], successors: dict[int, Merge], end
     """Group by the id that each story had at `end`."""
     stories = defaultdict(list)
     for placement in placements:
-        story = placement.story
-        while story in successors and successors[story].slot < end:
-            story = successors[story].into
-        stories[story].append(placement)
+        stories[id_at(placement.story, successors, end)].append(placement)
     return stories
 
 

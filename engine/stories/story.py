@@ -23,6 +23,7 @@ class Trend(StrEnum):
 class Headline:
     text: str
     lead: Post  # whose words these are
+    development: int = 0  # the fact that it states, which keeps this number in every slot; 0 for `twibing`
 
     def to_json(self) -> dict[str, Any]:
         return {

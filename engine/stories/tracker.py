@@ -5,7 +5,7 @@ A post's place depends only on the posts before it and in its own slot.
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
@@ -50,6 +50,13 @@ class Merge(NamedTuple):
     slot: int  # the start of the slot at whose close it happened
     story: int
     into: int
+
+
+def id_at(story: int, successors: Mapping[int, Merge], end: float) -> int:
+    """The id that a story had at `end`, given the merge that ended each id."""
+    while story in successors and successors[story].slot < end:
+        story = successors[story].into
+    return story
 
 
 class ClosedSlot(NamedTuple):

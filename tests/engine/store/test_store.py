@@ -43,6 +43,7 @@ def assert_same_as_the_file(path):
         assert list(stored.search()) == list(direct.search())
         for options in ({}, {"top": None}, {"slot": "1h"}, {"query": "ferry -radar"}, {"method": "twibing"}):
             assert list(stored.stories(**options)) == list(direct.stories(**options))
+        assert all(stored.story(story.id) == direct.story(story.id) for story in direct.stories(slot="all"))
 
 
 def test_importing_twice_changes_nothing(path, load):

@@ -189,6 +189,16 @@ def test_one_slot_for_everything_follows_each_story_through_the_day(day):
     assert found[0].posts[-1].created_at.hour - found[0].posts[0].created_at.hour >= 5
 
 
+def test_dossier_tells_each_development_once_and_in_order(day):
+    desk = desk_of(day)
+    dossier = desk.story(next(desk.stories(slot="all")).id.upper())
+    told = [headline.text for headline in dossier.timeline]
+    places = [next(at for at, line in enumerate(told) if words in line) for words in ("reportedly", "deny", "radar")]
+    assert places == sorted(places)
+    assert len(set(told)) == len(told)
+    assert dossier.earliest.text.startswith("Huge bang")
+
+
 def test_restart_carries_on_exactly(day):
     unbroken = list(Tracker(ARCHIVE).track(day, 900))
     tracker = Tracker(ARCHIVE)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
+from tests.newsroom import Newsroom
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -23,6 +25,13 @@ def own_home(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("WIREDESK_CONFIG", str(offline))
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("COLUMNS", "160")
+
+
+@pytest.fixture
+def room(tmp_path, monkeypatch):
+    with Newsroom(tmp_path) as room:
+        monkeypatch.setenv("WIREDESK_CONFIG", str(room.config))
+        yield room
 
 
 @dataclass

@@ -10,6 +10,7 @@ from urllib.parse import urlencode, urlsplit
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.typing import Subprotocol
 
 from engine.errors import InputError
 from engine.formats import fields
@@ -50,6 +51,7 @@ async def listen(url: str, cursor: Cursor, client: http.Client) -> AsyncGenerato
         missed.append((stopped, "Bluesky's stream keeps only 36 hours"))
     try:
         async with await _connect(url, cursor, client) as socket:
+            cursor.setdefault("time", int(time.time() * 1e6))
             heard = time.monotonic()
             while time.monotonic() - heard < LONGEST_SILENCE:
                 frames, closed = await _frames(socket)
@@ -71,13 +73,14 @@ async def _connect(url: str, cursor: Cursor, client: http.Client) -> ClientConne
     paths = [parts.path] if parts.path.strip("/") else [_V2_PATH, _V1_PATH]
     while True:
         collections, position = "collections", cursor.get("seq", cursor.get("time"))
-        if not paths[0].endswith("subscribeEvents"):
+        if not (version_2 := paths[0].endswith("subscribeEvents")):
             collections, position = "wantedCollections", cursor.get("time") and cursor["time"] - OVERLAP
         query = urlencode({collections: [POSTS, REPOSTS]} | ({"cursor": [position]} if position else {}), doseq=True)
         address = parts._replace(scheme=parts.scheme.replace("http", "ws"), path=paths[0], query=query).geturl()
         try:
             return await connect(
                 address,
+                subprotocols=[Subprotocol("xrpc.v1.json")] if version_2 else None,
                 open_timeout=http.DEADLINE,
                 close_timeout=1,
                 max_size=LARGEST_EVENT,

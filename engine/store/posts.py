@@ -18,8 +18,9 @@ from engine.text.index import INDEX_VERSION, Entry
 
 PAGE = 2000  # rows; about 100 ms of writing
 
-# A timeline can take a post known only from inside a repost. The live one can also take one that a look-up saw.
-_CLAIMABLE = f"deleted IS NULL AND (timeline IS NULL OR (timeline = '{HISTORY}' AND :timeline = '{LIVE}'))"
+# A timeline can take a post known only from inside a repost. The live one can also take a dated post from history,
+# since a look-up may see it before the collector does.
+_CLAIMABLE = f"deleted IS NULL AND (timeline IS NULL OR (timeline = '{HISTORY}' AND :timeline = '{LIVE}' AND at > 0))"
 
 _decode = msgspec.json.Decoder(Post).decode
 

@@ -1,10 +1,11 @@
-import tomllib
+import re
 from pathlib import Path
 
 import msgspec
 import pytest
 
 from engine import Settings, SettingsError
+from engine.source_settings import KINDS
 
 EXAMPLE = Path(__file__).parents[2] / "config.example.toml"
 
@@ -18,8 +19,17 @@ def test_example_holds_the_defaults():
     assert Settings.load(EXAMPLE) == Settings()
 
 
-def test_example_shows_every_threshold():
-    assert tomllib.loads(EXAMPLE.read_text("utf-8"))["twibing"] == msgspec.to_builtins(Settings().twibing)
+def test_example_shows_every_setting():
+    example = EXAMPLE.read_text("utf-8")
+    tables = [field.default for field in msgspec.structs.fields(Settings) if isinstance(field.default, msgspec.Struct)]
+    for name in {name for model in (Settings, *tables, *KINDS.values()) for name in model.__struct_fields__}:
+        assert re.search(rf"^(# )?({name} =|\[+{name}\])", example, re.MULTILINE), name
+
+
+def test_example_is_valid_with_its_optional_lines_switched_on(tmp_path):
+    settings = load(tmp_path, re.sub(r"(?m)^# (?=\w+ = |\[\[)", "", EXAMPLE.read_text("utf-8")))
+    assert {source.kind for source in settings.sources} == KINDS.keys()
+    assert settings.trusted == str(tmp_path / "trusted.txt")
 
 
 def test_no_file_is_needed(monkeypatch):
@@ -40,6 +50,13 @@ def test_file_saved_by_notepad_reads_like_a_clean_one(tmp_path):
         ('slot = "2s"', "5s to 24h"),
         ("slot = 15", "'slot' is wrong"),
         ("[twibing]\nmerge = 2", "'twibing.merge' is wrong"),
+        ('watch = ["-drill"]', "too wide"),
+        ('[[sources]]\nkind = "mastadon"', "source 1 has kind = 'mastadon'; try 'mastodon'"),
+        ('[[sources]]\nkind = "x"\ntokn = "a"', "no setting 'sources.tokn'; try 'token'"),
+        ('[[sources]]\nkind = "rss"', "url"),
+        ('[[sources]]\nkind = "rss"\nurl = "file:///etc/hosts"', "no web address"),
+        ('[[sources]]\nkind = "mastodon"\nevery = "0.5s"', "1s or more"),
+        ('[sources]\nkind = "mastodon"', "two pairs of brackets"),
         ("slot = 15m", "not valid TOML.*line 1"),
     ],
 )

@@ -1,0 +1,26 @@
+"""Which stories are worth interrupting a reader for. The test of a surge is the one that alerts use."""
+
+from sqlite_utils import Database
+
+from engine.alerts.breaking import REST, borne_out_stories, surging
+from engine.query import Query
+from engine.reading.marks import Mark, Marks
+from engine.reading.unmuted import Unmuted
+from engine.store.timeline import current_id
+from engine.stories import ids
+from engine.stories.story import Story
+
+
+class Breaking:
+    def __init__(self, db: Database, unmuted: Unmuted, marks: Marks) -> None:
+        self._db, self._unmuted, self._marks = db, unmuted, marks
+        self._announced: dict[int, float] = {}
+
+    def news(self, now: float) -> list[Story]:
+        """The live stories that are surging, but for those muted or lately given out, under any of their ids."""
+        self._announced = {story: at for story, at in self._announced.items() if now - at < REST}
+        known = {current_id(self._db, story) for story in self._announced} | set(self._marks.stories(Mark.MUTE))
+        fresh = [placement for placement in self._unmuted.among(surging(self._db, now)) if placement.story not in known]
+        stories = list(borne_out_stories(fresh, Query()))
+        self._announced |= {ids.read(story.id): now for story in stories}
+        return stories

@@ -1,0 +1,27 @@
+"""What a reader is looking at."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from engine.query import Query
+from engine.times import ALL_TIME, Period
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    query: Query = Query()
+    period: Period = ALL_TIME
+    latest: int | None = None  # seconds; the period is then the latest of that length, and moves with the posts
+    method: str = "tracker"
+    starred: bool = False  # the starred stories, whole, in place of a ranking
+    story: str | None = None  # one story, whole, in place of a ranking
+
+    @property
+    def is_ranked(self) -> bool:
+        return not self.starred and self.story is None
+
+    def during(self, period: Period = ALL_TIME, *, latest: int | None = None) -> Self:
+        return replace(self, period=period, latest=latest, starred=False, story=None)
+
+    def about(self, query: Query, *, starred: bool = False) -> Self:
+        return replace(self, query=query, starred=starred, story=None)

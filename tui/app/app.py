@@ -1,0 +1,124 @@
+"""The app: opens the desk, collects beside it, and holds the keys that work anywhere."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from typing import ClassVar
+
+from textual import events, work
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.theme import Theme
+
+from engine import Collector, Rejections, WiredeskError
+from tui.app.dialogs import Sheet
+from tui.app.help import Help
+from tui.app.loading import Loading
+from tui.app.navigation import MainScreen
+from tui.app.newsroom import Newsroom, tell
+from tui.app.post_rows import SearchFor
+from tui.app.welcome import Welcome
+
+NEWSPRINT = Theme(
+    name="wiredesk",
+    primary="#5fa8d3",
+    secondary="#9d8fd1",
+    accent="#f2a93b",
+    success="#6fbf73",
+    warning="#f2c14e",
+    error="#ef6461",
+    foreground="#dfe3e8",
+    background="#12161c",
+    surface="#181d25",
+    panel="#222936",
+)
+
+
+class WiredeskApp(App[str | WiredeskError]):
+    """Its result is `DEMO` if the reader asked for that, or the error that kept it from opening."""
+
+    TITLE = "Wiredesk"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1", "help", "Help", tooltip="List the keys"),
+        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True, tooltip="Every command, by name"),
+        Binding("T", "change_theme", "Theme", show=False, tooltip="Choose a theme"),
+        Binding("B", "toggle_bell", "Bell", show=False, tooltip="Turn the bell for breaking stories on or off"),
+        Binding("q", "quit", "Quit"),
+    ]
+
+    def __init__(self, newsroom: Newsroom, search: str = "") -> None:
+        super().__init__()
+        self.newsroom = newsroom
+        self.desk: MainScreen | None = None
+        self._search = search
+        self._collector: Collector | None = None
+        self.scroll_sensitivity_y = 1  # lists scroll by whole rows
+        self.register_theme(NEWSPRINT)
+        self.theme = NEWSPRINT.name
+
+    @work
+    async def on_mount(self) -> None:
+        try:
+            await self._open()
+        except WiredeskError as error:
+            self.exit(error)
+
+    async def _open(self) -> None:
+        newsroom, rejections = self.newsroom, Rejections()
+        if newsroom.archive:
+            await self.push_screen(loading := Loading(newsroom, newsroom.archive))
+            rejections = await loading.read()
+            await self.pop_screen()
+        await newsroom.recall()
+        if newsroom.remembered.theme in self.available_themes:
+            self.theme = newsroom.remembered.theme
+        await self.push_screen(desk := MainScreen(newsroom, rejections))
+        self.desk = desk
+        desk.start(self._search)
+        if not newsroom.archive:
+            if not newsroom.remembered.welcomed and await newsroom.quick.read(lambda reader: reader.is_new()):
+                await self.push_screen_wait(Welcome(desk.beats.add))  # no source is contacted until it is answered
+                newsroom.remembered.welcomed = True
+            self._collector = await asyncio.to_thread(Collector, newsroom.database, newsroom.settings)
+            self._collector.start()
+
+    async def on_unmount(self) -> None:
+        self.workers.cancel_all()
+        if self.desk:
+            self.newsroom.remembered.theme = self.theme
+            self.newsroom.attention.touch(time.time())
+            with suppress(WiredeskError):  # the status line has said why, and it must not keep the app from closing
+                await self.newsroom.remember()
+        if self._collector:
+            await asyncio.to_thread(self._collector.stop)
+        await self.newsroom.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
+            self.newsroom.attention.touch(time.time())
+        await super().on_event(event)
+
+    def on_search_for(self, message: SearchFor) -> None:
+        if self.desk:
+            self.desk.pop_until_active()
+            self.desk.search_for(message.words.replace('"', " ").replace(",", " "))
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        """Every described key that works where the reader is."""
+        described = {b.binding.tooltip: b for b in screen.active_bindings.values() if b.binding.tooltip}
+        for tooltip, (node, binding, *_) in described.items():
+            key = f"Key: {self.get_key_display(binding)}".replace("[", "\\[")
+            yield SystemCommand(tooltip, key, partial(self.run_action, binding.action, node))
+        yield SystemCommand("Quit", "Key: q", self.action_quit)
+
+    def action_help(self) -> None:
+        self.push_screen(Sheet("Keys", Help()))
+
+    def action_toggle_bell(self) -> None:
+        remembered = self.newsroom.remembered
+        remembered.bell = not remembered.bell
+        tell(self.screen, f"The bell for breaking stories is {'on' if remembered.bell else 'off'}.")

@@ -1,0 +1,126 @@
+"""The watched queries, each with its count of unread stories in the period on screen."""
+
+import asyncio
+from collections.abc import Hashable
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+
+from engine import Mark, Page, Query, Reader, Scope
+from tui.app.drawing import MUTED, heading, plain
+from tui.app.newsroom import Newsroom, job, tell
+from tui.app.row import Row
+from tui.app.rows import Rows
+from tui.app.summary import SummaryScreen
+
+COUNT_AFTER = 0.6  # seconds in one period, so that those passed through are not ranked for every beat
+
+
+class Beat(NamedTuple):
+    name: str
+    query: Query = Query()
+    starred: bool = False
+
+
+EVERYTHING, STARRED = Beat("All stories"), Beat("★ Starred", starred=True)
+
+
+class Beats(Rows[Beat]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("x,delete", "remove", "Remove beat", tooltip="Stop watching the beat; its posts stay"),
+        Binding("s", "summarize", "Summarize", tooltip="Summarize the beat's posts of this period"),
+    ]
+    keeps_cursor_shown = True
+
+    class Chosen(Message):
+        def __init__(self, beat: Beat) -> None:
+            super().__init__()
+            self.beat = beat
+
+    def __init__(self, newsroom: Newsroom) -> None:
+        super().__init__("beats")
+        self.border_title, self.border_subtitle = "Beats", "a adds"
+        self._newsroom = newsroom
+        self._scope = Scope()
+        self._pages: dict[Beat, Page] = {}
+        self.counts: dict[Beat, int] = {}
+
+    def draw(self, item: Beat) -> Row:
+        count = self.counts.get(item)
+        aside = Content.styled(f" {count}", MUTED if item.starred else "bold $text-accent") if count else Content()
+        return Row(plain(item.name), aside=aside, heading=heading("Watching" * (self.items.index(item) == 2)))
+
+    def identify(self, item: Beat) -> Hashable:
+        return item.name, bool(item.query)
+
+    async def load(self) -> None:
+        watched = await self._newsroom.quick.read(lambda reader: reader.wire.watching())
+        beats = [EVERYTHING, STARRED, *(Beat(text, Query.parse(text)) for text in watched)]
+        if beats != self.items:
+            before = self.current
+            self.update(beats)
+            if before and before != self.current:
+                self.move_to(0)
+
+    async def add(self, text: str) -> None:
+        query = await self._newsroom.quick.write(lambda reader: reader.wire.watch(text))
+        await self.load()
+        self.move_to(next((n for n, beat in enumerate(self.items) if beat.query == query), self.cursor))
+
+    @job("count")
+    async def count_soon(self, scope: Scope) -> None:
+        if (scope.period, scope.method) != (self._scope.period, self._scope.method):
+            self._pages.clear()
+        self._scope = scope
+        await self.recount()
+        await asyncio.sleep(COUNT_AFTER)
+        await self._rank([beat for beat in self.items if beat not in self._pages])
+
+    async def catch_up(self) -> None:
+        """Count again, since the database has changed."""
+        await self._rank(list(self.items))
+
+    async def recount(self) -> None:
+        """From the pages already ranked, since only marks have changed."""
+        counts = await self._newsroom.quick.read(partial(_counts, pages=dict(self._pages)))
+        if counts != self.counts:
+            self.counts = counts
+            self.update(self.items)
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        if self.current:
+            self.post_message(self.Chosen(self.current))
+
+    def action_choose(self) -> None:
+        self.move_to(self.cursor)
+        self.call_later(self.run_action, "screen.pane(1)")
+
+    def action_summarize(self) -> None:
+        if self.current and not self.current.starred:
+            self.app.push_screen(SummaryScreen(self._newsroom, self._scope.about(self.current.query)))
+
+    @job()
+    async def action_remove(self) -> None:
+        if self.current and self.current.query:
+            name = self.current.name
+            await self._newsroom.quick.write(lambda reader: reader.wire.unwatch(name))
+            tell(self, f"No longer watching {name}. Its posts stay.")
+            await self.load()
+
+    async def _rank(self, beats: list[Beat]) -> None:
+        scope = self._scope
+        for beat in beats:
+            if not beat.starred:
+                page = await self._newsroom.background.read(partial(Reader.page, scope=scope.about(beat.query)))
+                if scope is not self._scope:
+                    return
+                self._pages[beat] = page
+                await self.recount()
+
+
+def _counts(reader: Reader, pages: dict[Beat, Page]) -> dict[Beat, int]:
+    unread = {beat: sum(entry.unread for entry in reader.marked(page)) for beat, page in pages.items()}
+    return unread | {STARRED: len(reader.marks.stories(Mark.STAR))}

@@ -1,0 +1,78 @@
+"""Stories and posts as rows. Post text goes in only as plain `Content`, so it is never read as markup."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from textual.content import Content
+from textual.style import Style
+
+from engine import UNRANKED, Entry, Fold, Post, Trend, is_backdated
+from tui.app.row import Row
+from tui.wording import TREND_MARKS, attribution, clock, counted, one_line, rounded, sparkline
+
+MUTED = "$text-muted"
+NAME = "$text-primary"
+POST_LINES = 7  # in a list; enough for a post of the usual 300 characters
+SEARCH = "search"  # the key, in a style's meta, of what a click searches for
+
+_TREND_STYLES = {Trend.NEW: "bold $text-error", Trend.GROWING: "$text-success", Trend.FADING: MUTED}
+
+
+def plain(text: str, style: str = "") -> Content:
+    return Content.styled(one_line(text), style)
+
+
+def dotted(*parts: Content | str) -> Content:
+    """Those that are not empty, with a dot between. Strings are minor facts."""
+    return Content.styled(" · ", MUTED).join(plain(p, MUTED) if isinstance(p, str) else p for p in parts if p)
+
+
+def stacked(*lines: Content) -> Content:
+    return Content("\n").join(line for line in lines if line)
+
+
+def heading(text: str) -> Content:
+    return Content.styled(f"\n {text}", "bold $text-accent") if text else Content()
+
+
+def searchable(words: Iterable[str]) -> Content:
+    """Each searches for itself when clicked."""
+    return dotted(*(plain(word, "italic $text-secondary").stylize(Style.from_meta({SEARCH: word})) for word in words))
+
+
+def story_row(entry: Entry) -> Row:
+    story = entry.story
+    facts = dotted(
+        Content.styled(sparkline(entry.spark).replace(" ", "·"), NAME) if any(entry.spark) else "",
+        plain(TREND_MARKS[story.trend], _TREND_STYLES[story.trend]),
+        counted(story.authors, "author") if story.authors else "reposts only",
+        counted(entry.posts, "post"),
+    )
+    gutter = Content.assemble(
+        (f"{'–' if story.rank == UNRANKED else story.rank:>2}", MUTED),
+        ("•" if entry.unread else " ", "bold $text-accent"),
+        " \n ",
+        ("★" if entry.starred else " ", "$text-warning"),
+    )
+    return Row(stacked(plain(story.headline.text, "bold" if entry.unread else ""), facts), gutter, spaced=True)
+
+
+def post_row(fold: Fold, day: datetime | None, label: str = "") -> Row:
+    post = fold.post
+    followers = post.author.followers
+    facts = dotted(
+        plain(label, "bold reverse $text-accent"),
+        plain(attribution(post), f"bold {NAME}"),
+        plain("★ trusted", "$text-warning") if post.author.trusted else "",
+        "" if followers is None else f"{rounded(followers)} follower{'s' * (followers != 1)}",
+        clock(post.created_at, day, seconds=True) if post.created_at else "",
+        f"seen {clock(post.observed_at, post.created_at or day, seconds=True)}" if post.observed_at else "",
+        backdated_flag(post),
+        plain(f"+{counted(fold.copies, 'copy', 'copies')}", "$text-success") if fold.copies else "",
+        ("sensitive picture" if post.sensitive else "picture") if post.pictures else "",
+    )
+    return Row(stacked(facts, plain(post.words)), spaced=True, most_lines=POST_LINES)
+
+
+def backdated_flag(post: Post) -> Content:
+    return plain("⚠ backdated", "bold $text-error") if is_backdated(post) else Content()

@@ -1,0 +1,40 @@
+"""The list of keys, made from the bindings themselves."""
+
+from collections.abc import Iterator
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from tui.app.beats import Beats
+from tui.app.drawing import heading, plain
+from tui.app.navigation import MainScreen
+from tui.app.panes import Panes
+from tui.app.post_rows import PostRows
+from tui.app.row import Row
+from tui.app.rows import Rows
+from tui.app.story_actions import WorkingStories
+
+KEY_CELLS = 18
+LEGEND = "• unread   ★ starred   ● new   ▲ growing   ▽ fading   ▁▃█ posts over time"
+
+
+class Help(Rows[Row]):
+    def on_mount(self) -> None:
+        sections = {
+            "Time and search": MainScreen.BINDINGS,
+            "Stories": WorkingStories.BINDINGS,
+            "Any headline or post": PostRows.BINDINGS,
+            "In the beats": Beats.BINDINGS,
+            "Moving": [*Rows.BINDINGS, *Panes.BINDINGS],
+            "Anywhere": self.app.BINDINGS,
+        }
+        self.show([Row(Content(LEGEND)), *(row for section in sections.items() for row in self._rows(*section))])
+
+    def draw(self, item: Row) -> Row:
+        return item
+
+    def _rows(self, title: str, bindings: list[BindingType]) -> Iterator[Row]:
+        for n, binding in enumerate(binding for binding in bindings if isinstance(binding, Binding)):
+            keys = "  ".join(map(self.app.get_key_display, Binding.make_bindings([binding])))
+            gutter = Content.styled(keys.ljust(KEY_CELLS), "bold $text-primary")
+            yield Row(plain(binding.tooltip or binding.description), gutter, heading=heading(title * (n == 0)))

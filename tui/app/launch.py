@@ -1,0 +1,47 @@
+"""Run the app from the command line."""
+
+import logging
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from engine import SAMPLE_DAY, Settings, WiredeskError, database_path
+from tui.app.app import WiredeskApp
+from tui.app.newsroom import Archive, Newsroom
+from tui.app.welcome import DEMO
+
+SAMPLE = Archive("Sample day", (SAMPLE_DAY,), "Every place, person and event here is invented")
+
+# Seconds. The screen waits this long for a computing thread each time it wants the interpreter, which is often.
+SWITCH_INTERVAL = 0.0002
+
+
+def open_desk(settings: Settings, search: str) -> None:
+    """The user's own database. The demo, if it is asked for, leads back to it."""
+    while _run(Newsroom(database_path(), settings), search) == DEMO:
+        open_demo()
+
+
+def open_archive(archive: Archive, settings: Settings, search: str = "") -> None:
+    with TemporaryDirectory(prefix="wiredesk-") as folder:
+        _run(Newsroom(Path(folder, "archive.db"), settings, archive), search)
+
+
+def open_demo() -> None:
+    open_archive(SAMPLE, demo_settings())
+
+
+def demo_settings() -> Settings:
+    return Settings(watch=("ferry", "council, libraries", "strike"), sources=())
+
+
+def _run(newsroom: Newsroom, search: str) -> str | None:
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    logging.getLogger("wiredesk").addHandler(logging.NullHandler())  # the status line tells of the sources
+    app = WiredeskApp(newsroom, search)
+    result = app.run()
+    if isinstance(result, WiredeskError):
+        raise result
+    if app.return_code:
+        sys.exit(app.return_code)
+    return result

@@ -1,0 +1,59 @@
+"""The posts of a story or search, with copies folded."""
+
+from collections.abc import Hashable
+from datetime import datetime
+
+from engine import Coverage, Fold, Order, Post
+from tui.app.drawing import post_row
+from tui.app.newsroom import tell
+from tui.app.post_rows import PostRows
+from tui.app.row import Row
+from tui.wording import counted
+
+EARLIEST = "earliest we collected"
+
+
+class PostList(PostRows[Fold]):
+    def __init__(self) -> None:
+        super().__init__("posts")
+        self.border_title = "Posts"
+        self.coverage: Coverage | None = None
+        self.order = Order.RANK
+        self.day: datetime | None = None  # the date that goes without saying
+        self._earliest: Fold | None = None
+
+    @property
+    def post(self) -> Post | None:
+        return self.current.post if self.current else None
+
+    def draw(self, item: Fold) -> Row:
+        return post_row(item, self.day, EARLIEST if item is self._earliest else "")
+
+    def identify(self, item: Fold) -> Hashable:
+        return item.post.source, item.post.id
+
+    def wait(self, message: str) -> None:
+        self.coverage, self.border_title = None, "Posts"
+        self.show((), message)
+
+    def present(self, coverage: Coverage) -> None:
+        """Show posts, or bring them up to date."""
+        self.coverage = coverage
+        self._earliest = coverage.earliest if coverage.whole else None
+        self.placeholder = "No posts."
+        self.update(coverage.folds[self.order])
+        count = counted(len(coverage.posts), "post")
+        self.border_title = f"{count} · {self.order}" if coverage.whole else f"The newest {count} · reading on…"
+
+    def reorder(self, order: Order) -> None:
+        self.order = order
+        if self.coverage:
+            self.show(())
+            self.present(self.coverage)
+
+    def go_to_earliest(self) -> None:
+        if not self._earliest:
+            tell(self, "None of these posts has a time that can be relied on.")
+            return
+        self.reorder(Order.OLDEST)
+        self.move_to(self.items.index(self._earliest))

@@ -1,0 +1,166 @@
+"""A list of rows that wrap. Only those in view are drawn, so its length costs nothing."""
+
+from collections.abc import Hashable, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tui.app.row import Row
+
+T = TypeVar("T")
+
+DRAWN_KEPT = 500  # rows
+
+
+class Rows(ScrollView, Generic[T], can_focus=True):
+    """It scrolls by rows and not by lines: `scroll_y` is the index of the top one."""
+
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)", "Down", show=False),
+        Binding("up,k", "move(-1)", "Up", show=False),
+        Binding("pagedown,ctrl+d", "page(1)", "Page down", show=False),
+        Binding("pageup,ctrl+u", "page(-1)", "Page up", show=False),
+        Binding("home,g", "first", "Top", show=False),
+        Binding("end,G", "last", "Bottom", show=False),
+        Binding("enter", "choose", "Open", show=False),
+    ]
+    keeps_cursor_shown: ClassVar[bool] = False  # even when another pane has the focus
+
+    class Moved(Message):
+        """The reader moved the cursor, from one item to another."""
+
+        def __init__(self, rows: "Rows[T]", left: object) -> None:
+            super().__init__()
+            self.rows, self.left = rows, left
+
+        @property
+        def control(self) -> ScrollView:
+            return self.rows
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.items: Sequence[T] = ()
+        self.cursor = 0
+        self.placeholder = ""  # shown when there are no items
+        self._drawn: dict[tuple[int, bool], list[Strip]] = {}
+        self._view: list[tuple[int | None, Strip]] = []
+
+    def draw(self, item: T) -> Row:
+        raise NotImplementedError
+
+    def identify(self, item: T) -> Hashable:
+        """What stays the same when an item is brought up to date."""
+        return item
+
+    def action_choose(self) -> None:
+        """Enter, or a double click."""
+
+    @property
+    def current(self) -> T | None:
+        return self.items[self.cursor] if self.items else None
+
+    @property
+    def top(self) -> int:
+        return self.scroll_offset.y
+
+    def show(self, items: Sequence[T], placeholder: str = "") -> None:
+        """Other items, from the top."""
+        self.placeholder = placeholder
+        self._place(items, 0, 0)
+
+    def update(self, items: Sequence[T]) -> None:
+        """The same items as they are now. The cursor stays on its item, and as far from the top of the view."""
+        wanted = None if self.current is None else self.identify(self.current)
+        found = (index for index, item in enumerate(items) if self.identify(item) == wanted)
+        cursor = next(found, min(self.cursor, max(len(items) - 1, 0)))
+        self._place(items, cursor, self.top + cursor - self.cursor)
+
+    def move_to(self, index: int) -> None:
+        if not self.items:
+            return
+        left, self.cursor = self.current, min(max(index, 0), len(self.items) - 1)
+        self._scroll_to_row(min(max(self.top, self._top_showing(self.cursor)), self.cursor))
+        self.refresh()
+        self.post_message(self.Moved(self, left))
+
+    def action_move(self, rows: int) -> None:
+        self.move_to(self.cursor + rows)
+
+    def action_page(self, direction: int) -> None:
+        self.action_move(direction * max(len({index for index, _ in self._view}) - 1, 1))
+
+    def action_first(self) -> None:
+        self.move_to(0)
+
+    def action_last(self) -> None:
+        self.move_to(len(self.items) - 1)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and offset.y < len(self._view) and (index := self._view[offset.y][0]) is not None:
+            self.move_to(index)
+            if event.chain == 2:
+                self.action_choose()
+
+    def on_resize(self) -> None:
+        self._place(self.items, self.cursor, self.top)
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn.clear()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._view = []
+        if not self.items:
+            message = Row(Content.styled(self.placeholder, "$text-muted"))
+            self._view = [(None, line) for line in message.lines(self, self._width, None)]
+        for index in range(self.top, len(self.items)):
+            if len(self._view) >= self.size.height:
+                break
+            self._view += [(index, line) for line in self._lines(index)]
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line = self._view[y][1] if y < len(self._view) else Strip([])
+        return line.adjust_cell_length(self._width, self.visual_style.rich_style)
+
+    @property
+    def _width(self) -> int:
+        return self.scrollable_content_region.width
+
+    def _place(self, items: Sequence[T], cursor: int, top: int) -> None:
+        self.items, self.cursor = items, cursor
+        self._drawn.clear()
+        last_top = self._top_showing(len(items) - 1) if items else 0
+        self.virtual_size = Size(0, self.scrollable_content_region.height + last_top)
+        self._scroll_to_row(min(max(top, 0), last_top))
+        self.refresh()
+
+    def _scroll_to_row(self, top: int) -> None:
+        self.scroll_target_y = self.scroll_y = top
+
+    def _top_showing(self, index: int) -> int:
+        """The highest top row with which a row is still wholly in view."""
+        if not self.size.height:  # the pane is hidden
+            return index
+        room = self.size.height - len(self._lines(index))
+        while index and (room := room - len(self._lines(index - 1))) >= 0:
+            index -= 1
+        return index
+
+    def _lines(self, index: int) -> list[Strip]:
+        key = index, index == self.cursor and (self.has_focus or self.keeps_cursor_shown)
+        if key not in self._drawn:
+            if len(self._drawn) >= DRAWN_KEPT:
+                self._drawn.clear()
+            cursor = self.get_visual_style("rows--cursor") if key[1] else None
+            self._drawn[key] = self.draw(self.items[index]).lines(self, self._width, cursor)
+        return self._drawn[key]

@@ -1,0 +1,82 @@
+"""The line that says where the posts come from, and how each source is doing."""
+
+from datetime import UTC, datetime
+
+from rich.console import Group
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from engine import Rejections, SourceStatus, State, Status
+from tui.app.dialogs import Sheet
+from tui.app.drawing import MUTED, dotted, plain
+from tui.app.newsroom import Newsroom
+from tui.cli.status_view import status_blocks
+from tui.wording import clock, counted, one_line
+
+_SIGNS = {State.OK: ("●", "$text-success"), State.NOTHING_NEW: ("●", "$text-success")}
+
+
+class StatusLine(Widget):
+    def __init__(self, newsroom: Newsroom, rejections: Rejections) -> None:
+        super().__init__()
+        self._newsroom, self._rejections = newsroom, rejections
+        self.status: Status | None = None
+        self.trouble = ""  # why the screen is not being kept up to date
+
+    async def check(self) -> None:
+        self.status = await self._newsroom.counting.read(lambda reader: reader.wire.status())
+        self.refresh()
+
+    def render(self) -> Content:
+        if self.trouble or not (status := self.status):
+            return plain(self.trouble, "bold $text-error")
+        if archive := self._newsroom.archive:
+            rejected = self._rejections.count
+            return dotted(
+                plain(archive.notice, "$text-warning") or "Apart from your live data",
+                counted(status.posts, "post"),
+                plain(f"{counted(rejected, 'record')} rejected (! lists them)", "$text-warning") if rejected else "",
+            )
+        return health(status, self.size.width)
+
+    def on_click(self) -> None:
+        self.show_details()
+
+    def show_details(self) -> None:
+        if archive := self._newsroom.archive:
+            first, count = self._rejections.first, self._rejections.count
+            lines = [*map(str, archive.files), f"{counted(count, 'record')} rejected.", *map(str, first)]
+            lines += [f"…and {count - len(first):,} more."] * (count > len(first))
+            body = Static(Content("\n".join(map(one_line, lines))))
+        else:
+            body = Static(Group(*status_blocks(self.status)) if self.status else "Checking…")
+        self.app.push_screen(Sheet("Sources", VerticalScroll(body)))
+
+
+def health(status: Status, width: int) -> Content:
+    """Every source by name if there is room, and otherwise those at fault."""
+    sources = [source for source in status.sources if source.state is not State.OFF]
+    faulty = [source for source in sources if source.state.is_fault]
+    posts = counted(status.posts, "post")
+    if not sources:
+        return dotted(plain("No sources: add some to the settings, or import a file", "$text-warning"), posts)
+    if all(source.state is State.UNREACHABLE for source in sources):
+        return dotted(plain("Offline", "bold $text-error"), "no source answers; trying again", "! says more")
+    lead = plain("Live", "bold $text-success") if status.collecting else plain("Not collecting", "bold $text-warning")
+    newest = f"newest {clock(status.newest, datetime.now(UTC))}" if status.newest else ""
+    full = dotted(lead, *map(_source, sources), posts, newest)
+    if full.cell_length <= width:
+        return full
+    signs = Content().join(Content.styled(*_sign(source)) for source in sources)
+    return dotted(lead, signs, *map(_source, faulty), posts, newest, "! says more")
+
+
+def _sign(source: SourceStatus) -> tuple[str, str]:
+    return ("✕", "bold $text-error") if source.state.is_fault else _SIGNS.get(source.state, ("○", MUTED))
+
+
+def _source(source: SourceStatus) -> Content:
+    state = "" if source.state in _SIGNS else f" {source.state}"
+    return Content.assemble(_sign(source), " ", plain(source.name + state, "$text-error" * source.state.is_fault))

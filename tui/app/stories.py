@@ -1,0 +1,134 @@
+"""The story list beside the chosen story: fetches pages, and keeps the two in step."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.message import Message
+
+from engine import Coverage, Entry, Reader, Scope
+from tui.app.newsroom import Newsroom, job
+from tui.app.rows import Rows
+from tui.app.story_list import StoryList
+from tui.app.story_pane import StoryPane, Subject
+from tui.wording import counted
+
+NEARBY = 8  # slots on each side that are ranked before they are asked for
+PREFETCH_AFTER = 0.5  # seconds, which are left to the story on screen
+
+
+class Stories(Horizontal):
+    class Marked(Message):
+        """Stories have been read, starred or muted."""
+
+    def __init__(self, newsroom: Newsroom) -> None:
+        super().__init__()
+        self.newsroom = newsroom
+        self.list = StoryList("stories")
+        self.pane = StoryPane(newsroom)
+        self.scope = Scope()
+        self.is_search = False
+        self.is_ranking = True
+        self._arrived: set[str] = set()  # since the list was last in rank order
+
+    def compose(self) -> ComposeResult:
+        yield self.list
+        yield self.pane
+
+    def show(self, scope: Scope, *, is_search: bool) -> None:
+        self.scope, self.is_search, self.is_ranking = scope, is_search, True
+        self._arrived.clear()
+        self._fetch(scope)
+
+    async def catch_up(self, scope: Scope) -> None:
+        """Bring the list up to date. Nothing in it moves unless the reader is away."""
+        asked = self.scope
+        while self.is_ranking and self.scope is asked:
+            await asyncio.sleep(PREFETCH_AFTER)
+        shown = self.list.entries
+        held = () if self.newsroom.attention.is_away(time.time()) else shown
+        page = await self.newsroom.background.read(lambda reader: reader.page(scope, held))
+        entries = await self.newsroom.quick.read(lambda reader: reader.marked(page))  # marks made meanwhile
+        if self.scope is asked:
+            self._arrived |= {entry.key for entry in entries} - {entry.key for entry in shown}
+            self.scope = page.scope
+            self.present(entries)
+            await self.pane.catch_up()
+
+    def present(self, entries: Sequence[Entry], glimpse: Coverage | None = None) -> None:
+        rows: list[Subject] = [self.scope, *entries] if self.is_search else list(entries)
+        self.list.placeholder = self._why_empty()
+        self.list.update(rows)
+        self.pane.open(self.list.current or (self.scope if self.scope.is_ranked else None), glimpse)
+        self._write_titles()
+
+    def rerank(self) -> None:
+        self._arrived.clear()
+        self.present(sorted((e for e in self.list.entries if e.story.rank), key=lambda entry: entry.story.rank))
+        self.list.move_to(self.list.cursor)
+
+    @job()
+    async def mark_read(self, entries: Sequence[Entry], read: bool = True) -> None:
+        if keys := {entry.key for entry in entries if entry.unread == read}:
+            self.present([replace(e, unread=not read) if e.key in keys else e for e in self.list.entries])
+            await self.newsroom.quick.write(lambda reader: reader.marks.set_read(entries, read))
+            self.post_message(self.Marked())
+
+    @on(Rows.Moved, "#stories")
+    def _read_story(self, event: Rows.Moved) -> None:
+        self.pane.open(self.list.current)
+        self.mark_read([item for item in (event.left, self.list.current) if isinstance(item, Entry)])
+
+    @job("page")
+    async def _fetch(self, scope: Scope) -> None:
+        newsroom = self.newsroom
+        try:
+            if self.is_search:
+                glimpse = await newsroom.posts.read(lambda reader: reader.glimpse(scope))
+                self.list.show(())
+                self.present((), glimpse)
+            if not (page := await newsroom.quick.read(lambda reader: reader.stored_page(scope))):
+                if not self.is_search:
+                    self.list.show((), "Ranking the stories… A long or busy period takes a while.")
+                    self.pane.open(None)
+                self._write_titles()
+                page = await newsroom.ranking.read(lambda reader: reader.page(scope))
+        finally:
+            self.is_ranking = self.scope is not scope
+        if not self.is_search:
+            self.list.show(())
+        self.present(page.entries)
+        self._prefetch(scope)
+
+    @job("page")
+    async def _prefetch(self, scope: Scope) -> None:
+        """On the ranking lane and never cut short, so that stepping onto a slot being ranked does not start again."""
+        await asyncio.sleep(PREFETCH_AFTER)
+        if not self.is_search:
+            for nearby in await self.newsroom.ranking.read(lambda reader: reader.nearby(scope, NEARBY)):
+                await self.newsroom.ranking.write(partial(Reader.page, scope=nearby))
+
+    def _write_titles(self) -> None:
+        entries, scope = self.list.entries, self.scope
+        name = "Starred" if scope.starred else "Stories" + f" by {scope.method}" * (scope.method != "tracker")
+        unread = sum(entry.unread for entry in entries)
+        self.list.border_title = name + (" · ranking…" if self.is_ranking else f" · {unread} unread" * bool(unread))
+        arrived = sum(entry.unread and entry.key in self._arrived for entry in entries)
+        notes = [counted(arrived, "new story", "new stories")] * bool(arrived)
+        self.list.border_subtitle = " · ".join(notes + ["r puts them in order"] * (not self.list.is_in_rank_order))
+
+    def _why_empty(self) -> str:
+        if not self.scope.is_ranked:
+            return "Nothing here. Space stars a story, and the starred stories make your briefing."
+        if self.scope.method != "tracker":
+            return f"The {self.scope.method} method finds no story here. It needs hashtags and many posts; w goes back."
+        if self.scope.period or self.newsroom.archive:
+            return "No story in this period: too few posts, or none that read as news.\n\n[ and ] step to other slots, 2 takes a whole day, and 0 everything."
+        return (
+            "No stories yet. They appear here as posts arrive.\n\na adds a beat, and ! shows how the sources are doing."
+        )

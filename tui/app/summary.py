@@ -1,0 +1,140 @@
+"""A summary of a story, hashtag or query, beside its keyphrases drawn by weight."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from engine import SUMMARY_METHODS, Entry, Point, Reader, Scope, Summary
+from tui.app.brief import Passages, point_passage
+from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, heading, plain, stacked
+from tui.app.newsroom import Newsroom, job
+from tui.app.post_rows import SearchFor
+from tui.app.row import Row
+from tui.app.rows import Rows
+from tui.app.story_pane import Subject
+from tui.wording import byline, clock, counted, one_line, sparkline
+
+SENTENCES = 8
+BAR_CELLS = 10
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+class Phrase(NamedTuple):
+    text: str
+    weight: float  # 1 for the heaviest of its kind
+    title: str = ""  # of the kind that it begins
+
+
+class Phrases(Rows[Phrase]):
+    def draw(self, item: Phrase) -> Row:
+        whole, part = divmod(max(round(item.weight * BAR_CELLS * 8), 1), 8)
+        bar = Content.styled(("█" * whole + _EIGHTHS[part]).ljust(BAR_CELLS + 1), NAME)
+        return Row(plain(item.text, "bold" if item.weight >= 0.5 else ""), bar, heading=heading(item.title))
+
+    def action_choose(self) -> None:
+        if self.current:
+            self.post_message(SearchFor(self.current.text))
+
+    def on_click(self, event: events.Click) -> None:
+        event.chain = 2  # one click is enough to choose
+
+
+class SummaryScreen(Screen[None]):
+    AUTO_FOCUS = "#phrases"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q", "dismiss", "Back"),
+        Binding("w", "next_method", "Method", tooltip="Switch between the default summary and the paper's"),
+        Binding("h,l", "app.focus_next", "Other pane", show=False),
+        Binding("left,right", "app.focus_next", "Other pane", show=False, priority=True),
+    ]
+
+    def __init__(self, newsroom: Newsroom, subject: Subject) -> None:
+        super().__init__()
+        self._newsroom, self._subject = newsroom, subject
+        self.method = SUMMARY_METHODS[0]
+        self.summary: Summary | None = None
+        self.points, self.phrases = Passages("points"), Phrases("phrases")
+        self._about = Static(id="about")
+        self._fetched: list[str] | None = None  # what went wrong with fetching, once that has been tried
+
+    def compose(self) -> ComposeResult:
+        yield self._about
+        with Horizontal():
+            yield self.points
+            yield self.phrases
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.phrases.border_title, self.phrases.border_subtitle = "Keyphrases", "Enter searches"
+        self._summarize()
+
+    def action_next_method(self) -> None:
+        self.method = SUMMARY_METHODS[(SUMMARY_METHODS.index(self.method) + 1) % len(SUMMARY_METHODS)]
+        self._summarize()
+
+    @job("summary")
+    async def _summarize(self) -> None:
+        subject, method, lane = self._subject, self.method, self._newsroom.summaries
+        title = plain(subject.story.headline.text if isinstance(subject, Entry) else str(subject.query), "bold")
+        self._about.update(title := title or plain("All posts", "bold"))
+        self.points.border_title = f"Summary · {method}"
+        self.phrases.show(())
+        if self._fetched is None and isinstance(subject, Scope) and not self._newsroom.archive:
+            self.points.show((), "Asking the sources for recent posts…")
+            self._fetched = await lane.read(lambda reader: _fetch(reader, subject))
+        self.points.show((), "Summarizing…")
+        self.summary = summary = await lane.read(lambda reader: reader.summarize(subject, SENTENCES, method))
+        cautions = [plain(text, "$text-warning") for text in [summary.note or "", *(self._fetched or ())]]
+        self._about.update(stacked(title, _numbers(summary), *cautions))
+        passages = [point_passage(point, facts=_source(point, summary.first_at)) for point in summary.sentences]
+        self.points.show(passages, "Nothing to summarize.")
+        self.phrases.show(
+            [
+                *_weighed(summary.keywords, ""),
+                *_weighed(summary.hashtags, "Hashtags"),
+                *_weighed(summary.nearby, "Try instead"),
+            ],
+            "None.",
+        )
+
+
+def _fetch(reader: Reader, scope: Scope) -> list[str]:
+    """Ask the sources for a query that nobody watches. Returns a line for each that failed."""
+    if not reader.wire.needs_fetching(scope.query, scope.period):
+        return []
+    return [f"{each.source}: {each.problem}" for each in reader.wire.fetch(scope.query) if each.problem]
+
+
+def _weighed(phrases: Sequence[tuple[str, float]], title: str) -> Iterator[Phrase]:
+    heaviest = max((weight for _, weight in phrases), default=0) or 1
+    for n, (text, weight) in enumerate(phrases):
+        yield Phrase(text, weight / heaviest, title * (n == 0))
+
+
+def _numbers(summary: Summary) -> Content:
+    first, last = summary.first_at, summary.last_at
+    return dotted(
+        counted(summary.posts, "post"),
+        counted(summary.authors, "author"),
+        f"{clock(first)} to {clock(last, first)}" if first and last else "",
+        Content.styled(sparkline(summary.volume.posts), NAME) if summary.volume else "",
+    )
+
+
+def _source(point: Point, day: datetime | None) -> Content:
+    post = point.post
+    return dotted(
+        plain(byline(post.writer) or f"post {post.id}", NAME),
+        clock(post.created_at, day) if post.created_at else "",
+        backdated_flag(post),
+        counted(point.accounts, "account") * (point.accounts > 1),
+        plain(f"earlier: {', '.join(one_line(f.text) for f in point.earlier)}", MUTED) if point.earlier else "",
+    )

@@ -48,6 +48,7 @@ class Cluster(Struct, array_like=True, gc=False):
     size: int = 0
     settled: int = 0  # its size when the last slot closed
     heat: float = 0.0  # its recent posts, as of `last_seen`
+    fed: bool = False  # whether it has had new words since it last looked for a twin
     parent: int | None = None  # while it is on trial
 
     def heat_at(self, at: float) -> float:
@@ -98,6 +99,9 @@ class Clusters(Struct):
 
     def twin(self, cluster: Cluster) -> Cluster | None:
         """Another story that has turned out to be this one, if any."""
+        if not cluster.fed or (cluster.size == 1 and not cluster.parent):
+            return None
+        cluster.fed = False
         centroid = {term: total**DAMPING for term, total in cluster.sums.items()}
         parent, cluster.parent = self.live.get(cluster.parent or 0), None
         if parent and (
@@ -125,7 +129,7 @@ class Clusters(Struct):
 
     def feed(self, cluster: Cluster, vector: Vector) -> None:
         """Add terms to a story's centroid."""
-        sums, index = cluster.sums, self.index
+        sums, index, cluster.fed = cluster.sums, self.index, True
         for term, weight in vector.items():
             before = sums.get(term, 0.0)
             sums[term] = after = before + weight
@@ -157,8 +161,13 @@ class Clusters(Struct):
             cluster.sums = kept
             cluster.square = sum(total ** (2 * DAMPING) for total in kept.values())
 
+    def small_life(self) -> float:
+        """Shorter in a crowd, where lone posts would otherwise fill the memory."""
+        return SMALL_LIFE / (1 + self._crowding(self.founded_at))
+
     def retire(self, now: float) -> None:
-        for cluster in [c for c in self.live.values() if now - c.last_seen > (SMALL_LIFE if c.size < SMALL else LIFE)]:
+        small_life = self.small_life()
+        for cluster in [c for c in self.live.values() if now - c.last_seen > (small_life if c.size < SMALL else LIFE)]:
             self._remove(cluster)
 
     def _candidates(self, terms: Iterable[tuple[str, float]]) -> list[Cluster]:

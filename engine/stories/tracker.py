@@ -177,13 +177,13 @@ class Tracker(Struct):
 
     def _forget(self, now: float) -> None:
         self.stories.retire(now)
-        live = self.stories.live
+        live, small_life = self.stories.live, self.stories.small_life()
         self.merged = {old: new for old in self.merged if (new := self._current_id(old)) in live}
         self.developments = known = {
             key: development
             for key, development in self.developments.items()
             if (development.story in live or development.story in self.merged)
-            and now - development.last_seen <= (clusters.SMALL_LIFE if development.size == 1 else clusters.LIFE)
+            and now - development.last_seen <= (small_life if development.size < clusters.SMALL else clusters.LIFE)
         }
         self.wordings = {key: wording for key, wording in self.wordings.items() if wording.development in known}
         self.claims = {

@@ -16,6 +16,10 @@ ko lo lt lv mk ml mn mr ms my ne nl no pa pl ps pt ro ru si sk sl so sq sr sv sw
 # A few names and numbers say little about language, so another must beat English by a margin of log-likelihood.
 _MARGIN_PER_CHARACTER = 0.2
 _WIDEST_MARGIN = 8.0
+# Two of these settle it, at a twentieth of the identifier's cost.
+_ENGLISH_WORDS = """the and with that this from have are you they their there what who would been were your it it's
+about after says said why how our out she his when of not just"""
+_ONLY_ENGLISH = frozenset(_ENGLISH_WORDS.split())
 _ENOUGH_TEXT = 200
 
 
@@ -36,6 +40,8 @@ def _guess(prose: str) -> str:
     if not any(map(str.isalpha, prose)):
         return UNKNOWN
     prose = prose.lower()
+    if prose.isascii() and len(_ONLY_ENGLISH.intersection(prose.split())) >= 2:
+        return "en"
     best: str = _identifier().classify(prose)[0]
     if best == "en":
         return best

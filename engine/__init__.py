@@ -16,6 +16,7 @@ from engine.stories.dossier import Dossier
 from engine.stories.story import Headline, Story, Trend
 from engine.text.tokens import readable
 from engine.times import Period, parse_moment, parse_slot
+from engine.upkeep import Upkeep
 
 __all__ = [
     "SAMPLE_DAY",
@@ -44,6 +45,7 @@ __all__ = [
     "StoreError",
     "Story",
     "Trend",
+    "Upkeep",
     "Wire",
     "WiredeskError",
     "parse_moment",

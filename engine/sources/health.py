@@ -74,6 +74,8 @@ class Status:
     posts: int
     newest: datetime | None
     sources: tuple[SourceStatus, ...]
+    size: int = 0  # of the database, in bytes
+    daily_growth: int = 0  # the share of that size which the last 24 hours' posts take
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from engine.source_settings import SourceSettings, XSettings, is_off
 from engine.sources.collector import is_collecting
 from engine.sources.health import Fetched, Gap, SourceStatus, State, Status
 from engine.sources.naming import Identity, identify
-from engine.store import ledger, live, posts, watches
+from engine.store import ledger, live, posts, upkeep, watches
 from engine.store.database import explained
 from engine.store.search import Condition, matching
 from engine.store.stored import Store
@@ -78,9 +78,16 @@ class Wire:
 
     def status(self) -> Status:
         with explained(self._path):
-            count, newest = posts.census(self._db)
-            sources = tuple(self._source_status(*source) for source in identify(self._settings.sources))
-            return Status(is_collecting(self._path), tuple(self._everything_watched()), count, _time(newest), sources)
+            count, recent, newest = posts.census(self._db, time.time() - DAY)
+            return Status(
+                collecting=is_collecting(self._path),
+                watching=tuple(self._everything_watched()),
+                posts=count,
+                newest=_time(newest),
+                sources=tuple(self._source_status(*source) for source in identify(self._settings.sources)),
+                size=(size := upkeep.size(self._db)),
+                daily_growth=size * recent // max(count, 1),
+            )
 
     def needs_fetching(self, query: Query, period: Period = ALL_TIME) -> bool:
         """Whether a query should be fetched before it is summarized.

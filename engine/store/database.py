@@ -66,6 +66,7 @@ def _prepare(db: Database, path: Path) -> None:
         raise StoreError(f"{path} was written by a newer Wiredesk. Upgrade Wiredesk to open it.")
     if db.journal_mode != "wal" or migrations.pending(db):
         with exclusively(path, "setup"):  # changing the journal mode does not wait for other processes
+            db.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that pruning can give space back
             db.enable_wal()
             with transaction(db):
                 migrations.apply(db)

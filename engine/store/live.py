@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
+from msgspec.structs import replace
 from sqlite_utils import Database
 
 from engine.post import Post
@@ -11,6 +13,10 @@ from engine.store.database import transaction
 from engine.store.search import Condition
 from engine.stories.tracker import LIVE, LONGEST_STEP, ClosedSlot, Placement
 from engine.times import slot_start
+
+# When the clock is set back, slots stand still until it has caught up. If that would take longer than this, it was
+# wrong before, and what was collected "in the future" is moved to the last closed slot.
+LONGEST_STALL = 2 * LONGEST_STEP
 
 
 def closed_until(db: Database) -> float | None:
@@ -50,17 +56,37 @@ class LiveTimeline:
     def close_due(self, now: float) -> None:
         """Close the open slot if its time is up, committing its stories and the tracker's state together."""
         end = slot_start(now, self._step)
-        if end <= self._closed_until:
-            return
+        if end > self._closed_until or self._closed_until - end > LONGEST_STALL:
+            self._close(end)
+
+    def _close(self, end: int) -> None:
         placements = list(self._open.values())
         closed = placements and self._tracker.close(slot_start(placements[0].post.at, self._step), placements)
-        state = self._tracker.save() if closed else None
+        if set_back := end < self._closed_until:
+            self._tracker.rewind(end)
+        state = self._tracker.save() if closed or set_back else None
         with transaction(self._db):
             if closed:
                 timeline.save(self._db, LIVE, closed, list(self._open))
+            if set_back:
+                _move_back(self._db, end)
+            if state:
                 self._db.execute("DELETE FROM checkpoints WHERE timeline = ?", [LIVE])
                 self._db.execute("INSERT INTO checkpoints VALUES (?, ?, ?)", (LIVE, end, state))
             self._db.execute("INSERT OR REPLACE INTO meta VALUES ('closed_until', ?)", [str(end)])
         self._open = {}
+        self._latest = end if set_back else max(self._latest, end)
         self._closed_until = end
-        self._latest = max(self._latest, end)
+
+
+def _move_back(db: Database, end: int) -> None:
+    moment = datetime.fromtimestamp(at := end - 1, UTC)
+    moved = list(posts.load(db, posts.find(db, Condition("timeline = ? AND at >= ?", [LIVE, end]))))
+    db.conn.executemany(
+        "UPDATE posts SET at = ?, body = ? WHERE id = ?",
+        [(at, posts.body_of(replace(post, observed_at=moment)), row) for row, post in moved],
+    )
+    db.conn.executemany(
+        "UPDATE placements SET first_seen = min(first_seen, ?) WHERE post = ?", [(at, row) for row, _ in moved]
+    )
+    db.execute("UPDATE merges SET slot = ? WHERE timeline = ? AND slot >= ?", (at, LIVE, end))

@@ -182,7 +182,8 @@ def refresh_index(db: Database) -> None:
         db.execute("INSERT OR REPLACE INTO meta VALUES ('index_version', ?)", [str(INDEX_VERSION)])
 
 
-def census(db: Database) -> tuple[int, float | None]:
-    """How many posts there are, and the time of the newest."""
-    count, newest = db.execute("SELECT count(*), max(at) FROM posts WHERE timeline IS NOT NULL").fetchone()
-    return count, newest
+def census(db: Database, since: float) -> tuple[int, int, float | None]:
+    """How many posts there are, how many of them are from `since` on, and the time of the newest."""
+    sql = "SELECT count(*), count(*) FILTER (WHERE at >= ?), max(at) FROM posts WHERE timeline IS NOT NULL"
+    count, recent, newest = db.execute(sql, [since]).fetchone()
+    return count, recent, newest

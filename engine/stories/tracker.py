@@ -144,6 +144,14 @@ class Tracker(Struct):
                 self.stories.settle(cluster)
         return ClosedSlot(start, placements, merges)
 
+    def rewind(self, now: float) -> None:
+        """Bring every time that is later than `now` back to it, after a wrong clock has been put right."""
+        self.stories.founded_at = min(self.stories.founded_at, now)
+        for cluster in self.stories.live.values():
+            cluster.first_seen, cluster.last_seen = min(cluster.first_seen, now - 1), min(cluster.last_seen, now)
+        for development in self.developments.values():
+            development.last_seen = min(development.last_seen, now)
+
     def _place_wording(self, post: Post, text: str) -> tuple[_Wording, bool]:
         """Find the story and development of words not seen before, and whether they are nearly a copy."""
         said, at = gist(text, post.lang), post.at

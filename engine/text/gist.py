@@ -11,7 +11,7 @@ from engine.text.folding import fold, lower
 from engine.text.memo import Memo
 from engine.text.rarity import RAREST_SHARE, STOP_WORD_SHARE, share
 from engine.text.stems import stem
-from engine.text.tokens import Kind, Token, pairs, readable, scan, tag_words
+from engine.text.tokens import Kind, Token, pairs, prose_chunks, scan, tag_words
 
 Vector = dict[str, float]
 
@@ -43,7 +43,7 @@ def gist(text: str, lang: str) -> Gist:
     weights: Vector = {}
     figures: tuple[str, ...] = ()
     cues = 0
-    for chunk_terms, chunk_figures, chunk_cues in map(_chunks(lang).__getitem__, readable(text).split()):
+    for chunk_terms, chunk_figures, chunk_cues in map(_chunks(lang).__getitem__, prose_chunks(text)):
         for key, weight, _ in chunk_terms:
             weights[key] = weight
         figures += chunk_figures
@@ -54,7 +54,7 @@ def gist(text: str, lang: str) -> Gist:
 
 def terms(text: str, lang: str) -> list[Term]:
     """The words that carry a text's subject, weighted by their rarity in the language."""
-    return [term for chunk in readable(text).split() for term in _chunks(lang)[chunk].terms]
+    return [term for chunk in prose_chunks(text) for term in _chunks(lang)[chunk].terms]
 
 
 def is_keyword(word: str, lang: str) -> bool:

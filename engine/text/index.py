@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.text.folding import fold
 from engine.text.memo import Memo
 from engine.text.stems import stem, stem_language
-from engine.text.tokens import Kind, Token, readable, scan
+from engine.text.tokens import Kind, Token, prose_chunks, scan
 
 # Raise this when anything changes what `entry` returns. Databases then rebuild their index.
 INDEX_VERSION = 1
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 
 def entry(text: str, lang: str, handle: str | None = None) -> Entry:
-    chunks = list(map(_chunks(stem_language(lang)).__getitem__, readable(text).split()))
+    chunks = list(map(_chunks(stem_language(lang)).__getitem__, prose_chunks(text)))
     words = "".join([chunk.words for chunk in chunks])
     if _RUN_EDGE in words:
         words = words.replace(_RUN_EDGE * 2, f"{_GAP} ").replace(_RUN_EDGE, "")

@@ -18,6 +18,7 @@ MODEL = Path(__file__).with_name("tagger.crfsuite")
 NOUNS = frozenset("N^SZ")  # common and proper, each also as a possessive
 VERBS = frozenset("VLMY")  # alone, or contracted with a pronoun, a name or "there"
 
+_ONE_TOKEN = re.compile(r"[#@]?\w+|https?://[\w./]+\w")
 _REPEATS = re.compile(r"(.)\1\1+")
 
 
@@ -38,7 +39,7 @@ def tag_words(words: Sequence[str], model: Path = MODEL) -> list[str]:
 
 def features(words: Sequence[str]) -> list[list[bytes]]:
     """Each word's own features, with those that its neighbours lend it."""
-    rows = [_EDGE, *map(_features_of.__getitem__, words), _EDGE]
+    rows = [_EDGE, *(_features_of["http" if "://" in word else word] for word in words), _EDGE]
     return [
         word.own + before.to_next + after.to_previous
         for before, word, after in zip(rows, rows[1:], rows[2:], strict=False)
@@ -85,14 +86,14 @@ def _forms(word: str) -> list[str]:
 
 
 _EDGE = _Features([], [b"<edge"], [b">edge"])
-_features_of = Memo(_word_features, limit=50_000)
+_features_of = Memo(_word_features, limit=100_000)
 
 
 def _split_chunk(chunk: str) -> list[str]:
-    return [chunk] if chunk.isalpha() else _tokenizer()(chunk)
+    return [chunk] if _ONE_TOKEN.fullmatch(chunk) else _tokenizer()(chunk)
 
 
-_words_of = Memo(_split_chunk, limit=50_000)
+_words_of = Memo(_split_chunk, limit=100_000)
 
 
 @cache

@@ -39,6 +39,7 @@ _TOKEN = regex.compile(
 )
 _KINDS = {kind.value: kind for kind in Kind}
 _TAG_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\d+")
+_PLAIN_LINK = re.compile(r"(?<!\S)https?://[\w./?=&%#~+-]*(?!\S)", re.ASCII)
 _ENTITY = re.compile(r"&#?\w{2,8};")
 # Control codes, soft hyphens, zero-width spaces and the marks that reorder a line.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -55,10 +56,18 @@ def readable(text: str) -> str:
     return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 
+def prose_chunks(text: str) -> list[str]:
+    """A text's pieces between spaces, without its links: each is seen once, and would only fill the caches."""
+    text = readable(text)
+    return (_PLAIN_LINK.sub("", text) if "://" in text else text).split()
+
+
 def scan(chunk: str) -> tuple[Token, ...]:
     """The tokens of a piece of readable text."""
-    if chunk.isascii() and chunk.isalpha():
-        return (Token(Kind.WORD, chunk),)
+    if (word := chunk.rstrip(",.:!?")).isalpha() and word.isascii():
+        return (Token(Kind.WORD, word),)
+    if _PLAIN_LINK.fullmatch(chunk):
+        return (Token(Kind.LINK, chunk),)
     return tuple(Token(_KINDS[found.lastgroup], found[found.lastgroup]) for found in _TOKEN.finditer(chunk))
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from rich import box
 from rich.console import RenderableType
+from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
@@ -17,6 +18,7 @@ def status_blocks(status: Status) -> Iterator[RenderableType]:
     newest = f", the newest from {clock(status.newest, now)}" if status.newest else ""
     running = "A collector is running." if status.collecting else "No collector is running."
     yield Text(f"{counted(status.posts, 'post')} stored{newest}. {running}")
+    yield Text(f"The database takes {decimal(status.size)} and grows by about {decimal(status.daily_growth)} a day.")
     yield Text(f"Watching: {one_line(' · '.join(status.watching)) or 'nothing'}")
     table = Table("Source", "State", "Last success", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("Posts", justify="right")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from engine.post import Post
 from engine.stories.twibing.preparation import phrases_of
 from engine.stories.twibing.thresholds import Thresholds
 from engine.text.folding import fold
-from engine.text.tokens import Kind, pairs, tokens
+from engine.text.tokens import Kind, pairs, prose_chunks, tokens
 
 
 class Cluster(NamedTuple):
@@ -67,6 +68,7 @@ def fold_duplicates(posts: Sequence[Post], thresholds: Thresholds) -> list[list[
     return list(groups.values())
 
 
+@lru_cache(maxsize=20_000)  # a post is in a cluster for each of its phrases
 def _words(text: str) -> list[str]:
-    found = [token for token in tokens(text) if token.kind is not Kind.LINK]
+    found = [token for token in tokens(" ".join(prose_chunks(text))) if token.kind is not Kind.LINK]
     return [word for kind, text in found for word in (pairs(text) if kind is Kind.UNSPACED else [fold(text)])]

@@ -18,12 +18,17 @@ from engine.times import to_datetime
 
 def find_stories(posts: Iterable[Post], view: View, thresholds: Thresholds) -> Iterator[Story]:
     """Yield each slot's stories by rank, from all posts in time order that begin at `view.lookback`."""
+    now: dict[str, Volume] = {}
+    counted: list[Post] = []
     for slot in view.slots(posts, lambda post: post.at):
-        yield from _slot_stories(slot, view, thresholds)
+        before = now if slot.before is counted else preparation.volumes(slot.before)
+        now, counted = preparation.volumes(slot.items), slot.items  # 1
+        yield from _slot_stories(slot, before, now, view, thresholds)
 
 
-def _slot_stories(slot: Slot[Post], view: View, thresholds: Thresholds) -> Iterator[Story]:
-    before, now = preparation.volumes(slot.before), preparation.volumes(slot.items)  # 1
+def _slot_stories(
+    slot: Slot[Post], before: dict[str, Volume], now: dict[str, Volume], view: View, thresholds: Thresholds
+) -> Iterator[Story]:
     trends = preparation.trending(now, before, thresholds)  # 2
     posts = [post for post in slot.items if preparation.is_authentic(post.author, thresholds)]  # 3
     posts = preparation.user_posts(posts, trends, view.query)  # 4

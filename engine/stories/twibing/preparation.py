@@ -13,9 +13,7 @@ from engine.stories.twibing.thresholds import Thresholds
 from engine.text.folding import fold
 from engine.text.gist import terms
 from engine.text.tagger import NOUNS, tag_text
-from engine.text.tokens import Kind, readable, tokens
-
-_SIGNS = {Kind.HASHTAG: "#", Kind.MENTION: "@"}
+from engine.text.tokens import Kind, marked, readable, tokens
 
 
 @lru_cache(maxsize=40_000)
@@ -27,7 +25,8 @@ def key_phrases(text: str, lang: str) -> frozenset[str]:
     else:
         prose = " ".join(token.text for token in tokens(text) if token.kind in (Kind.WORD, Kind.UNSPACED))
         nouns = {fold(term.word) for term in terms(prose, lang)}
-    return frozenset(nouns | {_SIGNS[kind] + fold(name) for kind, name in tokens(text) if kind in _SIGNS})
+    hashtags, mentions, _ = marked(text)
+    return frozenset(nouns.union((f"#{fold(tag)}" for tag in hashtags), (f"@{fold(name)}" for name in mentions)))
 
 
 def phrases_of(post: Post) -> frozenset[str]:

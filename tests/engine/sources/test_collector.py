@@ -8,6 +8,7 @@ import pytest
 from engine import SAMPLE_DAY, Collector, Desk, Query, QueryError, SettingsError
 from engine.sources.base import Batch
 from engine.sources.intake import Intake
+from engine.store.live import closed_until
 from engine.store.stored import Store
 from engine.trusted import Trusted
 from engine.watchlist import Watchlist
@@ -128,6 +129,19 @@ def test_clock_set_back_puts_nothing_in_a_closed_slot(tmp_path, monkeypatch):
         intake.close_due(store.db)
         intake.take(store.db, "test", Batch(posts), "{}")
     assert [each.at // 900 - first.at // 900 for each in store.posts(Query(), 0, 2e9)] == [0, 1]
+    store.close()
+
+
+def test_clock_that_ran_a_year_ahead_is_recovered_from(tmp_path, monkeypatch):
+    store, start = Store(tmp_path / "desk.db"), post("").at
+    for now, text in ((start, STRIKE), (start + 365 * 86400, "Ferry is late"), (start + 1000, "Bridge is shut")):
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        intake = Intake(store.db, 900, Trusted(None))
+        intake.close_due(store.db)
+        intake.take(store.db, "test", Batch([post(text, created_at=None)]), "{}")
+    placements, _ = store.tracked(Query(), 0, 4e9, 900)
+    assert [(each.post.at - start) // 900 for each in placements] == [0, 0, 1]
+    assert closed_until(store.db) == start + 900
     store.close()
 
 

@@ -1,0 +1,76 @@
+"""Real processes under kill -9, a full disk and each other."""
+
+import random
+import subprocess
+import sys
+import time
+from datetime import timedelta
+
+import pytest
+from msgspec.structs import replace
+
+from engine import SAMPLE_DAY, Desk, Period
+from tests.builders import write_lines
+from tests.servers.loopback import eventually
+from tests.servers.mastodon import MastodonServer
+
+resource = pytest.importorskip("resource")
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    """The sample day on twelve days running, so that an import has many transactions."""
+    day = list(Desk.from_files([SAMPLE_DAY]).search())
+    posts = [replace(post, created_at=post.created_at + timedelta(days)) for days in range(12) for post in day]
+    return write_lines(tmp_path_factory.mktemp("archive") / "days.jsonl", posts)
+
+
+def start_import(archive, **options):
+    return subprocess.Popen([sys.executable, "-m", "tui.cli", "import", archive], stdout=subprocess.DEVNULL, **options)
+
+
+def assert_whole(archive):
+    with Desk.open() as stored, Desk.from_files([archive]) as direct:
+        posts = list(direct.search())
+        period = Period(posts[-1].created_at, posts[0].created_at + timedelta(seconds=1))
+        assert list(stored.search("", period)) == posts
+        assert list(stored.search("ferry", period)) == list(direct.search("ferry"))
+        assert list(stored.stories("", period)) == list(direct.stories("", period))
+
+
+def test_import_killed_at_random_moments_ends_the_same(archive, wiredesk, tmp_path):
+    chance = random.Random(3)
+    for _ in range(6):
+        process = start_import(archive)
+        eventually(lambda process=process: (tmp_path / "desk.db-wal").exists() or process.poll() is not None)
+        time.sleep(chance.uniform(0, 0.7))
+        process.kill()
+        process.wait()
+    assert wiredesk("import", archive).code == 0
+    assert_whole(archive)
+
+
+def test_full_disk_is_a_sentence_and_loses_nothing(archive, wiredesk):
+    def shrink_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_500_000, 1_500_000))
+
+    process = start_import(archive, stderr=subprocess.PIPE, text=True, preexec_fn=shrink_disk)
+    message = process.communicate()[1]
+    assert (process.returncode, message.count("\n")) == (1, 1)
+    assert "space" in message
+    assert wiredesk("import", archive).code == 0
+    assert_whole(archive)
+
+
+def test_collector_import_backup_and_readers_share_one_database(archive, room, wiredesk, tmp_path):
+    server = room.add("mastodon", MastodonServer())
+    room.set(slot="15m", watch=["#depot"])
+    collector, importer, sent = room.spawn(), start_import(archive), []
+    while importer.poll() is None or len(sent) < 3:
+        sent.append(f"Report {len(sent)} #depot")
+        server.post(sent[-1])
+        assert wiredesk(*random.choice([("stories",), ("watch", f"word{len(sent)}"), ("status",)])).code == 0
+    assert wiredesk("backup", tmp_path / "copy.db").code == 0
+    eventually(lambda: sorted(room.texts("#depot")) == sorted(sent))
+    assert (importer.returncode, collector.poll()) == (0, None)
+    assert_whole(archive)

@@ -12,12 +12,12 @@ from msgspec import structs
 from engine.collection import InMemory
 from engine.desk import Desk
 from engine.errors import InputError
-from engine.formats.files import Rejections
+from engine.formats.rejections import Rejections
 from engine.progress import no_progress
 from engine.query import Query
 from engine.reading.breaking import Breaking
 from engine.reading.calendar import Calendar
-from engine.reading.coverage import Coverage
+from engine.reading.clippings import Clippings
 from engine.reading.entries import Entry, entry_of, spark_of, time_span, trending
 from engine.reading.holding import hold_order
 from engine.reading.marks import Mark, Marks
@@ -138,30 +138,30 @@ class Reader:
             stories.append(replace(entry.story, developments=told))
         return stories
 
-    def coverage(self, entry: Entry) -> Coverage:
+    def clippings(self, entry: Entry) -> Clippings:
         """All of a story's posts, whatever the scope in which it was found."""
         if entry.story.posts:
-            return Coverage.of(list(self._unmuted.among(self._ranks.placements(entry.story))), entry.number)
+            return Clippings.of(list(self._unmuted.among(self._ranks.placements(entry.story))), entry.number)
         number, placements = self._unmuted.story(entry.number, self._slot)
-        return Coverage.of(placements, number)
+        return Clippings.of(placements, number)
 
-    def glimpse(self, scope: Scope) -> Coverage:
+    def glimpse(self, scope: Scope) -> Clippings:
         """The newest of a scope's posts, at once."""
-        return Coverage.glimpse(list(self.desk.search(scope.query, self.calendar.resolve(scope).period, GLIMPSE)))
+        return Clippings.glimpse(list(self.desk.search(scope.query, self.calendar.resolve(scope).period, GLIMPSE)))
 
-    def matches(self, scope: Scope) -> Coverage:
+    def matches(self, scope: Scope) -> Clippings:
         """All of a scope's posts."""
         period = self.calendar.resolve(scope).period
-        return Coverage.of(list(self._unmuted.tracked(scope.query, period.start, period.end, self._slot)[0]))
+        return Clippings.of(list(self._unmuted.tracked(scope.query, period.start, period.end, self._slot)[0]))
 
-    def summary(self, coverage: Coverage, sentences: int, method: str = SUMMARY_METHODS[0]) -> Summary:
+    def summary(self, clippings: Clippings, sentences: int, method: str = SUMMARY_METHODS[0]) -> Summary:
         """Of posts that have already been read."""
-        desk = Desk(InMemory(coverage.posts, no_progress), self.desk.settings, no_progress, Rejections())
+        desk = Desk(InMemory(clippings.posts, no_progress), self.desk.settings, no_progress, Rejections())
         return desk.summarize(sentences=sentences, method=method)
 
     def summarize(self, subject: Entry | Scope, sentences: int, method: str) -> Summary:
         if isinstance(subject, Entry):
-            return self.summary(self.coverage(subject), sentences, method)
+            return self.summary(self.clippings(subject), sentences, method)
         period = self.calendar.resolve(subject).period
         return self.desk.summarize(subject.query, period, sentences=sentences, method=method)
 

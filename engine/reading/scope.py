@@ -1,6 +1,6 @@
 """What a reader is looking at."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from engine.query import Query
@@ -9,7 +9,7 @@ from engine.times import ALL_TIME, Period
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    query: Query = Query()
+    query: Query = field(default_factory=Query)
     period: Period = ALL_TIME
     latest: int | None = None  # seconds; the period is then the latest of that length, and moves with the posts
     method: str = "tracker"

@@ -10,7 +10,7 @@ from engine import UNRANKED, Entry, Fold, Post, Trend, is_backdated
 from tui.app.row import Row
 from tui.wording import TREND_MARKS, attribution, clock, counted, one_line, rounded, sparkline
 
-MUTED = "$text-muted"
+MUTED = "$foreground 62%"
 NAME = "$text-primary"
 POST_LINES = 7  # in a list; enough for a post of the usual 300 characters
 SEARCH = "search"  # the key, in a style's meta, of what a click searches for
@@ -43,8 +43,7 @@ def searchable(words: Iterable[str]) -> Content:
 def story_row(entry: Entry) -> Row:
     story = entry.story
     facts = dotted(
-        Content.styled(sparkline(entry.spark).replace(" ", "·"), NAME) if any(entry.spark) else "",
-        plain(TREND_MARKS[story.trend], _TREND_STYLES[story.trend]),
+        Content.assemble(_spark(entry.spark), (TREND_MARKS[story.trend], _TREND_STYLES[story.trend])),
         counted(story.authors, "author") if story.authors else "reposts only",
         counted(entry.posts, "post"),
     )
@@ -55,6 +54,11 @@ def story_row(entry: Entry) -> Row:
         ("★" if entry.starred else " ", "$text-warning"),
     )
     return Row(stacked(plain(story.headline.text, "bold" if entry.unread else ""), facts), gutter, spaced=True)
+
+
+def _spark(counts: tuple[int, ...]) -> Content:
+    bars = (("▁", "$foreground 15%") if bar == " " else (bar, NAME) for bar in sparkline(counts))
+    return Content.assemble(*bars, " ") if any(counts) else Content()
 
 
 def post_row(fold: Fold, day: datetime | None, label: str = "") -> Row:

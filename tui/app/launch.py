@@ -32,11 +32,15 @@ def open_demo() -> None:
 
 
 def demo_settings() -> Settings:
-    return Settings(watch=("ferry", "council, libraries", "strike"), sources=())
+    return Settings(watch=("ferry", "libraries", "strike"), sources=())
+
+
+def tune_interpreter() -> None:
+    sys.setswitchinterval(SWITCH_INTERVAL)
 
 
 def _run(newsroom: Newsroom, search: str) -> str | None:
-    sys.setswitchinterval(SWITCH_INTERVAL)
+    tune_interpreter()
     logging.getLogger("wiredesk").addHandler(logging.NullHandler())  # the status line tells of the sources
     app = WiredeskApp(newsroom, search)
     result = app.run()

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from datetime import datetime
 
-from engine import Coverage, Fold, Order, Post
+from engine import Clippings, Fold, Order, Post
 from tui.app.drawing import post_row
 from tui.app.newsroom import tell
 from tui.app.post_rows import PostRows
@@ -17,7 +17,7 @@ class PostList(PostRows[Fold]):
     def __init__(self) -> None:
         super().__init__("posts")
         self.border_title = "Posts"
-        self.coverage: Coverage | None = None
+        self.clippings: Clippings | None = None
         self.order = Order.RANK
         self.day: datetime | None = None  # the date that goes without saying
         self._earliest: Fold | None = None
@@ -33,23 +33,23 @@ class PostList(PostRows[Fold]):
         return item.post.source, item.post.id
 
     def wait(self, message: str) -> None:
-        self.coverage, self.border_title = None, "Posts"
+        self.clippings, self.border_title = None, "Posts"
         self.show((), message)
 
-    def present(self, coverage: Coverage) -> None:
+    def present(self, clippings: Clippings) -> None:
         """Show posts, or bring them up to date."""
-        self.coverage = coverage
-        self._earliest = coverage.earliest if coverage.whole else None
+        self.clippings = clippings
+        self._earliest = clippings.earliest if clippings.whole else None
         self.placeholder = "No posts."
-        self.update(coverage.folds[self.order])
-        count = counted(len(coverage.posts), "post")
-        self.border_title = f"{count} · {self.order}" if coverage.whole else f"The newest {count} · reading on…"
+        self.update(clippings.folds[self.order])
+        count = counted(len(clippings.posts), "post")
+        self.border_title = f"{count} · {self.order}" if clippings.whole else f"The newest {count} · reading on…"
 
     def reorder(self, order: Order) -> None:
         self.order = order
-        if self.coverage:
+        if self.clippings:
             self.show(())
-            self.present(self.coverage)
+            self.present(self.clippings)
 
     def go_to_earliest(self) -> None:
         if not self._earliest:

@@ -41,7 +41,7 @@ class PostRows(Rows[T]):
 
     @job()
     async def action_open_link(self) -> None:
-        await self._open(self.post and self.post.link, "This post came without a link.")
+        await self._open(self.post.link if self.post else None, "This post came without a link.")
 
     @job()
     async def action_open_picture(self) -> None:

@@ -9,7 +9,7 @@ from textual.visual import Visual
 from textual.widget import Widget
 
 POINTER = Content.styled("▌", "$text-primary")  # so that the cursor does not rest on colour alone
-CUT_SHORT = Content.styled("… Enter shows all", "$text-muted")
+CUT_SHORT = Content.styled("… Enter shows all", "dim")
 
 
 class Row(NamedTuple):

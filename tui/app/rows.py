@@ -120,7 +120,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
     def render_lines(self, crop: Region) -> list[Strip]:
         self._view = []
         if not self.items:
-            message = Row(Content.styled(self.placeholder, "$text-muted"))
+            message = Row(Content.styled(self.placeholder, "dim"))
             self._view = [(None, line) for line in message.lines(self, self._width, None)]
         for index in range(self.top, len(self.items)):
             if len(self._view) >= self.size.height:

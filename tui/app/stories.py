@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 
-from engine import Coverage, Entry, Reader, Scope
+from engine import Clippings, Entry, Reader, Scope
 from tui.app.newsroom import Newsroom, job
 from tui.app.rows import Rows
 from tui.app.story_list import StoryList
@@ -60,7 +60,7 @@ class Stories(Horizontal):
             self.present(entries)
             await self.pane.catch_up()
 
-    def present(self, entries: Sequence[Entry], glimpse: Coverage | None = None) -> None:
+    def present(self, entries: Sequence[Entry], glimpse: Clippings | None = None) -> None:
         rows: list[Subject] = [self.scope, *entries] if self.is_search else list(entries)
         self.list.placeholder = self._why_empty()
         self.list.update(rows)
@@ -128,7 +128,10 @@ class Stories(Horizontal):
         if self.scope.method != "tracker":
             return f"The {self.scope.method} method finds no story here. It needs hashtags and many posts; w goes back."
         if self.scope.period or self.newsroom.archive:
-            return "No story in this period: too few posts, or none that read as news.\n\n[ and ] step to other slots, 2 takes a whole day, and 0 everything."
+            return (
+                "No story in this period: too few posts, or none that read as news.\n\n"
+                "[ and ] step to other slots, 2 takes a whole day, and 0 everything."
+            )
         return (
             "No stories yet. They appear here as posts arrive.\n\na adds a beat, and ! shows how the sources are doing."
         )

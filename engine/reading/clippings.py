@@ -28,7 +28,7 @@ class Fold(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Coverage:
+class Clippings:
     posts: Sequence[Post]  # oldest first
     folds: dict[Order, list[Fold]]
     timeline: Sequence[Headline] = ()  # a story's developments in the order in which they came
@@ -80,7 +80,7 @@ def _ordered(folds: dict[str, Fold], fitness: dict[str, float]) -> dict[Order, l
     by_time = sorted(folds, key=lambda words: _claimed(folds[words].post))
     oldest = [folds[words] for words in by_time]
     ranked = [folds[words] for words in sorted(by_time, key=lambda words: -fitness[words])]
-    newest = sorted(reversed(oldest), key=lambda fold: fold.post.created_at is None)
+    newest = sorted(oldest, key=lambda fold: -fold.post.claimed_at)
     return {Order.RANK: ranked, Order.OLDEST: oldest, Order.NEWEST: newest}
 
 

@@ -8,8 +8,6 @@ from typing import NamedTuple, Self
 
 from engine.post import Post
 from engine.reading.provenance import is_backdated
-from engine.stories.dossier import Dossier
-from engine.stories.story import Headline
 from engine.stories.tracker import Placement, wording_of
 from engine.stories.wordings import facts_of
 
@@ -31,19 +29,18 @@ class Fold(NamedTuple):
 class Clippings:
     posts: Sequence[Post]  # oldest first
     folds: dict[Order, list[Fold]]
-    timeline: Sequence[Headline] = ()  # a story's developments in the order in which they came
+    placements: Sequence[Placement] = ()
     whole: bool = True  # False for the first glimpse of a search, which has only the newest posts
 
     @classmethod
-    def of(cls, placements: list[Placement], story: int | None = None) -> Self:
+    def of(cls, placements: list[Placement]) -> Self:
         posts = [placement.post for placement in placements]
         fitness: dict[str, float] = defaultdict(float)
         for fact in facts_of(placements):
             for wording in fact.wordings:
                 words = wording_of(wording.post)
                 fitness[words] = max(fitness[words], wording.fitness)
-        timeline = Dossier(story, tuple(placements)).timeline if story is not None and placements else ()
-        return cls(posts, _ordered(_folded(posts), fitness), timeline)
+        return cls(posts, _ordered(_folded(posts), fitness), placements)
 
     @classmethod
     def glimpse(cls, newest: list[Post]) -> Self:

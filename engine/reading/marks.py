@@ -65,11 +65,12 @@ class Marks:
         starred = set(self.stories(Mark.STAR))
         hidden = set() if with_muted else set(self.stories(Mark.MUTE))
         read = marks.read_among(self._db, [line for entry in entries for line in entry.lines])
-        return [
-            replace(entry, number=number, starred=number in starred, unread=not entry.lines <= read)
-            for entry in entries
-            if (number := current_id(self._db, entry.number)) not in hidden
-        ]
+        distinct: dict[str, Entry] = {}  # of stories that have since merged, the better ranked stands for both
+        for entry in entries:
+            if (number := current_id(self._db, entry.number)) not in hidden:
+                current = replace(entry, number=number, starred=number in starred, unread=not entry.lines <= read)
+                distinct.setdefault(current.key, current)
+        return list(distinct.values())
 
     def remembered(self) -> Remembered:
         return msgspec.json.decode(marks.preferences(self._db), type=Remembered)

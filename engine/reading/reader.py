@@ -1,6 +1,7 @@
 """Everything that a front end asks of the database while someone reads it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -30,8 +31,9 @@ from engine.store import pages, posts, timeline
 from engine.store.database import explained
 from engine.store.stored import Store
 from engine.stories import ids
+from engine.stories.dossier import Dossier
 from engine.stories.ranking import rank_stories
-from engine.stories.story import Story
+from engine.stories.story import Headline, Story
 from engine.stories.view import View
 from engine.summaries.selection import SUMMARY_METHODS
 from engine.summaries.summary import Summary
@@ -54,6 +56,7 @@ class Reader:
         self._db = self._store.db
         self._unmuted = Unmuted(self._store)
         self._slot = settings.slot_seconds
+        self._abandoned: Callable[[], bool] | None = None
         self.desk = Desk(self._unmuted, settings, no_progress, Rejections())
         self.marks = Marks(self._db)
         self.calendar = Calendar(self._db, self._slot, archive=archive)
@@ -72,13 +75,14 @@ class Reader:
     @contextmanager
     def unless(self, abandoned: Callable[[], bool]) -> Iterator[None]:
         """Work whose reading stops, with an error, once nobody waits for it. A write is never cut short."""
-        connection = self._db.conn
+        connection, self._abandoned = self._db.conn, abandoned
         connection.set_progress_handler(lambda: abandoned() and not connection.in_transaction, STEPS_BETWEEN_CHECKS)
         try:
             with explained(self._store.path):
                 yield
         finally:
             connection.set_progress_handler(None, 0)
+            self._abandoned = None
 
     def stamp(self) -> tuple[object, ...]:
         """While this stays the same, so does every page."""
@@ -141,9 +145,12 @@ class Reader:
     def clippings(self, entry: Entry) -> Clippings:
         """All of a story's posts, whatever the scope in which it was found."""
         if entry.story.posts:
-            return Clippings.of(list(self._unmuted.among(self._ranks.placements(entry.story))), entry.number)
-        number, placements = self._unmuted.story(entry.number, self._slot)
-        return Clippings.of(placements, number)
+            return Clippings.of(list(self._unmuted.among(self._ranks.placements(entry.story))))
+        return Clippings.of(self._unmuted.story(entry.number, self._slot)[1])
+
+    def developments(self, entry: Entry, clippings: Clippings) -> list[Headline]:
+        """In the order in which they came. A long story takes seconds, far more than its posts do."""
+        return Dossier(entry.number, tuple(clippings.placements), self._go_on).timeline if clippings.posts else []
 
     def glimpse(self, scope: Scope) -> Clippings:
         """The newest of a scope's posts, at once."""
@@ -164,6 +171,10 @@ class Reader:
             return self.summary(self.clippings(subject), sentences, method)
         period = self.calendar.resolve(subject).period
         return self.desk.summarize(subject.query, period, sentences=sentences, method=method)
+
+    def _go_on(self, task: str, done: int, total: int | None) -> None:
+        if self._abandoned and self._abandoned():
+            raise CancelledError
 
     def _has_story(self, story_id: str) -> bool:
         try:

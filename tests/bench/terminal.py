@@ -1,6 +1,6 @@
 """How quickly the terminal app answers on a large database. It marks stories read, so give it a scratch copy.
 
-    python -m tests.bench.terminal DATABASE
+python -m tests.bench.terminal DATABASE
 """
 
 import asyncio

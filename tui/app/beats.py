@@ -62,6 +62,7 @@ class Beats(Rows[Beat]):
         if beats != self.items:
             before = self.current
             self.update(beats)
+            self.redraw()
             if before and before != self.current:
                 self.move_to(0)
 
@@ -88,7 +89,7 @@ class Beats(Rows[Beat]):
         counts = await self._newsroom.quick.read(partial(_counts, pages=dict(self._pages)))
         if counts != self.counts:
             self.counts = counts
-            self.update(self.items)
+            self.redraw()
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         if self.current:

@@ -40,8 +40,11 @@ class Passages(PostRows[Passage]):
             self.post_message(SearchFor(words))
 
 
-def brief(entry: Entry, timeline: Sequence[Headline], points: Sequence[Point]) -> list[Passage]:
-    """A summary of one sentence would only say the headline again."""
+def brief(entry: Entry, timeline: Sequence[Headline] | None, points: Sequence[Point]) -> list[Passage]:
+    """`timeline` is None while it is being read. A summary of one sentence would only say the headline again."""
+    if timeline is None:
+        waiting = Row(plain("Reading the whole story…", MUTED), heading=heading("Developments"))
+        return [_lead(entry), Passage("waiting", entry.story.headline.lead, waiting)]
     summary = [point_passage(point, "Summary" * (n == 0)) for n, point in enumerate(points)] * (len(points) > 1)
     return [_lead(entry), *summary, *_developments(timeline, entry.story.first_seen)]
 

@@ -5,6 +5,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
@@ -50,7 +51,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         self.items: Sequence[T] = ()
         self.cursor = 0
         self.placeholder = ""  # shown when there are no items
-        self._drawn: dict[tuple[int, bool], list[Strip]] = {}
+        self._drawn: LRUCache[tuple[int, bool, int], tuple[T, list[Strip]]] = LRUCache(DRAWN_KEPT)
         self._view: list[tuple[int | None, Strip]] = []
 
     def draw(self, item: T) -> Row:
@@ -82,6 +83,11 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         found = (index for index, item in enumerate(items) if self.identify(item) == wanted)
         cursor = next(found, min(self.cursor, max(len(items) - 1, 0)))
         self._place(items, cursor, self.top + cursor - self.cursor)
+
+    def redraw(self) -> None:
+        """For when `draw` would now give other rows for the same items."""
+        self._drawn.clear()
+        self._place(self.items, self.cursor, self.top)
 
     def move_to(self, index: int) -> None:
         if not self.items:
@@ -138,7 +144,6 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def _place(self, items: Sequence[T], cursor: int, top: int) -> None:
         self.items, self.cursor = items, cursor
-        self._drawn.clear()
         last_top = self._top_showing(len(items) - 1) if items else 0
         self.virtual_size = Size(0, self.scrollable_content_region.height + last_top)
         self._scroll_to_row(min(max(top, 0), last_top))
@@ -157,10 +162,9 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         return index
 
     def _lines(self, index: int) -> list[Strip]:
-        key = index, index == self.cursor and (self.has_focus or self.keeps_cursor_shown)
+        item, is_current = self.items[index], index == self.cursor and (self.has_focus or self.keeps_cursor_shown)
+        key = id(item), is_current, self._width  # the cache holds the item too, so its id stays its own
         if key not in self._drawn:
-            if len(self._drawn) >= DRAWN_KEPT:
-                self._drawn.clear()
-            cursor = self.get_visual_style("rows--cursor") if key[1] else None
-            self._drawn[key] = self.draw(self.items[index]).lines(self, self._width, cursor)
-        return self._drawn[key]
+            cursor = self.get_visual_style("rows--cursor") if is_current else None
+            self._drawn[key] = item, self.draw(item).lines(self, self._width, cursor)
+        return self._drawn[key][1]

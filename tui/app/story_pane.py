@@ -1,13 +1,15 @@
 """Whatever the story list's cursor is on: its brief above, and its posts below."""
 
 import asyncio
+from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.cache import LRUCache
 from textual.containers import Vertical
 
-from engine import Clippings, Entry, Order, Point, Reader, Scope
+from engine import Clippings, Entry, Headline, Lane, Order, Point, Scope
 from tui.app.brief import Passages, brief
 from tui.app.newsroom import Newsroom, job
 from tui.app.post_list import PostList
@@ -19,17 +21,25 @@ SUMMARY_SENTENCES = 3
 SETTLE = 0.08  # seconds; longer than a held key's repeat, so that stories passed over are not read
 
 
+class Told(NamedTuple):
+    """As much as has been read of a subject."""
+
+    clippings: Clippings | None = None
+    developments: Sequence[Headline] | None = None
+    points: Sequence[Point] = ()
+
+
 class StoryPane(Vertical):
     def __init__(self, newsroom: Newsroom) -> None:
         super().__init__()
         self._newsroom = newsroom
         self.subject: Subject | None = None
+        self.told = Told()
         self.brief = Passages("brief")
         self.posts = PostList()
         self._story_order = Order.RANK
-        self._points: tuple[Point, ...] = ()
-        self._kept: LRUCache[str, tuple[Clippings, tuple[Point, ...]]] = LRUCache(STORIES_KEPT)
-        self._whole = asyncio.Event()
+        self._kept: LRUCache[str, Told] = LRUCache(STORIES_KEPT)
+        self._has_all_posts = asyncio.Event()
 
     def compose(self) -> ComposeResult:
         yield self.brief
@@ -37,28 +47,31 @@ class StoryPane(Vertical):
 
     def open(self, subject: Subject | None, glimpse: Clippings | None = None) -> None:
         """What is known at once is shown at once, and the rest as it is read."""
-        same, self.subject = _is_same(self.subject, subject), subject
-        self.brief.display = isinstance(subject, Entry)
-        if not same:
-            self._points = ()
-            self._whole.clear()
-            self.brief.show(())
-            self.posts.order = self._story_order if isinstance(subject, Entry) else Order.NEWEST
-            self.posts.day = subject.story.first_seen if isinstance(subject, Entry) else datetime.now(UTC)
-            self.posts.wait("Reading the posts…" if subject else "")
-            if glimpse:
-                self.posts.present(glimpse)
-            self._read(subject)
-        self._write_brief()
+        before, self.subject = self.subject, subject
+        if _is_same(before, subject):
+            if isinstance(before, Entry) and isinstance(subject, Entry) and before.story != subject.story:
+                self._present(self.told)
+            return
+        self._has_all_posts.clear()
+        self.brief.display = is_story = isinstance(subject, Entry)
+        self.brief.show(())
+        self.posts.order = self._story_order if is_story else Order.NEWEST
+        self.posts.day = subject.story.first_seen if isinstance(subject, Entry) else datetime.now(UTC)
+        self.posts.wait("Reading the posts…" if subject else "")
+        kept = self._kept.get(subject.key) if isinstance(subject, Entry) else None
+        self._present(kept or Told(glimpse))
+        self._read(None if kept else subject)
 
     async def catch_up(self) -> None:
         """Read the subject again, since the database has changed."""
         self._kept.clear()
         if subject := self.subject:
-            clippings, points = await self._newsroom.background.read(lambda reader: _read_all(reader, subject))
-            if _is_same(self.subject, subject):
-                self.workers.cancel_group(self, "read")
-                self._present(clippings, points)
+            self.workers.cancel_group(self, "read")
+            lane = self._newsroom.background
+            async for told in _reading(subject, self.told, lane, lane):
+                if not _is_same(self.subject, subject):
+                    return
+                self._present(told)
 
     def next_order(self) -> None:
         orders = list(Order)
@@ -69,39 +82,28 @@ class StoryPane(Vertical):
     @job("earliest")
     async def go_to_earliest(self) -> None:
         subject = self.subject
-        await self._whole.wait()
+        await self._has_all_posts.wait()
         if _is_same(self.subject, subject):
             self.posts.go_to_earliest()
 
     @job("read")
     async def _read(self, subject: Subject | None) -> None:
-        lane = self._newsroom.posts
-        if isinstance(subject, Scope):
-            if not self.posts.clippings:
-                self.posts.present(await lane.read(lambda reader: reader.glimpse(subject)))
-            self._present(await lane.read(lambda reader: reader.matches(subject)), ())
-        elif subject and subject.key in self._kept:
-            self._present(*self._kept[subject.key])
-        elif subject:
+        if subject:
             await asyncio.sleep(SETTLE)
-            clippings = await lane.read(lambda reader: reader.clippings(subject))
-            self._present(clippings, ())
-            points = await self._newsroom.summaries.read(lambda reader: _points(reader, clippings))
-            self._kept[subject.key] = clippings, points
-            self._points = points
-            self._write_brief()
+            async for told in _reading(subject, self.told, self._newsroom.posts, self._newsroom.summaries):
+                self._present(told)
+            if isinstance(subject, Entry):
+                self._kept[subject.key] = self.told
 
-    def _present(self, clippings: Clippings, points: tuple[Point, ...]) -> None:
-        self._points = points
-        self.posts.present(clippings)
-        self._write_brief()
-        self._whole.set()
-
-    def _write_brief(self) -> None:
+    def _present(self, told: Told) -> None:
+        self.told = told
+        if told.clippings and told.clippings is not self.posts.clippings:
+            self.posts.present(told.clippings)
+            if told.clippings.whole:
+                self._has_all_posts.set()
         if isinstance(entry := self.subject, Entry):
-            clippings = self.posts.clippings
             self.brief.border_title = f"Story {entry.id}"
-            self.brief.update(brief(entry, clippings.timeline if clippings else (), self._points))
+            self.brief.update(brief(entry, told.developments, told.points))
 
 
 def _is_same(one: Subject | None, other: Subject | None) -> bool:
@@ -110,12 +112,15 @@ def _is_same(one: Subject | None, other: Subject | None) -> bool:
     return one == other
 
 
-def _points(reader: Reader, clippings: Clippings) -> tuple[Point, ...]:
-    return reader.summary(clippings, SUMMARY_SENTENCES).sentences
-
-
-def _read_all(reader: Reader, subject: Subject) -> tuple[Clippings, tuple[Point, ...]]:
+async def _reading(subject: Subject, told: Told, lane: Lane, summaries: Lane) -> AsyncIterator[Told]:
+    """Renew what is told of a subject part by part, the quickest first."""
     if isinstance(subject, Scope):
-        return reader.matches(subject), ()
-    clippings = reader.clippings(subject)
-    return clippings, _points(reader, clippings)
+        if not told.clippings:
+            yield Told(await lane.read(lambda reader: reader.glimpse(subject)))
+        yield Told(await lane.read(lambda reader: reader.matches(subject)))
+        return
+    clippings = await lane.read(lambda reader: reader.clippings(subject))
+    yield (told := told._replace(clippings=clippings))
+    yield (told := told._replace(developments=await lane.read(lambda reader: reader.developments(subject, clippings))))
+    summary = await summaries.read(lambda reader: reader.summary(clippings, SUMMARY_SENTENCES))
+    yield told._replace(points=summary.sentences)

@@ -1,5 +1,6 @@
 """Posts over time, with the period on screen marked."""
 
+import asyncio
 import math
 from datetime import UTC, datetime
 
@@ -14,6 +15,7 @@ from tui.app.newsroom import Newsroom, job
 from tui.wording import BARS, clock, local
 
 LABEL_CELLS = 16  # the least room for a label and the gap after it
+AFTER_SEARCH = 0.3  # seconds in which a search's first posts have the database to themselves
 _LEVELS = len(BARS) - 1
 
 
@@ -44,6 +46,7 @@ class Timeline(Widget):
         lane = self._newsroom.counting
         window = await lane.read(lambda reader: reader.calendar.window(scope.period))
         if (scope.query, window) != self._charted:
+            await asyncio.sleep(AFTER_SEARCH if scope.query else 0)
             self.chart = await lane.read(lambda reader: reader.calendar.chart(scope.query, *window) if window else None)
             self._charted = scope.query, window
             self.refresh()

@@ -1,0 +1,153 @@
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from msgspec.structs import replace
+
+from engine import UNRANKED, Desk, Mark, Period, Query, Scope, Trend
+from engine.store import changes, pages
+from engine.store.database import transaction
+from engine.store.stored import Store
+from tests.builders import at, post, reposts
+from tests.engine.reading.news import FIRE, QUAKE, STRIKE, arrive, store, story, withdraw
+
+FIRST_SLOT = Scope(period=Period(at(0), at(15)))
+SECOND_SLOT = Scope(period=Period(at(15), at(30)))
+
+
+def headlines(page):
+    return [entry.story.headline.text for entry in page.entries]
+
+
+def test_a_page_has_the_ranks_that_the_command_prints_and_is_kept(reader, path):
+    store(path, story(FIRE, shares=9) + story(STRIKE))
+    assert reader.stored_page(FIRST_SLOT) is None
+    page = reader.page(FIRST_SLOT)
+    with Desk.open(path) as desk:
+        printed = [(s.id, s.headline.text, len(s.posts)) for s in desk.stories(period=FIRST_SLOT.period)]
+    assert len(printed) == 2
+    assert [(e.id, e.story.headline.text, e.posts) for e in page.entries] == printed
+    assert reader.stored_page(FIRST_SLOT) == page
+
+
+def test_a_withdrawn_post_leaves_no_words_in_a_kept_page(reader, path):
+    store(path, posts := story(STRIKE))
+    assert headlines(reader.page(FIRST_SLOT)) == [STRIKE[0]]
+    withdraw(path, posts[0])
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("SELECT * FROM pages").fetchall() == []
+    assert STRIKE[0] not in headlines(reader.page(FIRST_SLOT))
+
+
+def test_an_edit_reaches_the_kept_page_of_a_much_later_repost(reader, path):
+    original = post(STRIKE[0], -150, source="mastodon")
+    store(path, [original, *(replace(each, source="mastodon") for each in reposts(original, 12, minute=1))])
+    assert "48 hours" in headlines(reader.page(FIRST_SLOT))[0]
+    with closing(Store(path)) as stored, transaction(stored.db):
+        changes.revise(stored.db, [replace(original, text=STRIKE[0].replace("48", "24"))])
+    assert "24 hours" in headlines(reader.page(FIRST_SLOT))[0]
+
+
+def test_a_page_ranked_while_its_post_is_withdrawn_is_not_kept(reader, path):
+    store(path, posts := story(STRIKE))
+    with closing(Store(path)) as stored:
+        reservation = pages.reserve(stored.db, "page", at(0).timestamp(), at(15).timestamp())
+        withdraw(path, posts[0])
+        pages.reserve(stored.db, "page", at(0).timestamp(), at(15).timestamp())
+        pages.fill(stored.db, reservation, b"stale")
+        assert pages.load(stored.db, "page") is None
+
+
+def test_an_import_into_a_kept_slot_shows(reader, path):
+    store(path, story(STRIKE))
+    reader.page(FIRST_SLOT)
+    stamp = reader.stamp()
+    store(path, story(FIRE))
+    assert reader.stamp() != stamp
+    assert len(reader.page(FIRST_SLOT).entries) == 2
+
+
+def test_an_open_slot_is_never_kept(reader, path):
+    arrive(path, story(STRIKE, source="replay"))
+    scope = Scope(period=Period(at(0), at(10**8)))
+    assert len(reader.page(scope).entries) == 1
+    assert reader.stored_page(scope) is None
+
+
+def test_sparkline_and_trend(reader, path):
+    store(path, story(FIRE, 1, shares=2) + story(FIRE, 16, shares=9) + story(STRIKE, 2) + story(QUAKE, 20))
+    assert reader.page(SECOND_SLOT).entries[0].spark == (0, 0, 0, 0, 0, 0, 5, 12)
+    store(path, story(STRIKE, -60))
+    trends = {e.story.headline.text: e.story.trend for e in reader.page(Scope()).entries}
+    assert trends[STRIKE[0]] is Trend.FADING
+    assert trends[QUAKE[0]] is Trend.NEW
+
+
+def test_shown_stories_keep_their_places_and_newcomers_go_below(reader, path):
+    store(path, story(FIRE, shares=6) + (strike := story(STRIKE, shares=3)))
+    shown = reader.page(FIRST_SLOT).entries
+    store(path, story(QUAKE, 5, shares=40) + reposts(strike[0], 20))
+    held = reader.page(FIRST_SLOT, shown).entries
+    assert [entry.id for entry in held[:2]] == [entry.id for entry in shown]
+    assert [entry.story.rank for entry in held] == [3, 2, 1]
+
+
+def test_a_story_that_left_the_ranking_is_held_only_while_its_post_stands(reader, path):
+    store(path, (strike := story(STRIKE)) + story(QUAKE, 20))
+    shown = reader.page(FIRST_SLOT).entries
+    assert [entry.story.rank for entry in reader.page(SECOND_SLOT, shown).entries] == [UNRANKED, 1]
+    withdraw(path, strike[0])
+    assert headlines(reader.page(SECOND_SLOT, shown)) == [QUAKE[0]]
+
+
+def test_a_story_is_unread_again_only_with_a_new_fact(reader, path):
+    store(path, (fire := story(FIRE[:2])) + reposts(fire[0], 12, minute=16))
+    reader.marks.set_read(reader.page(FIRST_SLOT).entries, True)
+    assert [entry.unread for entry in reader.page(SECOND_SLOT).entries] == [False]
+    store(path, story(FIRE[2:], 17, shares=20))
+    assert [entry.unread for entry in reader.page(SECOND_SLOT).entries] == [True]
+
+
+@pytest.mark.parametrize("mark", Mark)
+def test_a_mark_follows_a_merge_and_can_be_taken_off_after_it(reader, path, mark):
+    store(path, story(FIRE, shares=9) + story(STRIKE))
+    survivor, merged = reader.page(FIRST_SLOT).entries
+    reader.marks.set_story(mark, merged.number, True)
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("INSERT INTO merges VALUES (?, ?, ?, 'archive')", (merged.number, 2e9, survivor.number))
+    assert reader.marks.stories(mark) == [survivor.number]
+    entries = reader.page(FIRST_SLOT).entries
+    assert [(e.number, e.starred) for e in entries] == ([(survivor.number, True)] if mark is Mark.STAR else [])
+    assert reader.find(merged.id.upper(), "tracker").story == merged.id
+    reader.marks.set_story(mark, survivor.number, False)
+    assert reader.marks.stories(mark) == []
+
+
+def test_a_muted_author_leaves_headlines_posts_and_search(reader, path):
+    store(path, posts := story(FIRE, shares=9))
+    reader.page(FIRST_SLOT)
+    reader.marks.mute_author(posts[-1])  # a repost, so its writer
+    [entry] = reader.page(FIRST_SLOT).entries
+    assert entry.story.headline.text != FIRE[0]
+    assert [each.text for each in reader.clippings(entry).posts] == list(FIRE[1:])
+    assert len(reader.glimpse(Scope(Query.parse("mill"))).posts) == 2
+    reader.marks.unmute_author(*reader.marks.muted_authors())
+    assert reader.page(FIRST_SLOT).entries[0].posts == 12
+
+
+def test_a_word_spelled_like_an_id_is_searched_for(reader):
+    assert reader.find("assessment", "tracker") == Scope(Query.parse("assessment"))
+
+
+def test_a_surge_breaks_once_and_an_import_never_does(reader, path):
+    store(path, story(STRIKE, shares=30))
+    arrive(path, story(QUAKE, shares=30, source="replay"))
+    assert [each.headline.text for each in reader.breaking.news(time.time())] == [QUAKE[0]]
+    assert reader.breaking.news(time.time()) == []
+
+
+def test_a_muted_story_does_not_break(reader, path):
+    arrive(path, story(QUAKE, shares=30, source="replay"))
+    reader.marks.set_story(Mark.MUTE, reader.page(Scope()).entries[0].number, True)
+    assert reader.breaking.news(time.time()) == []

@@ -1,0 +1,138 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from engine import Order, Query
+from tests.tui.app.driving import demo
+
+pytestmark = pytest.mark.anyio
+
+SNAPSHOTS = Path(__file__).with_name("snapshots")
+
+
+async def test_stepping_and_jumping_through_time(path):
+    async with demo(path) as user:
+        await user.see("Mon 9 Mar 2026 06:45–20:00 UTC", "525 posts", "invented")
+        assert "ferry" in user.headlines[0]
+        await user.press("]", "]", "]")
+        await user.see("08:00–08:15 UTC", "hits the breakwater", "● new")
+        await user.press("[", "[", "[")
+        await user.see("06:45–07:00 UTC", "Dense fog", "No earlier posts")
+        await user.answer("t", "teatime")
+        await user.see("is not a date and time")
+        await user.answer(None, "8:50")
+        await user.see("08:45–09:00 UTC", "1• Police deny")
+        await user.answer("t", "16:00")
+        await user.see("No story in this period")
+        await user.press("1")
+        await user.see("Latest hour", "Kesh Rovers")
+        await user.pilot.click("Timeline", offset=(1, 1))
+        await user.see("06:45–07:00 UTC")
+
+
+async def test_a_story_has_its_summary_developments_and_folded_posts(path):
+    async with demo(path) as user:
+        await user.see("Summary", "Denial: Police deny", "08:04 The ferry", "73k followers", "+52 copies")
+        times = [line.lead.created_at for line in user.desk.stories.pane.told.developments]
+        assert len(times) > 5 and times == sorted(times)
+        await user.press("f")
+        await user.see("earliest we collected", "oldest first")
+        assert user.app.focused is user.posts
+        assert user.posts.post.created_at == min(post.created_at for post in user.posts.clippings.posts)
+        await user.press("v")
+        assert user.posts.order is Order.NEWEST
+        await user.press("G")
+        await user.see("earliest we collected")
+        await user.press("enter")
+        await user.see("Claimed", "Reach")
+
+
+async def test_search_finds_posts_and_stories_and_escape_returns(path):
+    async with demo(path) as user:
+        everything = user.headlines
+        await user.answer("/", '"unclosed')
+        await user.see("never closed")
+        await user.answer(None, "libraries -keep")
+        await user.see("Search: libraries -keep", "All matching posts")
+        await user.settled()
+        assert len(user.headlines) == 1 and "libraries" in user.headlines[0]
+        assert user.posts.items and all(Query.parse("libraries -keep").matches(f.post) for f in user.posts.items)
+        await user.press("escape")
+        await user.until(lambda: user.headlines == everything)
+        wanted = user.stories.entries[3]
+        await user.answer("/", wanted.id.upper())
+        await user.until(lambda: [entry.id for entry in user.stories.items] == [wanted.id])
+
+
+async def test_a_keyphrase_searches_and_both_papers_methods_switch_on(path):
+    async with demo(path) as user:
+        await user.press("s")
+        await user.see("Summary · coverage", "██████████ ", "#KeshFerry")
+        await user.press("w")
+        await user.until(lambda: user.app.screen.summary.method == "layered" and user.app.screen.phrases.items)
+        phrase = user.app.screen.phrases.current.text
+        await user.press("enter")
+        await user.see(f"Search: {phrase}", "All matching posts")
+        await user.answer("S", "#KeshWeather")
+        await user.see("Keyphrases", "Dense fog")
+        await user.press("escape", "escape")
+        await user.until(lambda: user.desk.before_search is None)
+        await user.press("w")
+        await user.see("Stories by twibing")
+        await user.settled()
+        assert all(entry.story.posts for entry in user.stories.entries)
+
+
+async def test_mouse_help_and_palette(path):
+    async with demo(path) as user:
+        await user.pilot.click("#stories", offset=(10, 5))
+        await user.until(
+            lambda: user.stories.cursor == 1 and user.desk.stories.pane.subject.key == user.stories.entry.key
+        )
+        await user.press("?")
+        await user.see("Since I last looked", "Who posted it first?")
+        await user.press("escape")
+        await user.settled()
+        commands = {command.title: command for command in user.app.get_system_commands(user.desk)}
+        await commands["The slot after"].callback()
+        await user.see("06:45–07:00 UTC")
+        await user.press("ctrl+p")
+        await user.see("Add a beat to watch", "Key: a")
+
+
+async def test_a_small_terminal_shows_the_lists_and_then_the_story(path):
+    async with demo(path, size=(80, 24)) as user:
+        await user.press("]", "]", "]")
+        await user.see("08:00–08:15", "hits the breakwater")
+        await matches_snapshot(user, "lists")
+        await user.press("enter")
+        await user.see("Summary")
+        assert "Beats" not in user.screen
+        await user.press("l")
+        await user.see("by rank", "+52 copies")
+        await user.press("escape")
+        await user.see("Beats")
+        assert "unread" not in user.screen
+
+
+async def test_the_desk_on_a_large_terminal(path):
+    async with demo(path) as user:
+        await user.answer("t", "9:05")
+        await user.see("09:00–09:15", "Tolven Rail")
+        await user.press("j")
+        await user.settled()
+        await matches_snapshot(user, "desk")
+
+
+async def matches_snapshot(user, name):
+    """The screen's text without the footer, which is Textual's. UPDATE_SNAPSHOTS=1 writes it anew."""
+
+    def shown():
+        return user.screen.rpartition("\n")[0] + "\n"
+
+    file = SNAPSHOTS / f"{name}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        await user.pilot.pause(1)
+        file.write_text(shown(), "utf-8")
+    await user.until(lambda: shown() == file.read_text("utf-8"))

@@ -1,0 +1,49 @@
+import os
+import select
+import subprocess
+import sys
+
+import pytest
+
+from tests.tui.app.driving import PATIENCE
+from tui.app import screenshot
+
+
+def test_help_does_not_import_textual(wiredesk):
+    run = wiredesk("--help", PYTHONPROFILEIMPORTTIME="1")
+    assert "browse" in run.out and "click" in run.err
+    assert "textual" not in run.err
+
+
+@pytest.mark.parametrize(("args", "reason"), [((), "needs a terminal"), (("browse", '"open'), "never closed")])
+def test_the_desk_says_why_it_cannot_open(wiredesk, args, reason):
+    run = wiredesk(*args)
+    assert (run.code, run.out) == (1, "")
+    assert reason in run.err
+
+
+def test_the_demo_opens_on_a_terminal_and_leaves_nothing_behind(tmp_path):
+    ours, theirs = pytest.importorskip("pty").openpty()
+    env = os.environ | {"TMPDIR": str(tmp_path), "WIREDESK_CONFIG": str(tmp_path / "missing.toml"), "LINES": "50"}
+    command = [sys.executable, "-m", "tui.cli", "demo"]
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env) as process:
+        try:
+            seen = b""
+            while b"Marrow" not in seen:
+                assert select.select([ours], [], [], PATIENCE)[0], seen
+                seen += os.read(ours, 1 << 16)
+            os.write(ours, b"q")
+            while process.poll() is None:
+                if select.select([ours], [], [], 0.05)[0]:
+                    seen += os.read(ours, 1 << 16)
+        finally:
+            process.kill()
+    assert process.returncode == 0, seen[-2000:]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_screenshot_shows_the_demo_and_fetches_nothing(tmp_path):
+    screenshot.main(file := tmp_path / "screenshot.svg")
+    picture = file.read_text("utf-8")
+    assert "Marrow" in picture and "Developments" in picture
+    assert 'url("http' not in picture

@@ -16,6 +16,7 @@ from engine.store import live, volumes
 from engine.times import ALL_TIME, HOUR, Period, parse_moment, slot_start, to_datetime
 
 MOST_BARS = 96  # a day of the usual slots
+FEWEST_BARS = 24  # with fewer, bars grow too wide to read as a chart
 CLOCK_SKEW = HOUR  # a post dated further ahead than this is not taken for the present
 FIRST_YEAR, LAST_YEAR = 1971, 2999  # times outside these are a program's zero or a joke, and are left off the calendar
 
@@ -101,7 +102,7 @@ class Calendar:
         end = last - (last - max(until, first + 1)) // span * span
         if since < end - span:
             end = slot_start(since, self._slot) + span
-        bars = min(math.ceil((end - first) / step), MOST_BARS)
+        bars = min(max(math.ceil((end - first) / step), FEWEST_BARS), MOST_BARS)
         return end - bars * step, step, bars
 
     def chart(self, query: Query, start: int, step: int, bars: int) -> Chart:

@@ -3,6 +3,8 @@
 import time
 from contextlib import closing
 
+from msgspec.structs import replace
+
 from engine.progress import no_progress
 from engine.sources.base import Batch
 from engine.sources.intake import Intake
@@ -30,7 +32,7 @@ QUAKE = (
 def story(texts, minute=0, shares=4, **fields):
     """Each text from an author of its own, and reposts of the first."""
     posts = [post(text, minute + n / 10, **fields) for n, text in enumerate(texts)]
-    return posts + reposts(posts[0], shares)
+    return posts + [replace(repost, source=posts[0].source) for repost in reposts(posts[0], shares)]
 
 
 def store(path, posts):

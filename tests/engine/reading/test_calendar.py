@@ -36,8 +36,8 @@ def test_steps_skip_slots_without_a_match_and_stop_at_the_ends(calendar):
 @pytest.mark.parametrize(("query", "counts"), [("", {0: 2, 4: 1, 13: 1}), ("fog", {0: 1, 13: 1})])
 def test_the_chart_counts_each_slot(calendar, query, counts):
     chart = calendar.chart(Query.parse(query), *calendar.window(slot(60)))
-    assert (chart.start, chart.step) == (at(0).timestamp(), 900)
-    assert {bar: count for bar, count in enumerate(chart.posts) if count} == counts
+    assert (chart.end, chart.step) == (at(210).timestamp(), 900)
+    assert {bar: count for bar, count in enumerate(chart.posts[-14:]) if count} == counts
 
 
 @pytest.mark.parametrize("period", [slot(0), slot(1440), slot(9990), Period(at(700), at(9000))])

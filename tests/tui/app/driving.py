@@ -13,6 +13,7 @@ from tui.app.launch import SAMPLE, demo_settings
 from tui.app.newsroom import Newsroom
 
 PATIENCE = 60  # seconds
+DEPTH = 7  # widgets through which a key bubbles; each pause lets it pass at least one
 
 
 class User:
@@ -47,7 +48,8 @@ class User:
     async def press(self, *keys):
         for key in keys:
             self.app.post_message(events.Key(_character_to_key(key) if len(key) == 1 else key, None))
-            await self.pilot.pause(0)
+            for _ in range(DEPTH):
+                await self.pilot.pause(0)
 
     async def answer(self, key, text):
         """Open a question with a key, or keep to the one that is open, and answer it."""

@@ -110,7 +110,7 @@ async def test_post_text_stays_text_and_wide_characters_align(path):
     lead = post(text, by="[b]ann\x1b]0;x\x07", observed_at=at(600))
     store(path, [lead, *reposts(lead, 5)])
     async with opened_on(path, search="mill") as user:
-        await user.see("[bold red]the[/]", "[@click=app.quit]mill[/]", "地震が発生 🔥🔥", "@[b]ann", "⚠ backdated")
+        await user.see("[bold red]the[/]", "[@click=app.quit]mill[/]", "地震が発生", "🔥🔥", "@[b]ann", "⚠ backdated")
         await user.press("l", "y", "enter")
         await user.see("Observed", "Citation copied")
         for screen in user.app.screen_stack[1:]:

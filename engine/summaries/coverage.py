@@ -1,0 +1,131 @@
+"""The default method: the paper's centralities as priors, a prior for reading as news, and choice by coverage."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, zip_longest
+
+from engine.post import Post
+from engine.query import Query
+from engine.summaries.counts import TOLLS
+from engine.summaries.cover import Concept, Cover, concept_values, concepts
+from engine.summaries.denials import denials
+from engine.summaries.figures import Revision, revisions
+from engine.summaries.keyphrases import keyphrases
+from engine.summaries.lexrank import lexrank
+from engine.summaries.repeats import Said
+from engine.summaries.reports import LEAST_WEIGHT, Report, language_shares, read
+from engine.summaries.subjects import Subjects
+from engine.summaries.summary import Keyword, Point, Role
+from engine.summaries.thresholds import PAPER
+from engine.summaries.wordings import wordings_of
+from engine.text.cues import Cue
+from engine.text.tagger import tag_text
+
+MOST_CANDIDATES = 4000  # the weightiest wordings; they also decide what each concept is worth
+SHORTLIST = 200  # or three times the points asked for
+KEYWORD_PASSAGES = 200
+LEAST_NEWS = 0.25  # of the most newsworthy post's; a short summary is better than one padded with chatter
+
+# The power to which each prior is raised.
+NEWS_POWER = 1.5
+QUALITY_POWER = 0.2
+WALK_POWER = 0.05
+LEXRANK_POWER = 0.2
+LANGUAGE_POWER = 0.3
+VOICES_POWER = 0.1
+APPEAL = 0.5  # what is left to "Donate now" or "Help the victims"
+OFF_SUBJECT = 0.6  # what is left to a post without any of the words that most of the others use
+
+POINTS_PER_UPDATE = 10  # a summary makes room for one changed toll and one denial, and again for each so many points
+
+
+def summarize(posts: Sequence[Post], size: int, query: Query) -> tuple[list[Point], list[Keyword]]:
+    """Up to `size` distinct points, and all the keyphrases, best first."""
+    reports = read(wordings_of(posts, PAPER))
+    candidates = _candidates(reports)
+    said = [concepts(report.post.words, report.post.lang) for report in candidates]
+    values = concept_values(zip(said, [report.weight for report in candidates], strict=True))
+    subjects = Subjects(reports)
+    priors = _priors(candidates, subjects)
+    shortlist = list(islice(_readable(candidates, said, priors, values), max(SHORTLIST, 3 * size)))
+    main = list(_by_coverage(shortlist, priors, values))
+
+    changed = revisions(reports, subjects)
+    shown = main[:size] + [revision.report for revision in changed]
+    denied = denials(reports, shortlist, shown, subjects)
+    return _arranged(main, changed, denied, size), keyphrases(shortlist[:KEYWORD_PASSAGES], values, query)
+
+
+def _candidates(reports: Sequence[Report]) -> list[Report]:
+    honest = [report for report in reports if not report.gist.cues & Cue.PROMO]
+    floor = LEAST_NEWS * max((report.news for report in honest), default=0)
+    return sorted((r for r in honest if r.news >= floor), key=lambda report: -report.weight)[:MOST_CANDIDATES]
+
+
+def _priors(reports: Sequence[Report], subjects: Subjects) -> dict[Report, float]:
+    languages = language_shares(reports)
+    return {
+        report: (LEAST_WEIGHT + report.news) ** NEWS_POWER
+        * report.wording.walk**WALK_POWER
+        * languages[report.post.lang] ** LANGUAGE_POWER
+        * report.wording.voices**VOICES_POWER
+        * (1 if subjects.is_central(report) else OFF_SUBJECT)
+        for report in reports
+    }
+
+
+def _readable(
+    reports: Sequence[Report],
+    said: Sequence[Sequence[Concept]],
+    priors: Mapping[Report, float],
+    values: Mapping[Concept, float],
+) -> Iterator[Report]:
+    """A first cover, of whole posts, so that only its leaders need to be cut into passages."""
+    cover, seen = Cover(values), set()
+    for index in cover.offers(said, [priors[report] for report in reports]):
+        if (text := reports[index].text) and text not in seen:
+            seen.add(text)
+            cover.take(said[index])
+            yield reports[index]
+
+
+def _by_coverage(
+    reports: Sequence[Report], priors: Mapping[Report, float], values: Mapping[Concept, float]
+) -> Iterator[Report]:
+    """The second cover, of the passages as they will be shown."""
+    said = [concepts(report.text, report.post.lang) for report in reports]
+    central = lexrank([[concept for concept in found if isinstance(concept, str)] for found in said], PAPER)
+    merits = [
+        priors[report] * centrality**LEXRANK_POWER * report.quality**QUALITY_POWER * APPEAL ** _is_appeal(report)
+        for report, centrality in zip(reports, central, strict=True)
+    ]
+    cover, told = Cover(values), Said()
+    for index in cover.offers(said, merits):
+        if told.add(reports[index].point()):
+            cover.take(said[index])
+            yield reports[index]
+
+
+def _is_appeal(report: Report) -> bool:
+    """An English passage that begins with a bare verb tells the reader what to do, and not what happened."""
+    if report.post.lang != "en":
+        return False
+    word, tag = tag_text(" ".join(report.text.lower().split()[:5]))[0]
+    return tag == "V" and not word.endswith(("s", "ed", "ing"))
+
+
+def _arranged(main: Sequence[Report], changed: Sequence[Revision], denied: Iterable[Report], size: int) -> list[Point]:
+    """The lead, then the latest tolls and the denials, then the rest. An outdated figure gives way to the latest."""
+    room = 1 + size // POINTS_PER_UPDATE
+    heaviest = {revision.measure: revision.point for revision in reversed(changed)}
+    tolls = [heaviest[measure] for measure in TOLLS if measure in heaviest][:room]
+    distinct = islice(filter(Said().add, (report.point(Role.DENIAL) for report in denied)), room)
+    urgent = list(filter(None, chain.from_iterable(zip_longest(tolls, distinct))))
+    told = Said()
+    urgent = list(filter(told.add, urgent[: size - 1]))
+    rest = list(islice(filter(told.add, (_up_to_date(report, changed) for report in main)), size - len(urgent)))
+    return rest[:1] + urgent + rest[1:]
+
+
+def _up_to_date(report: Report, changed: Sequence[Revision]) -> Point:
+    bearing = (r.point for r in changed if report in r.stale or report is r.report)
+    return next(bearing, report.point())

@@ -1,0 +1,111 @@
+"""A summary, as front ends and the JSON output see it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+from typing import Any, NamedTuple
+
+from engine.post import Post
+
+FEW_POSTS = 10  # with fewer in their authors' own words, no point can be called typical
+
+
+class Role(Enum):
+    """Why a point is in the summary."""
+
+    MAIN = "main"
+    LATEST = "latest"  # it gives the newest of a changing figure
+    DENIAL = "denial"
+
+
+class Figure(NamedTuple):
+    """A figure, and the post that first gave it."""
+
+    text: str
+    post: Post
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    text: str
+    post: Post  # the first with these words; the original, if a repost holds it
+    accounts: int  # how many posted or reposted these words
+    role: Role = Role.MAIN
+    earlier: tuple[Figure, ...] = ()  # the figures that this one follows, oldest first
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            **_source(self.post),
+            "accounts": self.accounts,
+            "role": self.role.value,
+            "earlier": [{"text": figure.text, **_source(figure.post)} for figure in self.earlier],
+        }
+
+
+class Keyword(NamedTuple):
+    text: str
+    score: float
+
+
+class Shared(NamedTuple):
+    """A hashtag or link, and how many accounts used it."""
+
+    text: str
+    accounts: int
+
+
+class Volume(NamedTuple):
+    """Posts in each of some equal steps of time."""
+
+    start: datetime
+    step: int  # seconds
+    posts: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    query: str
+    method: str
+    story: str | None = None  # its id now, after any merges
+    posts: int = 0
+    authors: int = 0  # accounts that posted something other than a repost
+    reposts: int = 0
+    first_at: datetime | None = None
+    last_at: datetime | None = None
+    volume: Volume | None = None
+    sentences: tuple[Point, ...] = ()
+    keywords: tuple[Keyword, ...] = ()
+    hashtags: tuple[Shared, ...] = ()
+    links: tuple[Shared, ...] = ()
+    nearby: tuple[Shared, ...] = ()  # hashtags to try when nothing matched
+    note: str | None = None  # what a reader must know to judge it, such as that the posts are few
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "query": self.query,
+            "story_id": self.story,
+            "method": self.method,
+            "posts": self.posts,
+            "authors": self.authors,
+            "reposts": self.reposts,
+            "first_at": self.first_at and self.first_at.isoformat(),
+            "last_at": self.last_at and self.last_at.isoformat(),
+            "note": self.note,
+            "sentences": [point.to_json() for point in self.sentences],
+            "keywords": [{"text": text, "score": round(score, 6)} for text, score in self.keywords],
+            "hashtags": [shared._asdict() for shared in self.hashtags],
+            "links": [shared._asdict() for shared in self.links],
+            "nearby": [shared._asdict() for shared in self.nearby],
+            "volume": self.volume
+            and {"start": self.volume.start.isoformat(), "step": self.volume.step, "posts": list(self.volume.posts)},
+        }
+
+
+def _source(post: Post) -> dict[str, Any]:
+    return {
+        "post_id": post.id,
+        "author": post.writer,
+        "created_at": post.created_at and post.created_at.isoformat(),
+        "url": post.link,
+    }

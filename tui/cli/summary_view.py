@@ -1,0 +1,111 @@
+"""A summary as Rich renderables. Post text goes in only as `Text`, so it is never read as markup."""
+
+import math
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+
+from rich.console import Group, RenderableType
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from engine import Figure, Point, Role, Shared, Summary, Volume
+from tui.cli.views import DOT, linked
+from tui.wording import byline, clock, counted, one_line
+
+_MARKS = {Role.LATEST: ("Latest figure: ", "bold green"), Role.DENIAL: ("Denial: ", "bold red")}
+_BARS = " ▁▂▃▄▅▆▇█"
+_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
+
+
+def summary_blocks(summary: Summary) -> Iterator[RenderableType]:
+    title = " · ".join(filter(None, [summary.story and f"Story {summary.story}", summary.query])) or "All posts"
+    yield Rule(Text(one_line(title), "bold"), align="left", style="cyan")
+    if summary.posts:
+        yield _numbers(summary)
+    if summary.note:
+        yield Text(summary.note, "yellow")
+    if summary.sentences:
+        yield Group(Text(), _points(summary))
+    yield _context(summary)
+
+
+def _numbers(summary: Summary) -> Text:
+    facts = [counted(summary.posts, "post"), counted(summary.authors, "author")]
+    facts += [counted(summary.reposts, "repost")] * bool(summary.reposts)
+    if (first := summary.first_at) and (last := summary.last_at):
+        until = f" to {clock(last, first)}" * (clock(last) != clock(first))
+        facts.append(f"{clock(first)}{until} {last.astimezone():%Z}")
+    return DOT.join(map(Text, facts))
+
+
+def _points(summary: Summary) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(justify="right", style="bold cyan", min_width=2)
+    table.add_column(overflow="fold")
+    day = _only_day(summary)
+    for rank, point in enumerate(summary.sentences, 1):
+        table.add_row(str(rank), _point(point, day))
+    return table
+
+
+def _only_day(summary: Summary) -> datetime | None:
+    """The day that goes without saying, if all of the posts are from one."""
+    first, last = summary.first_at, summary.last_at
+    return first if first and last and first.astimezone().date() == last.astimezone().date() else None
+
+
+def _point(point: Point, day: datetime | None) -> Group:
+    post = point.post
+    source = [
+        Text(byline(post.writer), "cyan"),
+        Text(clock(post.created_at, day) if post.created_at else ""),
+        Text(counted(point.accounts, "account") * (point.accounts > 1), "dim"),
+        linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
+    ]
+    lines = [Text.assemble(_MARKS.get(point.role, ""), (one_line(point.text), "bold")), DOT.join(filter(None, source))]
+    if point.earlier:
+        lines.append(Text("Earlier: ") + Text(", ").join(_figure(figure, post.created_at) for figure in point.earlier))
+    return Group(*lines, Text())
+
+
+def _figure(figure: Figure, beside: datetime | None) -> Text:
+    when = f" ({clock(figure.post.created_at, beside)})" if figure.post.created_at else ""
+    return linked(one_line(figure.text) + when, figure.post.link)
+
+
+def _context(summary: Summary) -> Table:
+    rows = {
+        "Volume": _volume(summary.volume, _only_day(summary)) if summary.volume else Text(),
+        "Keywords": Text(one_line(", ".join(keyword.text for keyword in summary.keywords))),
+        "Hashtags": _hashtags(summary.hashtags),
+        "Links": Text("\n").join(linked(one_line(link), link) + _count(accounts) for link, accounts in summary.links),
+        "Try": _hashtags(summary.nearby),
+    }
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="cyan", no_wrap=True)
+    table.add_column(overflow="fold")
+    for name, text in rows.items():
+        if text:
+            table.add_row(name, text)
+    return table
+
+
+def _volume(volume: Volume, day: datetime | None) -> Text:
+    if len(volume.posts) < 2:
+        return Text()
+    peak = max(volume.posts)
+    bars = "".join(_BARS[math.ceil(count / peak * (len(_BARS) - 1))] for count in volume.posts)
+    peak_at = volume.start + timedelta(seconds=volume.step * volume.posts.index(peak))
+    step = next(counted(volume.step // seconds, unit) for unit, seconds in _UNITS if volume.step % seconds == 0)
+    return Text.assemble(
+        (bars, "green"), (f"\npeak of {peak:,} in the {step.removeprefix('1 ')} from {clock(peak_at, day)}", "dim")
+    )
+
+
+def _hashtags(tags: Iterable[Shared]) -> Text:
+    return Text(", ").join(Text(one_line(tag)) + _count(accounts) for tag, accounts in tags)
+
+
+def _count(accounts: int) -> Text:
+    return Text(f" ({accounts:,})", "dim")

@@ -58,6 +58,8 @@ def is_lowered(text: str, lang: str) -> bool:
 def _count(
     number: str, value: int, before: list[Word], after: list[Word], row: list[Word | None], lang: str
 ) -> Count | None:
+    if before and word_cues(before[0].text, lang) & Cue.NEGATION:  # "no one died"
+        return None
     following = after[0] if after else None
     if following and (
         following.joint == "-" or is_unit(following.text, lang) or word_cues(following.text, lang) & Cue.NUMBER

@@ -121,7 +121,7 @@ def _arranged(main: Sequence[Report], changed: Sequence[Revision], denied: Itera
     distinct = islice(filter(Said().add, (report.point(Role.DENIAL) for report in denied)), room)
     urgent = list(filter(None, chain.from_iterable(zip_longest(tolls, distinct))))
     told = Said()
-    urgent = list(filter(told.add, urgent[: size - 1]))
+    urgent = list(filter(told.add, urgent[:size]))
     rest = list(islice(filter(told.add, (_up_to_date(report, changed) for report in main)), size - len(urgent)))
     return rest[:1] + urgent + rest[1:]
 

@@ -8,7 +8,7 @@ from engine.summaries.counts import TOLLS, Count, counts, is_lowered
 from engine.summaries.reports import Report
 from engine.summaries.subjects import Subjects
 from engine.summaries.summary import Figure, Point, Role
-from engine.text.cues import Cue
+from engine.text.cues import Cue, text_cues
 from engine.times import HOUR
 
 LEAST_NEWS = 0.45  # chatter quotes any number
@@ -96,7 +96,8 @@ def _tally(claims: list[_Claim]) -> _Tally | None:
         return None
     value = latest[0].counted.value
     stale = frozenset(claim.report for claim in claims if claim.counted.value != value)
-    return _Tally(latest, [same for same in credible if same is not latest], stale, _weight(claims))
+    others = [same for same in credible if same is not latest and not _is_stray(same, value, claims)]
+    return _Tally(latest, others, stale, _weight(claims))
 
 
 def _revision(tally: _Tally, stale: frozenset[Report]) -> Revision | None:
@@ -111,7 +112,7 @@ def _revision(tally: _Tally, stale: frozenset[Report]) -> Revision | None:
 
 
 def _is_credible(claims: list[_Claim], tally: list[_Claim]) -> bool:
-    if len({account for claim in claims for account in claim.report.wording.accounts}) > 1:
+    if _accounts(claims) > 1:
         return True
     is_toll = claims[0].counted.measure in TOLLS
     return _is_sourced(claims) or (is_toll and len(tally) <= SMALL_TALLY)
@@ -131,7 +132,13 @@ def _latest(credible: list[list[_Claim]], tally: list[_Claim]) -> list[_Claim] |
 def _is_forsaken(claims: list[_Claim], tally: list[_Claim]) -> bool:
     """People went on to write other figures, long after anyone gave this one."""
     last = claims[-1].report.post.at
-    return sum(claim.report.post.at > last + GRACE for claim in tally) >= min(len(claims) + 1, CONSENSUS)
+    enough = 1 if _accounts(claims) == 1 and not _is_sourced(claims) else max(CONSENSUS, len(claims))
+    return sum(claim.report.post.at > last + GRACE for claim in tally) >= enough
+
+
+def _is_stray(claims: list[_Claim], latest: int, tally: list[_Claim]) -> bool:
+    """A high figure that one account gave and no one took up probably counted something else."""
+    return claims[0].counted.value > latest and _accounts(claims) == 1 and _is_forsaken(claims, tally)
 
 
 def _prevails(claims: list[_Claim], higher: list[_Claim], tally: list[_Claim]) -> bool:
@@ -139,8 +146,9 @@ def _prevails(claims: list[_Claim], higher: list[_Claim], tally: list[_Claim]) -
     if any(is_lowered(claim.report.post.words, claim.report.post.lang) for claim in claims):
         return True
     later = [claim for claim in claims if claim.report.post.at > higher[-1].report.post.at]
-    falls_easily = claims[0].counted.measure == "missing" or len(tally) <= SMALL_TALLY
-    return len(later) >= CONSENSUS or (falls_easily and _is_sourced(later))
+    if claims[0].counted.measure == "missing" and _is_sourced(claims):  # the missing are found
+        return True
+    return len(later) >= CONSENSUS or (len(tally) <= SMALL_TALLY and _is_sourced(later))
 
 
 def _is_sourced(claims: list[_Claim]) -> bool:
@@ -150,9 +158,14 @@ def _is_sourced(claims: list[_Claim]) -> bool:
 def _best_told(claims: list[_Claim]) -> Report | None:
     """The weightiest report whose passage holds the figure."""
     for report, count in sorted(claims, key=lambda claim: -claim.report.weight):
-        if any(shown[:2] == count[:2] for shown in counts(report.text, report.post.lang)):
+        personal = text_cues(report.text, report.post.lang) & Cue.PERSONAL and count.measure not in TOLLS
+        if not personal and any(shown[:2] == count[:2] for shown in counts(report.text, report.post.lang)):
             return report
     return None
+
+
+def _accounts(claims: list[_Claim]) -> int:
+    return len({account for claim in claims for account in claim.report.wording.accounts})
 
 
 def _since(claims: list[_Claim]) -> float:

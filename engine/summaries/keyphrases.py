@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from engine.query import Query
 from engine.summaries.counts import is_unit, toll
 from engine.summaries.cover import Concept, Cover
 from engine.summaries.reports import Report
 from engine.summaries.summary import Keyword
-from engine.summaries.textrank import Line, Phrase, Phrases, runs, textrank
+from engine.summaries.textrank import Phrase, Phrases, runs, textrank
 from engine.summaries.thresholds import PAPER
 from engine.text.cues import Cue, word_cues
 from engine.text.folding import fold
@@ -25,20 +26,25 @@ FIXED_PHRASE = 0.3  # words merge when they stand together this often, against t
 MOSTLY = 0.6  # a word with this share of its uses inside one phrase is not listed alone
 UNTAGGED_SHARE = 2e-4  # without a tagger, lower-case words commoner than this are taken for grammar
 LEAST_MERIT = 0.1  # added to a word's rarity and to its support, so that neither alone rules it out
-ADJECTIVE = "A"
+
+_NOUN = "N"
+_IN_A_PHRASE = NOUNS | {"A"}  # adjectives too, though not at its end
 
 
 def keyphrases(reports: Sequence[Report], values: Mapping[Concept, float], query: Query) -> list[Keyword]:
     """Best first, without the query's own words. The best scores 1."""
-    tagged = [(report.post.lang, *_line(report)) for report in reports]
-    ranks = textrank([line for _, line, _ in tagged], PAPER)
-    phrases, merits, as_noun = Phrases(), {}, Counter[str]()
-    for lang, line, nouns in tagged:
+    tagged = [_tagged(report) for report in reports]
+    as_noun = Counter[str]()
+    for word, tag in filter(None, chain.from_iterable(tagged)):
+        as_noun[word.stem] += 1 if tag in NOUNS else -1
+    lines = [[pair[0] if pair and pair[1] in _IN_A_PHRASE else None for pair in row] for row in tagged]
+    ranks = textrank(lines, PAPER)
+    phrases, merits = Phrases(), {}
+    for report, line in zip(reports, lines, strict=True):
         for run in runs(line, ranks):
             for at, word in enumerate(run):
-                rarity = math.log10(STOP_WORD_SHARE / share(word.text, lang)) + LEAST_MERIT
+                rarity = math.log10(STOP_WORD_SHARE / share(word.text, report.post.lang)) + LEAST_MERIT
                 merits[word.stem] = math.sqrt(ranks[word.stem] * rarity) * (values.get(word.stem, 0) + LEAST_MERIT)
-                as_noun[word.stem] += 1 if word.text.lower() in nouns else -1
                 for start in range(max(at + 1 - LONGEST_PHRASE, 0), at + 1):
                     phrases.add(run[start : at + 1])
     asked = _asked(query)
@@ -47,17 +53,16 @@ def keyphrases(reports: Sequence[Report], values: Mapping[Concept, float], query
     return [Keyword(text, score / found[0].score) for text, score in found]
 
 
-def _line(report: Report) -> tuple[Line, set[str]]:
-    """The words that may be in a keyphrase, and those of them that may end one."""
+def _tagged(report: Report) -> list[tuple[Word, str] | None]:
+    """The words of some substance, with their parts of speech. Outside English all count as nouns, as tolls do."""
     text, lang = report.text, report.post.lang
-    row = [word if word and _is_topical(word, report) else None for word in words(text, lang)]
-    if lang != "en":
-        return row, {word.text.lower() for word in row if word}
     titled = text.istitle() or text.isupper()  # the tagger would see only names
-    tags = {word.lower(): tag for word, tag in tag_text(text.lower() if titled else text)}
-    nouns = {part for word, tag in tags.items() if tag in NOUNS or toll(word, lang) for part in spelled_words(word)}
-    kept = nouns | {word for word, tag in tags.items() if tag == ADJECTIVE}
-    return [word if word and word.text.lower() in kept else None for word in row], nouns
+    found = tag_text(text.lower() if titled else text) if lang == "en" else []
+    tags = {part.lower(): tag for word, tag in found for part in spelled_words(word) if not toll(part, lang)}
+    return [
+        (word, tags.get(word.text.lower(), _NOUN)) if word and _is_topical(word, report) else None
+        for word in words(text, lang)
+    ]
 
 
 def _is_topical(word: Word, report: Report) -> bool:

@@ -1,5 +1,6 @@
 """What a summary has said so far, so that it says nothing twice."""
 
+import re
 from typing import NamedTuple
 
 from engine.stories.facts import SAME_FACT
@@ -10,11 +11,15 @@ from engine.text.gist import gist
 from engine.text.words import words
 
 SAME_WORDS = 0.6  # of the shorter point's words, stop words included
+SAME_FIGURE = 0.3  # of its terms; much less is enough when both give the same large figure
+
+_TELLING_FIGURE = re.compile(r"\d{3}|\d+(?:[.,]\d{3})+")
 
 
 class _Telling(NamedTuple):
     words: frozenset[str]
     terms: frozenset[str]
+    figures: frozenset[str]
     denies: bool
 
 
@@ -29,6 +34,7 @@ class Said:
         new = _Telling(
             frozenset(fold(word.text) for word in words(point.text, lang) if word),
             frozenset(said.vector),
+            frozenset(filter(_TELLING_FIGURE.fullmatch, said.figures)),
             point.role is Role.DENIAL or bool(said.cues & Cue.CONTRARY),
         )
         if any(_repeats(new, old) for old in self._tellings):
@@ -40,5 +46,5 @@ class Said:
 def _repeats(new: _Telling, old: _Telling) -> bool:
     return new.denies == old.denies and (
         len(new.words & old.words) > SAME_WORDS * min(len(new.words), len(old.words))
-        or len(new.terms & old.terms) > SAME_FACT * len(new.terms)
+        or len(new.terms & old.terms) > (SAME_FIGURE if new.figures & old.figures else SAME_FACT) * len(new.terms)
     )

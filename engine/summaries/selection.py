@@ -6,10 +6,10 @@ from typing import NamedTuple
 from engine.collection import Collection
 from engine.errors import InputError, suggest
 from engine.query import Query
-from engine.settings import Settings
 from engine.stories.ids import read, spell
 from engine.summaries.context import nearby_hashtags
 from engine.summaries.summary import Summary
+from engine.summaries.thresholds import Thresholds
 from engine.times import ALL_TIME, Period
 
 SUMMARY_METHODS = ("coverage", "layered")
@@ -26,8 +26,8 @@ class Request(NamedTuple):
     method: str
 
 
-def summarize(collection: Collection, request: Request, settings: Settings) -> Summary:
-    from engine.summaries.compose import compose
+def summarize(collection: Collection, request: Request, thresholds: Thresholds, slot: int) -> Summary:
+    from engine.summaries.compose import compose  # brings numpy and networkx
 
     query, period, story, sentences, keywords, method = request
     if method not in SUMMARY_METHODS:
@@ -37,14 +37,14 @@ def summarize(collection: Collection, request: Request, settings: Settings) -> S
     if story is None:
         posts = list(collection.posts(query, period.start, period.end))
     else:
-        number, members = collection.story(read(story), settings.slot_seconds)
+        number, members = collection.story(read(story), slot)
         if not members:
             raise InputError(f"There is no story '{story}'; `wiredesk stories` shows each story's id.")
         story = spell(number)
         posts = [post for post in members if period.start <= post.at < period.end and query.matches(post)]
     if not posts:
         return _nothing(collection, Summary(str(query), method, story), query, period)
-    return replace(compose(posts, query, method, sentences, keywords, settings.layered), story=story)
+    return replace(compose(posts, query, method, sentences, keywords, thresholds), story=story)
 
 
 def _nothing(collection: Collection, empty: Summary, query: Query, period: Period) -> Summary:

@@ -11,14 +11,15 @@ from engine.text.cues import word_cues
 from engine.text.gist import Term, is_keyword, terms
 from engine.text.rarity import ORDINARY_SHARE, share
 
-BACKGROUND = 0.25  # a term in this share of the wordings names the whole subject, as the hashtag does
+BACKGROUND = 0.25  # a term in this share of the wordings is what the posts at large are about
+UNIVERSAL = 0.6  # and in this share, like the hashtag itself, it tells no two of them apart
 SAMPLE = 600  # wordings from which names are told from ordinary words
 SHARED_TERMS = 2
 
 
 class Subject(NamedTuple):
     background: frozenset[str]
-    own: frozenset[str]  # the other terms, without figures, tolls and words such as "police say"
+    own: frozenset[str]  # its terms, without the universal ones, figures, tolls and words such as "police say"
     names: frozenset[str]  # those of its own that are written with a capital
 
     def matches(self, other: "Subject") -> bool:
@@ -35,6 +36,7 @@ class Subjects:
         sample = reports[:: len(reports) // SAMPLE + 1]
         spread = Counter(key for report in sample for key in report.gist.vector)
         self._background = {key for key, count in spread.items() if count >= BACKGROUND * len(sample)}
+        self._universal = {key for key, count in spread.items() if count >= UNIVERSAL * len(sample)}
         self._ordinary = {
             term.key
             for report in sample
@@ -54,7 +56,7 @@ class Subjects:
             for term in terms(report.post.words, lang)
             if is_keyword(term.word, lang) and not word_cues(term.word, lang) and not toll(term.word, lang)
         ]
-        own = [term for term in found if term.key not in self._background]
+        own = [term for term in found if term.key not in self._universal]
         return Subject(
             frozenset(self._background.intersection(report.gist.vector)),
             frozenset(term.key for term in own),

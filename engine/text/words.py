@@ -1,5 +1,6 @@
 """A sentence as a row of words, with the breaks that no phrase may cross."""
 
+import math
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -47,12 +48,18 @@ def _read_chunk(chunk: str, lang: str) -> Iterator[Word | None]:
         yield None
 
 
-def _segments(run: str, lang: str) -> Iterator[str]:
-    """Cut a run without spaces at the longest words that the language's table knows."""
+def _segments(run: str, lang: str) -> list[str]:
+    """Cut a run without spaces into the likeliest words that the language's table knows."""
     if lang == "ko":  # its spaces are near enough
-        yield run
-        return
-    while run:
-        starts = (run[:size] for size in range(LONGEST_UNSPACED_WORD, 1, -1))
-        yield (word := next((start for start in starts if share(start, lang) > RAREST_SHARE), run[0]))
-        run = run[len(word) :]
+        return [run]
+    best = [(0.0, 0)]  # for each length of the run: the log of its likelihood, and where its last word starts
+    for end in range(1, len(run) + 1):
+        shares = {start: share(run[start:end], lang) for start in range(max(end - LONGEST_UNSPACED_WORD, 0), end)}
+        known = [start for start in shares if shares[start] > RAREST_SHARE or start == end - 1]
+        best.append(max((best[start][0] + math.log(shares[start]), start) for start in known))
+    found, end = [], len(run)
+    while end:
+        start = best[end][1]
+        found.append(run[start:end])
+        end = start
+    return found[::-1]

@@ -64,6 +64,5 @@ def _save_cloud(summary: Summary, path: Path, font: Path | None) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}; give --cloud another place.") from None
     warn(f"Saved the word cloud as {path}.")
     if left_out:
-        warn(
-            f"It lacks {counted(len(left_out), 'word')} that no font here can draw, such as {left_out[0]}; {FONT_REMEDY}"
-        )
+        lacking = counted(len(left_out), "word")
+        warn(f"It lacks {lacking} that no font here can draw, such as {left_out[0]}; {FONT_REMEDY}")

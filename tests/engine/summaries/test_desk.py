@@ -1,0 +1,90 @@
+import math
+
+import pytest
+
+from engine import SAMPLE_DAY, Desk, InputError, Period, Query, Shared
+from engine.stories.ids import read, spell
+from engine.stories.tracker import Merge
+from engine.summaries.lineage import lineage
+from tests.builders import at, desk_of, post, write_lines
+from tests.engine.summaries.scenes import FACTS, fire
+
+
+def test_the_numbers_around_the_points():
+    summary = desk_of(fire()).summarize("#keshfire")
+    assert (summary.posts, summary.authors, summary.reposts) == (145, 85, 60)
+    assert (summary.first_at, summary.last_at, summary.note) == (at(0), at(30), None)
+    assert (summary.volume.start, summary.volume.step) == (at(0), 60)
+    assert summary.volume.posts[:11] == (3, 3, 3, 3, 3, 0, 0, 0, 0, 0, 60)
+    assert summary.hashtags == (Shared("#Kesh", 65),)
+    assert summary.links[0] == Shared("https://news.example/0", 61)
+
+
+def test_links_count_accounts_and_ignore_trackers_and_stumps():
+    posts = [post("https://a.example/x?utm_source=app"), post("http://www.a.example/x/"), post("http://t.co/aB")]
+    posts += [post("https://b.example", minute, by="loud") for minute in range(5)]
+    assert desk_of(posts).summarize().links == (Shared("https://a.example/x", 2), Shared("https://b.example", 1))
+
+
+@pytest.mark.parametrize("method", ["coverage", "layered"])
+def test_few_posts_are_called_few(method):
+    summary = desk_of([post(FACTS[0])]).summarize(method=method)
+    assert [point.text for point in summary.sentences] == [FACTS[0]]
+    assert summary.note.startswith("Only 1 post matches")
+
+
+@pytest.mark.parametrize("method", ["coverage", "layered"])
+def test_posts_without_words_give_a_note(method):
+    summary = desk_of([post("🔥 https://t.co/x", created_at=None) for _ in range(12)]).summarize(method=method)
+    assert (summary.posts, summary.sentences, summary.keywords, summary.volume) == (12, (), (), None)
+    assert "stands alone" in summary.note
+
+
+@pytest.mark.parametrize(("query", "first"), [("#keshfier", "#KeshFire"), ("#ferries", "#KeshFire"), ("#vot", "#vote")])
+def test_no_match_suggests_nearby_hashtags(query, first):
+    summary = desk_of(fire() + [post("Polls open #vote") for _ in range(200)]).summarize(query)
+    assert (summary.posts, summary.nearby[0].text) == (0, first)
+
+
+def test_a_match_outside_the_period_is_pointed_out():
+    assert "2026-03-09 12:30" in desk_of(fire()).summarize("#keshfire", Period(since=at(60))).note
+
+
+def test_the_database_is_read_for_the_day_up_to_the_newest_match(tmp_path):
+    posts = [post(f"{FACTS[0]} #kesh", minute) for minute in (-1441, -1440, 0)] + [post("Polls open", 5000)]
+    with Desk.open(tmp_path / "desk.db") as desk:
+        desk.import_files([write_lines(tmp_path / "posts.jsonl", posts)])
+        assert desk.summarize("#kesh").posts == 2
+
+
+def test_a_story_reads_the_same_from_files_and_from_the_database(tmp_path):
+    files = Desk.from_files([SAMPLE_DAY])
+    story = next(files.stories(slot="all"))
+    summary = files.summarize(story=story.id.upper())
+    assert (summary.story, summary.posts) == (story.id, len(story.posts))
+    with Desk.open(tmp_path / "desk.db") as stored:
+        stored.import_files([SAMPLE_DAY])
+        assert stored.summarize(story=story.id).to_json() == summary.to_json()
+        assert stored.summarize("zebra", story=story.id).posts == 0
+        merges = stored._collection.tracked(Query(), -math.inf, math.inf, 900)[1]
+        assert stored.summarize(story=spell(merges[0].story)) == stored.summarize(story=spell(merges[0].into))
+
+
+def test_lineage_follows_a_chain_of_merges():
+    merges = [Merge(0, 1, 2), Merge(0, 5, 6), Merge(900, 2, 3), Merge(900, 4, 3)]
+    assert lineage(1, merges) == lineage(3, merges) == [3, 1, 2, 4]
+    assert read(spell(2**50 - 7)) == 2**50 - 7
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"method": "layerd"}, "try 'layered'"),
+        ({"sentences": 0}, "1 to 500"),
+        ({"story": "ferry"}, "not a story's id"),
+        ({"story": "0123456789"}, "no story '0123456789'"),
+    ],
+)
+def test_mistakes_are_explained(options, message):
+    with pytest.raises(InputError, match=message):
+        desk_of(fire()).summarize(**options)

@@ -3,11 +3,13 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from engine.post import Post
 from engine.query import Query
 from engine.summaries.summary import Shared, Volume
+from engine.text.cues import Cue, text_cues
 from engine.text.folding import fold
 from engine.times import DAY, HOUR, slot_start, to_datetime
 
@@ -15,12 +17,14 @@ MOST_STEPS = 48
 HASHTAGS = 8
 LINKS = 5
 NEARBY = 6
+PROMOTION_SAMPLE = 20  # posts
+PROMOTED = 0.75  # spam also rides on real hashtags, so only a share this high condemns one
 ALIKE = 70  # out of 100: how much a hashtag must resemble the query to be what was meant
 PART_OF_A_TAG = 4  # letters; a shorter word is inside too many hashtags
 
 _STEPS = (60, 300, 900, 1800, HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY)
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&#]*&?")
-_CUT_SHORT = re.compile(r"https?://(?:[^/]*[^/\w][^/]{0,1}|[^./]*|t\.co/?\w{0,7})|.*…")
+_CUT_SHORT = re.compile(r"https?://(?:[^/]*\.\w?|[^./]*|t\.co/?\w{0,7})")  # by a repost's length limit
 
 
 def volume(dated: Sequence[Post]) -> Volume | None:
@@ -37,7 +41,7 @@ def volume(dated: Sequence[Post]) -> Volume | None:
 
 def related_hashtags(posts: Iterable[Post], query: Query) -> tuple[Shared, ...]:
     asked = _asked(query)
-    return tuple([tag for tag in _hashtags(posts) if fold(tag.text[1:]) not in asked][:HASHTAGS])
+    return tuple(islice((tag for tag in _hashtags(posts) if fold(tag.text[1:]) not in asked), HASHTAGS))
 
 
 def shared_links(posts: Iterable[Post]) -> tuple[Shared, ...]:
@@ -46,9 +50,10 @@ def shared_links(posts: Iterable[Post]) -> tuple[Shared, ...]:
     def links(post: Post) -> list[str]:
         return [_TRACKING.sub("", link).rstrip("?&") for link in post.links if not _CUT_SHORT.fullmatch(link)]
 
-    return tuple(
-        _most_shared(posts, links, lambda link: link.partition("://")[2].removeprefix("www.").rstrip("/"))[:LINKS]
-    )
+    def page(link: str) -> str:
+        return link.partition("://")[2].removeprefix("www.").rstrip("/")
+
+    return tuple(islice(_most_shared(posts, links, page), LINKS))
 
 
 def nearby_hashtags(posts: Sequence[Post], query: Query) -> tuple[Shared, ...]:
@@ -62,9 +67,9 @@ def nearby_hashtags(posts: Sequence[Post], query: Query) -> tuple[Shared, ...]:
         ]
         return max((fuzz.ratio(word, name) for word in asked), default=0) + ALIKE * bool(inside)
 
-    asked, tags = _asked(query), _hashtags(posts)
+    asked, tags = _asked(query), list(_hashtags(posts))
     alike = [tag for tag in tags if likeness(tag) >= ALIKE]
-    beside = alike or _hashtags(post for post in posts if any(word in fold(post.text) for word in asked))
+    beside = alike or list(_hashtags(post for post in posts if any(word in fold(post.text) for word in asked)))
     return tuple((beside or tags)[:NEARBY])
 
 
@@ -72,18 +77,18 @@ def _asked(query: Query) -> set[str]:
     return {fold(term.text).strip('#"*').replace(" ", "") for term in query.required}
 
 
-def _hashtags(posts: Iterable[Post]) -> list[Shared]:
-    return [Shared(f"#{tag}", accounts) for tag, accounts in _most_shared(posts, lambda post: post.hashtags, fold)]
+def _hashtags(posts: Iterable[Post]) -> Iterator[Shared]:
+    return (Shared(f"#{tag}", accounts) for tag, accounts in _most_shared(posts, lambda post: post.hashtags, fold))
 
 
 def _most_shared(
     posts: Iterable[Post], items: Callable[[Post], Iterable[str]], identity: Callable[[str], str]
-) -> list[Shared]:
-    """By distinct accounts, each in its commonest spelling."""
-    users: dict[str, set[str]] = defaultdict(set)
+) -> Iterator[Shared]:
+    """By distinct accounts, each in its commonest spelling, without those that mostly come with a promotion."""
+    users: dict[str, dict[str, Post]] = defaultdict(dict)
     for post in posts:
         for item in items(post):
-            users[item].add(post.account)
+            users[item][post.account] = post
     spellings = defaultdict(list)
     for item in users:
         spellings[identity(item)].append(item)
@@ -91,4 +96,10 @@ def _most_shared(
         Shared(max(same, key=lambda item: len(users[item])), len(set().union(*map(users.__getitem__, same))))
         for same in spellings.values()
     ]
-    return sorted(found, key=lambda shared: -shared.accounts)
+    ranked = sorted(found, key=lambda shared: -shared.accounts)
+    return (shared for shared in ranked if not _is_promoted(list(users[shared.text].values())))
+
+
+def _is_promoted(posts: Sequence[Post]) -> bool:
+    sample = posts[:: len(posts) // PROMOTION_SAMPLE + 1]
+    return sum(bool(text_cues(post.text, post.lang) & Cue.PROMO) for post in sample) > PROMOTED * len(sample)

@@ -14,11 +14,12 @@ from engine.text.tokens import Kind
 from engine.text.words import Word, words
 
 TOLLS = ("dead", "injured", "missing", "arrested", "evacuated")
+RAISED, LOWERED = "raised", "lowered"
 REACH = 4  # words between a number and the toll that it belongs to
 
 _WHOLE_NUMBER = re.compile(r"\d{1,9}|\d{1,3}(?:[.,]\d{3}){1,2}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_NOT_A_COUNT = re.compile(r"(?<![\w/])(?:\d+(?:[:/-]\d+)+|[$€£#]\d[\d.,]*|\d[\d.,]* ?%)")
+_NOT_A_COUNT = re.compile(r"(?<![\w/])(?:\d+(?:[:/-]\d+)+|[$€£#]\d[\d.,]*|\d[\d.,]* ?%|(?i:dead|dies|died) at \d+)")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \xa0\u202f](?=\d{3}\b)")
 _BEFORE_FIGURE = re.compile(r"(?<=toll):|(?<=\d)\+", re.IGNORECASE)
 
@@ -50,9 +51,10 @@ def is_unit(word: str, lang: str) -> bool:
     return _kind(word, lang) == "units"
 
 
-def is_lowered(text: str, lang: str) -> bool:
-    """Whether a text says that a figure has been brought down."""
-    return any(word and _kind(word.text, lang) == "lowered" for word in words(text, lang))
+def movement(text: str, lang: str) -> str | None:
+    """RAISED or LOWERED, if a text says that a figure has moved."""
+    kinds = (_kind(word.text, lang) for word in words(text, lang) if word)
+    return next((kind for kind in kinds if kind in (RAISED, LOWERED)), None)
 
 
 def _count(
@@ -71,7 +73,7 @@ def _count(
         return Count(measure, value, f"{number} {word.text}")
     for word, measure in _tolls(before if closed else before[:1], lang):
         return Count(measure, value, " ".join([*(part.text for part in before[before.index(word) :: -1]), number]))
-    if closed and any(_kind(word.text, lang) in ("raised", "lowered") for word in before[:2]):
+    if closed and any(_kind(word.text, lang) in (RAISED, LOWERED) for word in before[:2]):
         for word, measure in _tolls(filter(None, row), lang):
             return Count(measure, value, f"{number} {word.text}")
     if following and not closed and lang == "en" and value > 1 and re.fullmatch("[a-z]+[^su]s", following.text):

@@ -50,8 +50,11 @@ def summarize(posts: Sequence[Post], size: int, query: Query) -> tuple[list[Poin
     main = list(_by_coverage(shortlist, priors, values))
 
     changed = revisions(reports, subjects)
+    if subjects.are_many:  # a toll or a denial then matters only if its subject is in the summary
+        leading = {*main[:size]}
+        changed = [revision for revision in changed if leading & {revision.report, *revision.stale}]
     shown = main[:size] + [revision.report for revision in changed]
-    denied = denials(reports, shortlist, shown, subjects)
+    denied = denials(reports, [] if subjects.are_many else shortlist, shown, subjects)
     return _arranged(main, changed, denied, size), keyphrases(shortlist[:KEYWORD_PASSAGES], values, query)
 
 

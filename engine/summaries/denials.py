@@ -63,15 +63,15 @@ def _scopes(report: Report) -> Iterator[list[str]]:
     row = words(report.text, lang)
     for at, word in enumerate(row):
         cues = word_cues(word.text, lang) if word else 0
-        if cues & Cue.DENIAL or (cues & Cue.NEGATION and sourced and not _is_request(row[at + 1 : at + 2])):
+        if cues & Cue.DENIAL or (cues & Cue.NEGATION and sourced and not _is_idle(row[at + 1 : at + 2], lang)):
             yield (after := _substance(list(takewhile(bool, row[at + 1 :])), lang))[:SCOPE]
             if cues & Cue.DENIAL and not after and (sourced or len(report.wording.accounts) > 1):
                 yield _substance(row[:at][::-1], lang)[:SCOPE]
 
 
-def _is_request(following: Sequence[Word | None]) -> bool:
-    """`Police ask people not to share pictures` denies nothing."""
-    return any(word and word.text.lower() == "to" for word in following)
+def _is_idle(following: Sequence[Word | None], lang: str) -> bool:
+    """`Police ask people not to share it` and `police will not confirm it` deny nothing."""
+    return any(word and (word.text == "to" or word_cues(word.text, lang) & Cue.SOURCE) for word in following)
 
 
 def _covers(said: set[str], scope: list[str]) -> bool:

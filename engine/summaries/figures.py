@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.summaries.counts import TOLLS, Count, counts, is_lowered
+from engine.summaries.counts import LOWERED, TOLLS, Count, counts, movement
 from engine.summaries.reports import Report
 from engine.summaries.subjects import Subjects
 from engine.summaries.summary import Figure, Point, Role
@@ -18,6 +18,7 @@ SMALL_TALLY = 10  # reports; among more, one account's unsourced figure is taken
 GRACE = 3 * HOUR  # for so long after a figure was last given, people may go on writing the old one
 CONSENSUS = 3  # reports
 TELLING_VALUE = 10  # two posts that give the same figure this high are counting the same thing
+STRAY_FACTOR = 20
 EARLIER_SHOWN = 3
 
 
@@ -80,9 +81,10 @@ def _by_subject(claims: list[_Claim], subjects: Subjects) -> Iterator[list[_Clai
         for claim in others:
             if subject.matches(own := subjects.of(claim.report)):
                 members.add(claim)
-                subject = subject._replace(names=subject.names | own.names)
+                if not (subjects.are_many and subject.names):  # among many events, names would chain them all
+                    subject = subject._replace(names=subject.names | own.names)
         values = {claim.counted.value for claim in members if claim.counted.value >= TELLING_VALUE}
-        members.update(claim for claim in others if claim.counted.value in values and subjects.is_central(claim.report))
+        members.update(c for c in others if c.counted.value in values and subjects.of(c.report).background)
         yield [claim for claim in claims if claim in members]
         claims = [claim for claim in claims if claim not in members]
 
@@ -115,7 +117,7 @@ def _is_credible(claims: list[_Claim], tally: list[_Claim]) -> bool:
     if _accounts(claims) > 1:
         return True
     is_toll = claims[0].counted.measure in TOLLS
-    return _is_sourced(claims) or (is_toll and len(tally) <= SMALL_TALLY)
+    return _is_sourced(claims) or (is_toll and (len(tally) <= SMALL_TALLY or any(_movements(claims))))
 
 
 def _latest(credible: list[list[_Claim]], tally: list[_Claim]) -> list[_Claim] | None:
@@ -137,18 +139,23 @@ def _is_forsaken(claims: list[_Claim], tally: list[_Claim]) -> bool:
 
 
 def _is_stray(claims: list[_Claim], latest: int, tally: list[_Claim]) -> bool:
-    """A high figure that one account gave and no one took up probably counted something else."""
-    return claims[0].counted.value > latest and _accounts(claims) == 1 and _is_forsaken(claims, tally)
+    """A figure far above the latest, or a higher one that no one took up, probably counted something else."""
+    value = claims[0].counted.value
+    return value > STRAY_FACTOR * latest or (value > latest and _accounts(claims) == 1 and _is_forsaken(claims, tally))
 
 
 def _prevails(claims: list[_Claim], higher: list[_Claim], tally: list[_Claim]) -> bool:
     """It is called a correction, or it has been given often enough since anyone last gave the higher figure."""
-    if any(is_lowered(claim.report.post.words, claim.report.post.lang) for claim in claims):
+    if LOWERED in _movements(claims):
         return True
     later = [claim for claim in claims if claim.report.post.at > higher[-1].report.post.at]
     if claims[0].counted.measure == "missing" and _is_sourced(claims):  # the missing are found
         return True
     return len(later) >= CONSENSUS or (len(tally) <= SMALL_TALLY and _is_sourced(later))
+
+
+def _movements(claims: list[_Claim]) -> list[str | None]:
+    return [movement(claim.report.post.words, claim.report.post.lang) for claim in claims]
 
 
 def _is_sourced(claims: list[_Claim]) -> bool:

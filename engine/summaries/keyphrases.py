@@ -1,9 +1,9 @@
 """The default method's keyphrases: TextRank over its shortlist, tempered by how much the posts use each word."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from engine.query import Query
 from engine.summaries.counts import is_unit, toll
@@ -15,54 +15,86 @@ from engine.summaries.thresholds import PAPER
 from engine.text.cues import Cue, word_cues
 from engine.text.folding import fold
 from engine.text.gist import is_keyword
-from engine.text.rarity import RAREST_SHARE, STOP_WORD_SHARE, is_stop_word, share
+from engine.text.rarity import ORDINARY_SHARE, RAREST_SHARE, STOP_WORD_SHARE, is_stop_word, share
 from engine.text.tagger import NOUNS, tag_text
 from engine.text.tags import LONGEST_NAME
 from engine.text.tokens import Kind, spelled_words
 from engine.text.words import Word, words
 
-LONGEST_PHRASE = 3  # words
+LONGEST_PHRASE = 4  # words
 FIXED_PHRASE = 0.3  # words merge when they stand together this often, against the geometric mean of their uses
+NOUN_SHARE = 0.3  # a phrase ends in a word that is a noun in at least this share of its uses
 MOSTLY = 0.6  # a word with this share of its uses inside one phrase is not listed alone
 UNTAGGED_SHARE = 2e-4  # without a tagger, lower-case words commoner than this are taken for grammar
+RARITY_POWER = 1.5  # "areas" and "events" are frequent under any hashtag
 LEAST_MERIT = 0.1  # added to a word's rarity and to its support, so that neither alone rules it out
 
-_NOUN = "N"
-_IN_A_PHRASE = NOUNS | {"A"}  # adjectives too, though not at its end
+_NOUN, _MODIFIER = "N", "A"
+_IN_A_PHRASE = NOUNS | {_MODIFIER}
+_WITH_ARTICLES = ("de", "es", "fr", "it", "nl", "pt")
 
 
 def keyphrases(reports: Sequence[Report], values: Mapping[Concept, float], query: Query) -> list[Keyword]:
     """Best first, without the query's own words. The best scores 1."""
     tagged = [_tagged(report) for report in reports]
-    as_noun = Counter[str]()
+    as_noun: dict[str, float] = defaultdict(float)
     for word, tag in filter(None, chain.from_iterable(tagged)):
-        as_noun[word.stem] += 1 if tag in NOUNS else -1
+        as_noun[word.stem] += (tag in NOUNS) - NOUN_SHARE
     lines = [[pair[0] if pair and pair[1] in _IN_A_PHRASE else None for pair in row] for row in tagged]
     ranks = textrank(lines, PAPER)
-    phrases, merits = Phrases(), {}
+    phrases, merits, sources = Phrases(), {}, set()
     for report, line in zip(reports, lines, strict=True):
         for run in runs(line, ranks):
             for at, word in enumerate(run):
                 rarity = math.log10(STOP_WORD_SHARE / share(word.text, report.post.lang)) + LEAST_MERIT
-                merits[word.stem] = math.sqrt(ranks[word.stem] * rarity) * (values.get(word.stem, 0) + LEAST_MERIT)
+                merits[word.stem] = (
+                    math.sqrt(ranks[word.stem]) * rarity**RARITY_POWER * (values.get(word.stem, 0) + LEAST_MERIT)
+                )
+                if word_cues(word.text, report.post.lang) & Cue.SOURCE:  # "officials" or "confirm" says nothing alone
+                    sources.add(word.stem)
                 for start in range(max(at + 1 - LONGEST_PHRASE, 0), at + 1):
                     phrases.add(run[start : at + 1])
     asked = _asked(query)
     fit = [p for p in _fixed(phrases.counts) if as_noun[p[-1]] >= 0 and not _is_asked(phrases.spelling(p), asked)]
+    fit = [phrase for phrase in fit if len(phrase) > 1 or phrase[0] not in sources]
     found = list(_varied(fit, phrases, merits))
     return [Keyword(text, score / found[0].score) for text, score in found]
 
 
 def _tagged(report: Report) -> list[tuple[Word, str] | None]:
-    """The words of some substance, with their parts of speech. Outside English all count as nouns, as tolls do."""
-    text, lang = report.text, report.post.lang
-    titled = text.istitle() or text.isupper()  # the tagger would see only names
-    found = tag_text(text.lower() if titled else text) if lang == "en" else []
-    tags = {part.lower(): tag for word, tag in found for part in spelled_words(word) if not toll(part, lang)}
+    """The words of some substance, with their parts of speech. Tolls count as nouns, as does any word in doubt."""
+    lang = report.post.lang
+    row = words(report.text, lang)
+    tags = _english_tags(report.text) if lang == "en" else _guessed_tags(row, lang)
     return [
-        (word, tags.get(word.text.lower(), _NOUN)) if word and _is_topical(word, report) else None
-        for word in words(text, lang)
+        (word, _NOUN if toll(word.text, lang) else tags.get(word.text.lower(), _NOUN))
+        if word and _is_topical(word, report)
+        else None
+        for word in row
     ]
+
+
+def _english_tags(text: str) -> dict[str, str]:
+    titled = text.istitle() or text.isupper()  # the tagger would see only names
+    found = tag_text(text.lower() if titled else text)
+    return {part.lower(): tag for word, tag in found for part in spelled_words(word)}
+
+
+def _guessed_tags(row: Sequence[Word | None], lang: str) -> dict[str, str]:
+    """Where a language has articles, a noun has a capital or follows one of them, or a preposition."""
+    if lang not in _WITH_ARTICLES:
+        return {}
+    return {
+        word.text.lower(): _MODIFIER
+        for before, word in pairwise([None, *row])
+        if word and not _is_noun(word, before, lang)
+    }
+
+
+def _is_noun(word: Word, before: Word | None, lang: str) -> bool:
+    if before is None:  # a capital here shows nothing
+        return word.text[0].isupper() and share(word.text, lang) < ORDINARY_SHARE
+    return word.text[0].isupper() or bool(word_cues(before.text, lang) & Cue.DANGLING)
 
 
 def _is_topical(word: Word, report: Report) -> bool:

@@ -13,6 +13,7 @@ from engine.text.sentences import sentences
 from engine.text.statements import with_remarks
 from engine.text.words import words
 
+MOST_RANKED = 3000  # sentences; LexRank compares every pair, and a long post can have hundreds
 LONGEST_LINE = 60  # words of a sentence that TextRank reads, since it links every pair of them
 
 
@@ -29,7 +30,7 @@ def summarize(posts: Sequence[Post], size: int, thresholds: Thresholds) -> tuple
     """The `size` most central sentences, and all the keyphrases, best first."""
     kept = [post for post in posts if post.lang == "en" or not thresholds.english_only]
     walked = sorted(wordings_of(kept, thresholds), key=lambda wording: (-wording.walk, -len(wording.accounts)))
-    found = [sentence for wording in walked[: thresholds.posts] for sentence in _sentences(wording)]
+    found = [sentence for wording in walked[: thresholds.posts] for sentence in _sentences(wording)][:MOST_RANKED]
     scores = lexrank([sentence.stems for sentence in found], thresholds)
     ranked: dict[tuple[str, ...], _Sentence] = {}
     for _, sentence in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0]):

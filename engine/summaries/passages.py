@@ -19,6 +19,7 @@ CUT_SLACK = 8  # characters by which a post that a program cut may fall short of
 
 _ENDINGS = tuple(".?!؟。？।")
 _ASIDE = Cue.FEELING | Cue.SLANG | Cue.PROMO | Cue.POINTER
+_LOST_SOURCE = re.compile(r", (?:says|said|writes|warns)$")
 _FEED_ITEM = re.compile(r"((?:\S+ ){3,}\S+: (?:\S+ ){3,}\S*\w)\.?( https?://\S+)")
 
 
@@ -39,7 +40,7 @@ def passage(post: Post, usage: Usage) -> Passage | None:
         last += 1
     *opening, closing = (line.text for line in lines[first : last + 1])
     text = " ".join([*(line if line.endswith(_ENDINGS) else f"{line}." for line in opening), closing])
-    if word_cues(tokens(text)[0].text, post.lang) & (Cue.LEANING | Cue.POINTER):
+    if word_cues(tokens(text)[0].text, post.lang) & (Cue.LEANING | Cue.POINTER) or _LOST_SOURCE.search(text):
         return None
     return Passage(_with_odd_tags(text, post), best.quality)
 

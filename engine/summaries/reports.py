@@ -15,6 +15,7 @@ from engine.text.newsworthiness import newsworthiness
 from engine.text.usage import Usage
 
 MOST_READ = 24_000  # wordings; beyond this a summary gets slower and no better
+RARE_LANGUAGE = 0.01  # of the commonest; a rarer one would never lead, and its word table is slow to load
 USAGE_SAMPLE = 300
 LEAST_WEIGHT = 0.1  # added to newsworthiness, so that a subject with nothing but chatter still has a summary
 
@@ -53,8 +54,10 @@ class Report:
 
 
 def read(wordings: Sequence[Wording]) -> list[Report]:
-    """A report for each wording, in the same order."""
-    sample = _sample(wordings)
+    """Reports of the wordings, in the same order."""
+    spoken = Counter(wording.post.lang for wording in wordings)
+    least = RARE_LANGUAGE * max(spoken.values())
+    sample = _sample([wording for wording in wordings if spoken[wording.post.lang] >= least])
     usage = Usage([wording.post.text for wording in sample[:: len(sample) // USAGE_SAMPLE + 1]])
     reports = []
     for wording in sample:

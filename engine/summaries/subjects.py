@@ -15,6 +15,7 @@ BACKGROUND = 0.25  # a term in this share of the wordings is what the posts at l
 UNIVERSAL = 0.6  # and in this share, like the hashtag itself, it tells no two of them apart
 SAMPLE = 600  # wordings from which names are told from ordinary words
 SHARED_TERMS = 2
+TERSE = 3  # terms of its own; "Toll rises to 12 #Kesh" leaves its subject to the hashtag
 
 
 class Subject(NamedTuple):
@@ -23,12 +24,14 @@ class Subject(NamedTuple):
     names: frozenset[str]  # those of its own that are written with a capital
 
     def matches(self, other: "Subject") -> bool:
-        """They have enough of their own in common, or else the background and no names that set them apart."""
+        """They share a name, or else enough other terms and no names set them apart."""
         if self.names & other.names:
             return True
         if self.names and other.names:
             return False
-        return bool(self.background & other.background) or len(self.own & other.own) >= SHARED_TERMS
+        common = (self.background | self.own) & (other.background | other.own)
+        is_terse = min(len(self.own), len(other.own)) <= TERSE
+        return len(common) >= SHARED_TERMS or (is_terse and bool(self.background & other.background))
 
 
 class Subjects:
@@ -45,9 +48,14 @@ class Subjects:
         } - self._background
         self.of = cache(self._read)
 
+    @property
+    def are_many(self) -> bool:
+        """The posts are about no one thing, as those of a whole day are."""
+        return not self._background
+
     def is_central(self, report: Report) -> bool:
         """Whether it mentions what the posts at large are about, if they are about one thing."""
-        return not self._background or not self._background.isdisjoint(report.gist.vector)
+        return self.are_many or not self._background.isdisjoint(report.gist.vector)
 
     def _read(self, report: Report) -> Subject:
         lang = report.post.lang

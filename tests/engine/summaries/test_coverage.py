@@ -59,6 +59,11 @@ def test_a_passage_stands_alone(text, shown):
     assert (found and found.text) == shown
 
 
+def test_a_passage_never_loses_who_said_it():
+    found = passage(post("The Kesh dam is about to burst above the town, says @keshradio"), NO_USAGE)
+    assert found is None or "keshradio" in found.text
+
+
 def test_keyphrases_leave_out_the_query_and_the_spam():
     keywords = desk_of(fire()).summarize("#KeshFire", keywords=100).keywords
     found = [keyword.text.lower() for keyword in keywords]

@@ -26,6 +26,12 @@ def test_links_count_accounts_and_ignore_trackers_and_stumps():
     assert desk_of(posts).summarize().links == (Shared("https://a.example/x", 2), Shared("https://b.example", 1))
 
 
+def test_hashtags_and_links_of_spam_are_left_out():
+    spam = [post("Click for our giveaway https://prizes.example #KeshFire #win") for _ in range(99)]
+    summary = desk_of(fire() + spam).summarize("#keshfire")
+    assert (summary.hashtags[0].text, summary.links[0].text) == ("#Kesh", "https://news.example/0")
+
+
 @pytest.mark.parametrize("method", ["coverage", "layered"])
 def test_few_posts_are_called_few(method):
     summary = desk_of([post(FACTS[0])]).summarize(method=method)

@@ -21,6 +21,7 @@ def points(posts, role=None, query="#keshfire", **options):
         ("Fire destroys 200 homes", "en", [("home", 200)]),
         ("Driver killed at 10:30 on a 4-lane road, 20 miles out, in 2026", "en", []),
         ("No one died, and there are not 12 missing", "en", []),
+        ("Singer Tamsin Vell dead at 68", "en", []),
         ("Crash kills 8 year old boy", "en", []),
         ("Se eleva a 39 la cifra de muertos", "es", [("dead", 39)]),
         ("Le bilan est de 1 200 morts", "fr", [("dead", 1200)]),
@@ -81,6 +82,12 @@ def test_the_tolls_of_two_events_are_kept_apart():
     assert all(any(place in point.text for point in found) for place in ("Orlu", "Tamsk"))
 
 
+def test_one_place_can_have_two_tolls():
+    texts = ("Long drought and failed harvests leave 400 dead", "Swine flu outbreak in crowded clinics kills 900")
+    posts = [post(f"{text} #Kesh", minute) for minute, text in enumerate(texts)]
+    assert [point.role for point in points(posts, query="#kesh")] == [Role.MAIN] * 2
+
+
 def test_undated_figures_have_no_latest():
     posts = [post(f"{toll} dead in the Kesh depot fire #KeshFire", created_at=None) for toll in (3, 12)]
     assert [point.role for point in points(posts)] == [Role.MAIN]
@@ -98,6 +105,7 @@ def test_a_denial_is_shown_beside_the_claim_that_it_repeats():
     "text",
     [
         "Police ask drivers not to use Harbour Road",
+        "Police will not confirm the blaze at the grain depot",
         "Did police deny the blaze at the grain depot?",
         "Minister denies raising the pension age",
     ],

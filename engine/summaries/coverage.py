@@ -20,7 +20,7 @@ from engine.summaries.wordings import wordings_of
 from engine.text.cues import Cue
 from engine.text.tagger import tag_text
 
-MOST_CANDIDATES = 4000  # the weightiest wordings; they also decide what each concept is worth
+MOST_CANDIDATES = 1500  # the weightiest wordings; they also decide what each concept is worth
 SHORTLIST = 200  # or three times the points asked for
 KEYWORD_PASSAGES = 200
 LEAST_NEWS = 0.25  # of the most newsworthy post's; a short summary is better than one padded with chatter

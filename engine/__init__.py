@@ -14,42 +14,58 @@ from engine.sources.health import Fetched, Gap, SourceStatus, State, Status
 from engine.sources.wire import Wire
 from engine.stories.dossier import Dossier
 from engine.stories.story import Headline, Story, Trend
+from engine.summaries.cloud import CLOUD_WORDS, FONT_REMEDY, Cloud, word_cloud
+from engine.summaries.selection import MOST_SENTENCES, SUMMARY_METHODS
+from engine.summaries.summary import Figure, Keyword, Point, Role, Shared, Summary, Volume
 from engine.text.tokens import readable
 from engine.times import Period, parse_moment, parse_slot
 from engine.upkeep import Upkeep
 
 __all__ = [
+    "CLOUD_WORDS",
+    "FONT_REMEDY",
+    "MOST_SENTENCES",
     "SAMPLE_DAY",
     "STORY_METHODS",
+    "SUMMARY_METHODS",
     "WHOLE_PERIOD",
     "Author",
+    "Cloud",
     "Collector",
     "Desk",
     "Dossier",
     "Fetched",
+    "Figure",
     "Gap",
     "Headline",
     "ImportReport",
     "InputError",
+    "Keyword",
     "Period",
+    "Point",
     "Post",
     "Progress",
     "Query",
     "QueryError",
     "Rejections",
+    "Role",
     "Settings",
     "SettingsError",
+    "Shared",
     "SourceStatus",
     "State",
     "Status",
     "StoreError",
     "Story",
+    "Summary",
     "Trend",
     "Upkeep",
+    "Volume",
     "Wire",
     "WiredeskError",
     "parse_moment",
     "parse_slot",
     "readable",
     "to_plain",
+    "word_cloud",
 ]

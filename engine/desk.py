@@ -19,6 +19,8 @@ from engine.stories.dossier import Dossier
 from engine.stories.ranking import rank_stories
 from engine.stories.story import Story
 from engine.stories.view import View
+from engine.summaries.selection import Request, summarize
+from engine.summaries.summary import Summary
 from engine.times import ALL_TIME, DAY, UNDATED, Period, parse_slot, slot_start, to_datetime
 from engine.trusted import Trusted
 
@@ -34,7 +36,7 @@ class ImportReport:
 
 
 class Desk:
-    """Stories and search over the database (`Desk.open`) or over some files alone (`Desk.from_files`)."""
+    """Stories, summaries and search over the database (`Desk.open`) or over some files alone (`Desk.from_files`)."""
 
     def __init__(self, collection: Collection, settings: Settings, progress: Progress, rejections: Rejections) -> None:
         self._collection = collection
@@ -122,6 +124,26 @@ class Desk:
         if not placements:
             raise InputError(f"There is no story {story_id} here; `wiredesk stories` shows each one's id.")
         return Dossier(number, tuple(placements))
+
+    def summarize(
+        self,
+        query: Query | str = "",
+        period: Period = ALL_TIME,
+        *,
+        story: str | None = None,
+        sentences: int = 5,
+        keywords: int = 20,
+        method: str = "coverage",
+    ) -> Summary:
+        """What the matching posts say, or those of one story.
+
+        Without a period, files and stories are read whole and the database for the 24 hours up to its newest match.
+        """
+        query = _parsed(query)
+        if not period and story is None:
+            period = self._default_period(query, slot=1)
+        request = Request(query, period, story, sentences, keywords, method)
+        return summarize(self._collection, request, self.settings.layered, self.settings.slot_seconds)
 
     def _default_period(self, query: Query, slot: int | None) -> Period:
         """Widened to whole slots, so that a closed slot reads the same whenever it is asked for."""

@@ -101,6 +101,11 @@ class Query:
             raise QueryError("The query has nothing to look for; give a word, a #hashtag or from:name.")
         return cls(alternatives)
 
+    @property
+    def required(self) -> list[Term]:
+        """What any of its alternatives asks for."""
+        return [term for alternative in self.alternatives for term in alternative.required]
+
     def matches(self, post: Post) -> bool:
         return not self.alternatives or self.matches_entry(entry_of(post))
 

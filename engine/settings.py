@@ -12,6 +12,7 @@ from msgspec import Struct
 from engine.errors import InputError, SettingsError, WiredeskError, suggest
 from engine.source_settings import DEFAULT_SOURCES, KINDS, SourceSettings
 from engine.stories.twibing.thresholds import Thresholds
+from engine.summaries.thresholds import Thresholds as LayeredThresholds
 from engine.times import parse_slot
 from engine.watchlist import collectable
 
@@ -22,6 +23,7 @@ class Settings(Struct, frozen=True):
     trusted: str | None = None  # a file of handles
     sources: tuple[SourceSettings, ...] = DEFAULT_SOURCES
     twibing: Thresholds = Thresholds()
+    layered: LayeredThresholds = LayeredThresholds()
 
     def __post_init__(self) -> None:
         parse_slot(self.slot)

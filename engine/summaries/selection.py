@@ -41,7 +41,7 @@ def summarize(collection: Collection, request: Request, thresholds: Thresholds, 
         if not members:
             raise InputError(f"There is no story '{story}'; `wiredesk stories` shows each story's id.")
         story = spell(number)
-        posts = [post for post in members if period.start <= post.at < period.end and query.matches(post)]
+        posts = [p.post for p in members if period.start <= p.post.at < period.end and query.matches(p.post)]
     if not posts:
         return _nothing(collection, Summary(str(query), method, story), query, period)
     return replace(compose(posts, query, method, sentences, keywords, thresholds), story=story)

@@ -23,7 +23,7 @@ def is_unbalanced(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """Even out a sentence's ends: no stray marks, no final full stop, a capital first."""
-    text = re.sub(r"([!?])[!?]+", r"\1", " ".join(text.split()))
+    text = re.sub(r"([!?])[!?]+", r"\1", " ".join(text.replace("''", '"').split()))
     if is_unbalanced(text):
         mended = (text.rstrip('"”»)]'), text.lstrip('"“«(['))
         text = next((version for version in mended if not is_unbalanced(version)), text)

@@ -13,12 +13,14 @@ from engine.text.cues import Cue, word_cues
 from engine.text.tokens import LINK, readable
 
 LONGEST_TEXT = 3000  # characters; the news of a longer post is in these
-OLD_LIMIT = 140  # programs cut tweets to this length without any sign
+OLD_LIMIT = 140  # programs cut tweets to this length without any sign...
+CUT_SLACK = 8  # ...and may stop this much short of it
 
 _BREAK = "\n"
 _GAP = "\ufffc"
+_FEED_ITEM = re.compile(r"((?:\S+ ){3,}\S+: (?:\S+ ){3,}\S*\w)\.?( https?://\S+)")  # Title: the first wor <link>
 _QUOTED_POST = re.compile(r"[\"“]@[\w.@-]+: ([^“”\"]*)[\"”]?")
-_CREDIT = re.compile(r"[\"“]?\b(?:[RM]T|[Rr]t|[Hh]/?[Tt]|cc) ?:? ?@[\w.@-]+ ?:?|(?<=[.!?] )@\w+:|\bRT:")
+_CREDIT = re.compile(r"[\"“]?\b(?:[RM]T|[Rr]t|[Hh]/?[Tt]|cc) ?:? ?@[\w.@-]+ ?:?|(?<=[.!?] )@\w+:|\bRT:|^RT ")
 _EMOJI = r"[[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{So}\ufe0f\u200d\u20e3→⇒⟶]--[°©®™№]]"
 _ORNAMENT = r"(?<!\S)(?:[:;]-?[()DP]+|<3|•)(?!\S)|[-=]{1,9}>+|>>+|\*\*+|(?<!C)\+\++"
 _DIVIDER = regex.compile(rf"(?: ?(?:{LINK}|{_EMOJI}|{_ORNAMENT}|\n))++ ?", regex.V1)
@@ -40,6 +42,8 @@ def sentences(text: str, lang: str) -> list[Sentence]:
     text = unicodedata.normalize("NFC", readable(text[:LONGEST_TEXT])) + "…" * (len(text) > LONGEST_TEXT)
     if len(text) == OLD_LIMIT and text[-1].isalpha():
         text += _GAP
+    elif OLD_LIMIT - CUT_SLACK <= len(text) <= OLD_LIMIT and (item := _FEED_ITEM.fullmatch(text)):
+        text = f"{item[1]}…{item[2]}"
     text = _BREAK.join(" ".join(line.split()) for line in text.splitlines())
     text = _CREDIT.sub(_BREAK, _QUOTED_POST.sub(r"\n\1\n", _DIVIDER.sub(partial(_divide, lang), text)))
     found = []

@@ -38,18 +38,21 @@ class Statement(NamedTuple):
 
 def statements(text: str, lang: str, usage: Usage = NO_USAGE) -> list[Statement]:
     """Every word of each is the post's own, and each keeps the negations, hedges and sources that bear on it."""
-    found: list[Statement] = []
+    return [statement for versions in statements_by_sentence(text, lang, usage) for statement in versions]
+
+
+def statements_by_sentence(text: str, lang: str, usage: Usage = NO_USAGE) -> Iterator[list[Statement]]:
+    """For each sentence, the whole of it and then its shortenings."""
     later = False
-    for sentence in _with_remarks([part for part in sentences(text, lang) if not is_label(part.text, lang)], lang):
+    for sentence in with_remarks([part for part in sentences(text, lang) if not is_label(part.text, lang)], lang):
         words, awkward_tags = as_words(_trimmed(sentence.text, lang, usage), lang, usage)
         if not (line := tidy(words)):
             continue
         flaws = _AWKWARD_TAG**awkward_tags * _GAPPED**sentence.gapped * _LATER_SENTENCE**later
         flaws *= _EXCLAIMED ** ("!" in sentence.text)
         versions = [(line, _CUT_OFF**sentence.cut), *_shortenings(line, lang, sentence.cut)]
-        found += [Statement(version, readability(version, lang) * flaws * cost) for version, cost in versions]
+        yield [Statement(version, readability(version, lang) * flaws * cost) for version, cost in versions]
         later = later or len(line.split()) >= FEWEST_WORDS
-    return found
 
 
 def last_resort(text: str, lang: str) -> str:
@@ -66,7 +69,7 @@ def _trimmed(text: str, lang: str, usage: Usage) -> str:
     return text
 
 
-def _with_remarks(parts: list[Sentence], lang: str) -> list[Sentence]:
+def with_remarks(parts: list[Sentence], lang: str) -> list[Sentence]:
     """Join `Unconfirmed.` or `This is false.` to the sentence that it is about."""
     joined: list[Sentence] = []
     waiting = False

@@ -15,6 +15,7 @@ LONGEST_NAME = 9  # letters; a longer unknown word in one case is probably sever
 
 _TAG = regex.compile(f"{HASHTAG}|{MENTION}", regex.V1)
 _LONE_TAG = regex.compile(r"[#＃@＠][\w.@-]+[,.!?]*")
+_RUN_ON_INITIALS = regex.compile(r"(\p{Lu}{2,})(\p{Ll}{3,})$")
 _ONE_NAME = regex.compile(r"Ma?c\p{Lu}\p{Ll}+$|\p{Ll}\p{Lu}|\p{Lu}*\d[\p{Lu}\d]*$")
 
 
@@ -37,6 +38,10 @@ def _spelled(tag: str, lang: str, usage: Usage) -> str:
     if _ONE_NAME.match(tag) or share(tag, lang) > RAREST_SHARE:
         return (tag.islower() and (known := usage.spelling(tag)) and " " not in known and known) or tag
     parts = tag_words(tag)
+    if (run_on := _RUN_ON_INITIALS.match(tag)) and share(run_on[2], lang) > share(parts[1], lang):
+        parts = list(run_on.groups())  # KEflood is no "K Eflood"
+    if all(is_stop_word(part, lang) for part in parts):  # a slogan, which reads as nonsense once taken apart
+        return tag
     if len(parts) == 1:
         parts = (usage.spelling(tag) or tag).split()
     small = [part.lower() if len(part) < 4 and part.istitle() and is_stop_word(part, lang) else part for part in parts]
@@ -90,7 +95,8 @@ def _belongs(before: list[str], tag: str, lang: str, usage: Usage) -> bool:
         return True
     if not last[-1].isalnum() or not (words := spelled_words(last)) or not (tag_parts := spelled_words(tag)):
         return False
-    if word_cues(words[-1], lang) & Cue.DANGLING or usage.side_by_side(words[-1], tag_parts[0]):
+    names_source = tag[0] == "@" and word_cues(words[-1], lang) & Cue.SOURCE
+    if names_source or word_cues(words[-1], lang) & Cue.DANGLING or usage.side_by_side(words[-1], tag_parts[0]):
         return True
     if last[0] in "#@":
         return False

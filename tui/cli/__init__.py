@@ -12,11 +12,12 @@ from tui.cli.demo import demo
 from tui.cli.importing import import_files
 from tui.cli.search import search
 from tui.cli.stories import stories
+from tui.cli.summarize import summarize
 from tui.cli.upkeep import backup, prune
 
 
 @click.group(
-    commands=[backup, collect, demo, import_files, prune, recheck, search, status, stories, unwatch, watch],
+    commands=[backup, collect, demo, import_files, prune, recheck, search, status, stories, summarize, unwatch, watch],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="wiredesk")

@@ -4,11 +4,23 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
+import msgspec
 
-from engine import CLOUD_WORDS, FONT_REMEDY, MOST_SENTENCES, SUMMARY_METHODS, InputError, Summary, word_cloud
+from engine import (
+    CLOUD_WORDS,
+    FONT_REMEDY,
+    MOST_SENTENCES,
+    SUMMARY_METHODS,
+    Fetched,
+    InputError,
+    Settings,
+    Summary,
+    Wire,
+    word_cloud,
+)
 from tui.cli.console import print_json, print_rich, warn
 from tui.cli.options import FILE, QueryCommand, Selection, selecting
-from tui.wording import counted
+from tui.wording import clock, counted
 
 
 @click.command(cls=QueryCommand)
@@ -21,6 +33,7 @@ from tui.wording import counted
 @click.option("--method", type=click.Choice(SUMMARY_METHODS), default=SUMMARY_METHODS[0], show_default=True)
 @click.option("--cloud", type=FILE, metavar="FILE.png", help=f"Also draw the top {CLOUD_WORDS} keywords.")
 @click.option("--font", type=FILE, metavar="FILE", help="Draw them in this font.")
+@click.option("--no-fetch", is_flag=True, help="Use only what is stored; ask no source.")
 def summarize(
     selection: Selection,
     story: str | None,
@@ -29,11 +42,13 @@ def summarize(
     method: str,
     cloud: Path | None,
     font: Path | None,
+    no_fetch: bool,
 ) -> None:
     """What is being said under a hashtag, a query or a story."""
     if cloud and cloud.suffix.lower() != ".png":
         raise InputError(f"The word cloud is a PNG picture; give a name that ends in .png, not '{cloud}'.")
     with selection.desk() as desk:
+        fetched = [] if no_fetch or story or selection.files else _fetch(selection, desk.settings)
         whole = desk.summarize(
             selection.query,
             selection.period,
@@ -44,13 +59,23 @@ def summarize(
         )
     summary = replace(whole, keywords=whole.keywords[:keywords])
     if selection.as_json:
-        print_json([summary.to_json()])
+        print_json([summary.to_json() | {"fetched": msgspec.to_builtins(fetched)}])
     else:
         from tui.cli.summary_view import summary_blocks
 
         print_rich(summary_blocks(summary))
     if cloud:
         _save_cloud(whole, cloud, font)
+
+
+def _fetch(selection: Selection, settings: Settings) -> list[Fetched]:
+    with Wire(None, settings) as wire:
+        fetched = wire.fetch(selection.query) if wire.needs_fetching(selection.query, selection.period) else []
+    for each in fetched:
+        period = f", {clock(each.oldest)} to {clock(each.newest, each.oldest)}" if each.oldest and each.newest else ""
+        problem = f" ({each.problem})" if each.problem else ""
+        warn(f"{each.source} gave {counted(each.posts, 'post')}{period}{problem}.")
+    return fetched
 
 
 def _save_cloud(summary: Summary, path: Path, font: Path | None) -> None:

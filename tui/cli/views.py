@@ -14,7 +14,7 @@ from engine import Headline, Post, Story, Trend
 from tui.wording import byline, clock, counted, one_line
 
 _MARKS = {Trend.NEW: ("● new", "bold red"), Trend.GROWING: ("▲ growing", "green"), Trend.FADING: ("▽ fading", "dim")}
-_DOT = Text(" · ")
+DOT = Text(" · ")
 
 
 def story_blocks(stories: Iterable[Story], slot_seconds: int | None) -> Iterator[RenderableType]:
@@ -48,7 +48,7 @@ def _story(story: Story) -> Group:
         f"first seen {clock(story.first_seen, story.slot)}" if story.first_seen else "",
         story.id,
     ]
-    details = [Text(fact) for fact in facts if fact] + [_linked("picture", story.image)] * bool(story.image)
+    details = [Text(fact) for fact in facts if fact] + [linked("picture", story.image)] * bool(story.image)
     developments = Table.grid(padding=(0, 1))
     developments.add_column(style="cyan")
     developments.add_column(overflow="fold")
@@ -57,7 +57,7 @@ def _story(story: Story) -> Group:
     return Group(
         _headline(story.headline, "bold"),
         *[developments] * bool(story.developments),
-        Text.assemble(_DOT.join(details), style="dim"),
+        Text.assemble(DOT.join(details), style="dim"),
         Text(one_line(", ".join(story.keywords)) + "\n", "dim italic"),
     )
 
@@ -65,11 +65,11 @@ def _story(story: Story) -> Group:
 def _headline(headline: Headline, style: str) -> Text:
     source = byline(headline.lead.writer) + " ★ trusted" * headline.lead.author.trusted
     return Text.assemble(
-        _linked(one_line(headline.text), headline.lead.link, style), (f"  {source}" * bool(source), "cyan")
+        linked(one_line(headline.text), headline.lead.link, style), (f"  {source}" * bool(source), "cyan")
     )
 
 
-def _linked(text: str, address: str | None, style: str = "") -> Text:
+def linked(text: str, address: str | None, style: str = "") -> Text:
     return Text(text, Style.parse(style or "none") + Style(link=address))
 
 
@@ -78,6 +78,6 @@ def post_block(post: Post) -> RenderableType:
         Text(byline(post.author.handle) + " ★ trusted" * post.author.trusted, "bold cyan"),
         Text(f"reposted {byline(post.writer)}".strip() if post.repost_of else ""),
         Text(f"{clock(post.created_at)} {post.created_at.astimezone():%Z}" if post.created_at else "", "dim"),
-        _linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
+        linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
     ]
-    return Group(_DOT.join(part for part in heading if part), Text(one_line(post.text) + "\n", overflow="fold"))
+    return Group(DOT.join(part for part in heading if part), Text(one_line(post.text) + "\n", overflow="fold"))

@@ -92,6 +92,15 @@ def test_only_what_nobody_follows_needs_fetching(room, server, tmp_path):
     assert needs == {"#Rail": False, "storm": True, "#leak": True, "private": False, "": False}
 
 
+def test_summarizing_an_unwatched_hashtag_fetches_it_first(room, server, wiredesk):
+    server.post(STRIKE, age=4000)
+    assert wiredesk("summarize", "#rail", "--no-fetch", "--json").json[0]["posts"] == len(server.requests) == 0
+    run = wiredesk("summarize", "#rail", "--json")
+    assert run.json[0]["sentences"][0]["text"].startswith("Tolven rail drivers will strike")
+    assert run.json[0]["fetched"][0]["posts"] == 1
+    assert "mastodon 127.0.0.1 gave 1 post, " in run.err
+
+
 def test_slots_close_on_time_without_new_posts(room, server):
     room.set(slot="5s")
     server.post(STRIKE)

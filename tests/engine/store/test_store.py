@@ -7,6 +7,7 @@ import pytest
 
 from engine import SAMPLE_DAY, Desk, ImportReport, InputError, Period, StoreError
 from engine.store.migrations import FORMAT_VERSION, migrations
+from engine.stories.ids import spell
 from tests.builders import at, post, reposts, write_lines
 
 LINES = SAMPLE_DAY.read_text("utf-8").splitlines()
@@ -137,6 +138,15 @@ def test_stories_cover_the_day_up_to_the_newest_match_and_nothing_is_deleted(pat
         assert [story.slot for story in desk.stories()] == [at(0)]
         assert [story.headline.lead for story in desk.stories("bridge")] == [old]
         assert len(list(desk.search())) == 5
+
+
+def test_story_is_found_under_any_id_that_it_has_had(path, load):
+    load([post(text) for text in ("The bridge is shut", "Ferry runs late", "Council closes libraries")])
+    first, second, third = (story for (story,) in sql(path, "SELECT story FROM placements"))
+    sql(path, f"INSERT INTO merges VALUES ({first}, 0, {second}, 'archive'), ({second}, 900, {third}, 'archive')")
+    with Desk.open(path) as desk:
+        assert desk.story(spell(first)) == desk.story(spell(third))
+        assert (desk.story(spell(first)).id, len(desk.story(spell(first)).posts)) == (spell(third), 3)
 
 
 def test_new_database_is_private_numbered_and_in_wal_mode(path):

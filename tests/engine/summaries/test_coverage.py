@@ -42,7 +42,7 @@ def test_a_point_is_credited_to_its_writer_and_not_to_a_reposter():
         ),
         (
             "Crews reach the villages cut off by #KEflood overnight",
-            "Crews reach the villages cut off by #KEflood overnight",
+            "Crews reach the villages cut off by KE flood overnight",
         ),
         (
             "Storm shuts every port on the Kesh coast: Ships were told to stay far out at sea on Monday as the"

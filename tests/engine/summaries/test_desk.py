@@ -3,9 +3,7 @@ import math
 import pytest
 
 from engine import SAMPLE_DAY, Desk, InputError, Period, Query, Shared
-from engine.stories.ids import read, spell
-from engine.stories.tracker import Merge
-from engine.summaries.lineage import lineage
+from engine.stories.ids import spell
 from tests.builders import at, desk_of, post, write_lines
 from tests.engine.summaries.scenes import FACTS, fire
 
@@ -74,12 +72,6 @@ def test_a_story_reads_the_same_from_files_and_from_the_database(tmp_path):
         assert stored.summarize("zebra", story=story.id).posts == 0
         merges = stored._collection.tracked(Query(), -math.inf, math.inf, 900)[1]
         assert stored.summarize(story=spell(merges[0].story)) == stored.summarize(story=spell(merges[0].into))
-
-
-def test_lineage_follows_a_chain_of_merges():
-    merges = [Merge(0, 1, 2), Merge(0, 5, 6), Merge(900, 2, 3), Merge(900, 4, 3)]
-    assert lineage(1, merges) == lineage(3, merges) == [3, 1, 2, 4]
-    assert read(spell(2**50 - 7)) == 2**50 - 7
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,9 @@ def test_clutter_goes(text):
         ),
         ("Rovers 2 - 1 Athletic after a goal at 21:40", "Rovers 2 - 1 Athletic after a goal at 21:40"),
         ("-12C recorded overnight in Kesh", "-12C recorded overnight in Kesh"),
+        ("The bridge will stay shut, says @KeshPolice #kesh", "The bridge will stay shut, says KeshPolice"),
+        ("Two roads are shut by the #KEflood today", "Two roads are shut by the KE flood today"),
+        ("RT Two roads are shut in Kesh", "Two roads are shut in Kesh"),
         ("Bread &amp; milk run short in Kesh", "Bread & milk run short in Kesh"),
     ],
 )

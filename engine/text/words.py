@@ -1,0 +1,65 @@
+"""A sentence as a row of words, with the breaks that no phrase may cross."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from engine.text.memo import Memo
+from engine.text.rarity import RAREST_SHARE, is_stop_word, share
+from engine.text.stems import stem
+from engine.text.tokens import Kind, readable, scan
+
+LONGEST_UNSPACED_WORD = 6  # characters
+
+
+class Word(NamedTuple):
+    stem: str
+    text: str  # as written, without a # or @
+    kind: Kind
+    is_stop: bool  # too common, or too short, to carry a subject
+    joint: str = " "  # what stands between it and the word before
+
+
+def words(text: str, lang: str) -> list[Word | None]:
+    """The words in order, with None for each link and each stretch of punctuation."""
+    return [word for chunk in readable(text).split() for word in _chunks(lang)[chunk]]
+
+
+@cache
+def _chunks(lang: str) -> Memo[str, tuple[Word | None, ...]]:
+    return Memo(lambda chunk: tuple(_read_chunk(chunk, lang)))
+
+
+def _read_chunk(chunk: str, lang: str) -> Iterator[Word | None]:
+    end = 0
+    for kind, text in scan(chunk):
+        start = chunk.index(text, end)
+        between = chunk[end:start].rstrip("#＃@＠")
+        if kind is Kind.LINK or between not in ("", "-"):
+            yield None
+        joint = between if end else " "
+        if kind is not Kind.LINK:
+            for part in _segments(text, lang) if kind is Kind.UNSPACED else [text]:
+                yield Word(stem(part, lang), part, kind, len(part) < 2 or is_stop_word(part, lang), joint)
+                joint = ""
+        end = start + len(text)
+    if end < len(chunk):
+        yield None
+
+
+def _segments(run: str, lang: str) -> list[str]:
+    """Cut a run without spaces into the likeliest words that the language's table knows."""
+    if lang == "ko":  # its spaces are near enough
+        return [run]
+    best = [(0.0, 0)]  # for each length of the run: the log of its likelihood, and where its last word starts
+    for end in range(1, len(run) + 1):
+        shares = {start: share(run[start:end], lang) for start in range(max(end - LONGEST_UNSPACED_WORD, 0), end)}
+        known = [start for start in shares if shares[start] > RAREST_SHARE or start == end - 1]
+        best.append(max((best[start][0] + math.log(shares[start]), start) for start in known))
+    found, end = [], len(run)
+    while end:
+        start = best[end][1]
+        found.append(run[start:end])
+        end = start
+    return found[::-1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.post import Post
 from engine.stories import ids
-from engine.stories.story import Headline, Story, Trend
+from engine.stories.story import Story, Trend
 from engine.times import UNDATED
 
 SPARK_BARS = 8
@@ -30,13 +30,11 @@ class Entry:
         return self.story.id if self.story.posts else self.id
 
     @property
-    def headlines(self) -> tuple[Headline, ...]:
-        return (self.story.headline, *self.story.developments)
-
-    @property
     def lines(self) -> set[int]:
         """What there is to read. A fact keeps its number through merges, so a story is unread again only with news."""
-        return {headline.development or ids.digest(headline.lead.key) for headline in self.headlines}
+        return {
+            line.development or ids.digest(line.lead.key) for line in (self.story.headline, *self.story.developments)
+        }
 
 
 def entry_of(story: Story, spark: Sequence[int]) -> Entry:

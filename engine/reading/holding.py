@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from engine.reading.entries import Entry
 from engine.store import posts
-from engine.stories.story import Trend
+from engine.stories.story import Story, Trend
 
 UNRANKED = 0  # the rank of a story that is still shown though it has left the ranking
 
@@ -19,11 +19,12 @@ def hold_order(db: Database, shown: Sequence[Entry], ranked: Sequence[Entry]) ->
     for entry in shown:
         if entry.key in fresh:
             held[entry.key] = fresh[entry.key]
-        elif _still_stands(db, entry):
+        elif still_stands(db, entry.story):
             held[entry.key] = replace(entry, story=replace(entry.story, rank=UNRANKED, trend=Trend.FADING))
     return list((held | fresh).values())
 
 
-def _still_stands(db: Database, entry: Entry) -> bool:
-    quoted = {headline.lead.key: headline.lead.text for headline in entry.headlines}
+def still_stands(db: Database, story: Story) -> bool:
+    """Whether every post that it quotes is neither withdrawn nor edited."""
+    quoted = {line.lead.key: line.lead.text for line in (story.headline, *story.developments)}
     return quoted == {key: post.text for key, (_, post) in posts.by_key(db, quoted).items()}

@@ -20,7 +20,7 @@ from engine.reading.breaking import Breaking
 from engine.reading.calendar import Calendar
 from engine.reading.clippings import Clippings
 from engine.reading.entries import Entry, entry_of, spark_of, time_span, trending
-from engine.reading.holding import hold_order
+from engine.reading.holding import hold_order, still_stands
 from engine.reading.marks import Mark, Marks
 from engine.reading.ranks import Ranks
 from engine.reading.scope import Scope
@@ -106,6 +106,9 @@ class Reader:
     def marked(self, page: Page) -> list[Entry]:
         """A page's entries with the marks that they have now."""
         return self.marks.apply(page.entries, with_muted=not page.scope.is_ranked)
+
+    def still_stands(self, story: Story) -> bool:
+        return still_stands(self._db, story)
 
     def nearby(self, scope: Scope, slots: int) -> list[Scope]:
         """The slots on either side that are worth ranking before they are asked for, the nearest first."""

@@ -20,6 +20,10 @@ class Scope:
     def is_ranked(self) -> bool:
         return not self.starred and self.story is None
 
+    def is_same(self, other: "Scope") -> bool:
+        """One that moves with the posts is the same wherever it has got to."""
+        return self == (replace(other, period=self.period) if self.latest else other)
+
     def during(self, period: Period = ALL_TIME, *, latest: int | None = None) -> Self:
         return replace(self, period=period, latest=latest, starred=False, story=None)
 

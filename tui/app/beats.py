@@ -71,18 +71,28 @@ class Beats(Rows[Beat]):
         await self.load()
         self.move_to(next((n for n, beat in enumerate(self.items) if beat.query == query), self.cursor))
 
+    def point_at(self, scope: Scope) -> None:
+        """Follow the desk to wherever other keys have taken it."""
+        shown = Query() if scope.starred else scope.query, scope.starred
+        self.cursor = next((n for n, beat in enumerate(self.items) if beat[1:] == shown), self.cursor)
+        self.refresh()
+
     @job("count")
-    async def count_soon(self, scope: Scope) -> None:
-        if (scope.period, scope.method) != (self._scope.period, self._scope.method):
+    async def count_beside(self, page: Page) -> None:
+        """Take the page on screen for its own beat, and rank the others for the same period."""
+        if not page.scope.about(Query()).is_same(self._scope.about(Query())):
             self._pages.clear()
-        self._scope = scope
+        self._scope = page.scope
+        self._pages |= {beat: page for beat in self.items if beat[1:] == (page.scope.query, False)}
         await self.recount()
         await asyncio.sleep(COUNT_AFTER)
         await self._rank([beat for beat in self.items if beat not in self._pages])
 
     async def catch_up(self) -> None:
         """Count again, since the database has changed."""
-        await self._rank(list(self.items))
+        await self.load()
+        if self._pages:
+            await self._rank([beat for beat in self.items if beat.query != self._scope.query])
 
     async def recount(self) -> None:
         """From the pages already ranked, since only marks have changed."""
@@ -115,8 +125,8 @@ class Beats(Rows[Beat]):
         scope = self._scope
         for beat in beats:
             if not beat.starred:
-                page = await self._newsroom.background.read(partial(Reader.page, scope=scope.about(beat.query)))
-                if scope is not self._scope:
+                page = await self._newsroom.beats.read(partial(Reader.page, scope=scope.about(beat.query)))
+                if not scope.is_same(self._scope):
                     return
                 self._pages[beat] = page
                 await self.recount()

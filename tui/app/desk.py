@@ -11,8 +11,9 @@ from textual.widgets import Footer, Static
 
 from engine import DAY, HOUR, Reader, Rejections, Scope
 from tui.app.beats import Beats
+from tui.app.breaking import Banner
 from tui.app.drawing import dotted, plain
-from tui.app.live import Live
+from tui.app.live import follow
 from tui.app.newsroom import Newsroom, job
 from tui.app.panes import Panes
 from tui.app.status import StatusLine
@@ -36,12 +37,13 @@ class DeskScreen(Panes):
         self.beats = Beats(newsroom)
         self.stories = WorkingStories(newsroom)
         self.status = StatusLine(newsroom, rejections)
-        self.live = Live(newsroom, self, self.status, self._catch_up)
+        self.banner = Banner(newsroom)
         self._moving = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
         yield self.masthead
         yield self.timeline
+        yield self.banner
         with Horizontal():
             yield self.beats
             yield self.stories
@@ -65,22 +67,30 @@ class DeskScreen(Panes):
             self._write_masthead(title, is_search)
             self.stories.show(self.scope, is_search=is_search)
             self.timeline.show(self.scope)
-            self.beats.count_soon(self.before_search or self.scope)
+            if not self.before_search and self.focused is not self.beats:
+                self.beats.point_at(self.scope)
             return True
 
     @job()
     async def go(self, change: Change, *, searching: bool | None = None) -> None:
         await self.move(change, searching=searching)
 
-    async def _catch_up(self) -> None:
+    async def follow(self, stamp: object) -> None:
+        parts = self.banner, self, self.stories.pane, self.beats
+        await follow(self.newsroom, self.status, stamp, *(part.catch_up for part in parts))
+
+    async def catch_up(self) -> None:
         async with self._moving:
             here = self.scope
             self.scope, title = await self.newsroom.quick.read(lambda reader: _arrive(reader, here))
             self._write_masthead(title, self.stories.is_search)
             self.timeline.show(self.scope, changed=True)
-        await self.stories.catch_up(self.scope)
-        await self.beats.load()
-        await self.beats.catch_up()
+        await self.stories.catch_up()
+
+    @on(WorkingStories.Ranked)
+    def _count_beats(self, event: WorkingStories.Ranked) -> None:
+        if not self.before_search and event.page.scope.is_ranked:
+            self.beats.count_beside(event.page)
 
     @on(Beats.Chosen)
     def _show_beat(self, event: Beats.Chosen) -> None:
@@ -90,7 +100,9 @@ class DeskScreen(Panes):
     @on(WorkingStories.Marked)
     @job()
     async def _recount(self, event: WorkingStories.Marked) -> None:
-        await (self._catch_up() if isinstance(event, WorkingStories.AuthorsChanged) else self.beats.recount())
+        await self.beats.recount()
+        if isinstance(event, WorkingStories.AuthorsChanged):
+            await asyncio.gather(self.catch_up(), self.stories.pane.catch_up(), self.beats.catch_up())
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if self.is_reading and (entry := self.stories.list.entry):
@@ -103,7 +115,7 @@ class DeskScreen(Panes):
             plain(archive.title if archive else "", "bold"),
             plain("Search: " * is_search + subject, "bold $text-accent"),
             plain(_LATEST.get(scope.latest or 0, ""), "bold") if scope.is_ranked else "",
-            plain(period) if scope.is_ranked else "",
+            plain(period) if scope.is_ranked and (scope.period or not scope.latest) else "",
             "Esc goes back" if self.before_search else "",
         )
         self.masthead.update(Content.assemble((" WIREDESK ", "bold reverse $text-primary"), " ", parts))

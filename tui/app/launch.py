@@ -1,7 +1,10 @@
 """Run the app from the command line."""
 
+import asyncio
 import logging
+import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +13,7 @@ from tui.app.app import WiredeskApp
 from tui.app.newsroom import Archive, Newsroom
 from tui.app.welcome import DEMO
 
-SAMPLE = Archive("Sample day", (SAMPLE_DAY,), "Every place, person and event here is invented")
+SAMPLE = Archive("Sample day", (SAMPLE_DAY,), notice="Every place, person and event here is invented")
 
 # Seconds. The screen waits this long for a computing thread each time it wants the interpreter, which is often.
 SWITCH_INTERVAL = 0.0002
@@ -43,9 +46,17 @@ def _run(newsroom: Newsroom, search: str) -> str | None:
     tune_interpreter()
     logging.getLogger("wiredesk").addHandler(logging.NullHandler())  # the status line tells of the sources
     app = WiredeskApp(newsroom, search)
+    for name in ("SIGTERM", "SIGHUP"):  # a closed window must not leave an archive's database behind
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda *_: _stop(app))
     result = app.run()
     if isinstance(result, WiredeskError):
         raise result
     if app.return_code:
         sys.exit(app.return_code)
     return result
+
+
+def _stop(app: WiredeskApp) -> None:
+    with suppress(RuntimeError):  # it has stopped already
+        asyncio.get_running_loop().call_soon_threadsafe(app.exit)

@@ -44,7 +44,7 @@ class Loading(Screen[None]):
 
     def _import(self) -> Rejections:
         with Desk.open(self._newsroom.database, self._newsroom.settings, self._note) as desk:
-            desk.import_files(self._archive.files)
+            desk.import_files(self._archive.files, self._archive.reading)
             return desk.rejections
 
     def _note(self, task: str, done: int, total: int | None) -> None:

@@ -13,13 +13,14 @@ from tui.app.newsroom import job, tell
 from tui.app.summary import SummaryScreen
 from tui.app.timeline import Timeline
 
+SLOTS = Binding.Group("Slot", compact=True)
 TIME_HINT = "14:30 on the day shown, 2026-03-09 14:30, or 2h for two hours ago."
 
 
 class MainScreen(DeskScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left_square_bracket", "step(False)", "Earlier", key_display="[", tooltip="The slot before"),
-        Binding("right_square_bracket", "step(True)", "Later", key_display="]", tooltip="The slot after"),
+        Binding("left_square_bracket", "step(False)", "Slots", key_display="[", group=SLOTS, tooltip="The slot before"),
+        Binding("right_square_bracket", "step(True)", "Slots", key_display="]", group=SLOTS, tooltip="The slot after"),
         Binding("t", "jump", "Time", show=False, tooltip="Jump to a time"),
         Binding("1", f"latest({HOUR})", "Hour", show=False, tooltip="The latest hour, followed live"),
         Binding("2", f"latest({DAY})", "Day", show=False, tooltip="The latest 24 hours, followed live"),
@@ -39,7 +40,7 @@ class MainScreen(DeskScreen):
         stamp = await self.newsroom.quick.read(Reader.stamp)
         await self.beats.load()
         await (self.search(text) if text else self.move(lambda _, here: here))
-        await (self.status.check() if self.newsroom.archive else self.live.follow(stamp))
+        await (self.status.check() if self.newsroom.archive else self.follow(stamp))
 
     async def search(self, text: str) -> None:
         """For a query, or for the story with this id. No text ends the search."""
@@ -58,6 +59,7 @@ class MainScreen(DeskScreen):
         self.app.push_screen(Ask("Search", f"{QUERY_HINT} A story's id opens it.", self.search, typed))
 
     def action_back(self) -> None:
+        self.banner.display = False
         if self.focused is self.stories.list:
             self.search_for("")
         else:
@@ -100,7 +102,8 @@ class MainScreen(DeskScreen):
         self.app.push_screen(Ask("Watch a beat", QUERY_HINT, self.beats.add, typed))
 
     def action_breaking(self) -> None:
-        if story := self.live.latest_breaking:
+        if story := self.banner.story:
+            self.banner.display = False
             self.app.clear_notifications()
             self.search_for(story.id)
         else:

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from textual.widget import Widget
+from textual.worker import Worker
 
-from engine import Attention, Lane, Reader, Remembered, Settings, WiredeskError
+from engine import Attention, Lane, Reader, ReadOptions, Remembered, Settings, WiredeskError
 from tui.wording import paragraphs
 
 P = ParamSpec("P")
 W = TypeVar("W", bound=Widget)
 
-LANES = 6
 ERROR_SECONDS = 10
 
 
@@ -26,6 +26,7 @@ class Archive:
 
     title: str
     files: tuple[Path, ...]
+    reading: ReadOptions | None = None
     notice: str = ""
 
 
@@ -40,8 +41,19 @@ class Newsroom:
     def __post_init__(self) -> None:
         """One lane for each kind of work, so that nothing brief waits behind something long."""
         opener = functools.partial(Reader, self.database, self.settings, archive=self.archive is not None)
-        self._lanes = [Lane(opener) for _ in range(LANES)]
-        self.quick, self.ranking, self.posts, self.summaries, self.counting, self.background = self._lanes
+        self._lanes: list[Lane] = []
+
+        def lane() -> Lane:
+            self._lanes.append(Lane(opener))
+            return self._lanes[-1]
+
+        self.quick = lane()  # marks, moves and pages that are already ranked
+        self.ranking = lane()  # the page that was asked for, and then those near it
+        self.background = lane()  # the page on screen, as posts arrive
+        self.beats = lane()  # the other beats' pages
+        self.posts = lane()  # the chosen story's
+        self.summaries = lane()
+        self.counting = lane()  # the timeline, the status line and surges
 
     async def recall(self) -> None:
         self.remembered = await self.quick.read(lambda reader: reader.marks.remembered())
@@ -66,19 +78,19 @@ def complain(widget: Widget, message: object) -> None:
 
 def job(
     group: str | None = None,
-) -> Callable[[Callable[Concatenate[W, P], Awaitable[None]]], Callable[Concatenate[W, P], None]]:
+) -> Callable[[Callable[Concatenate[W, P], Awaitable[None]]], Callable[Concatenate[W, P], Worker[None]]]:
     """Run a widget's method as a worker, which replaces the last of its `group`. Mistakes become a notice."""
 
-    def decorate(method: Callable[Concatenate[W, P], Awaitable[None]]) -> Callable[Concatenate[W, P], None]:
+    def decorate(method: Callable[Concatenate[W, P], Awaitable[None]]) -> Callable[Concatenate[W, P], Worker[None]]:
         @functools.wraps(method)
-        def start(widget: W, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        def start(widget: W, /, *args: P.args, **kwargs: P.kwargs) -> Worker[None]:
             async def run() -> None:
                 try:
                     await method(widget, *args, **kwargs)
                 except WiredeskError as error:
                     complain(widget, error)
 
-            widget.run_worker(run, method.__name__, group or "default", exclusive=group is not None)  # type: ignore[arg-type]
+            return widget.run_worker(run, method.__name__, group or "default", exclusive=group is not None)
 
         return start
 

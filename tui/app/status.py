@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from engine import Rejections, SourceStatus, State, Status
+from engine import Rejections, SourceStatus, State, Status, WiredeskError
 from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, dotted, plain
 from tui.app.newsroom import Newsroom
@@ -23,15 +23,20 @@ class StatusLine(Widget):
         super().__init__()
         self._newsroom, self._rejections = newsroom, rejections
         self.status: Status | None = None
-        self.trouble = ""  # why the screen is not being kept up to date
+        self._trouble = ""  # why the screen is not being kept up to date
 
     async def check(self) -> None:
         self.status = await self._newsroom.counting.read(lambda reader: reader.wire.status())
+        self._trouble = ""
+        self.refresh()
+
+    def report(self, trouble: WiredeskError) -> None:
+        self._trouble = str(trouble)
         self.refresh()
 
     def render(self) -> Content:
-        if self.trouble or not (status := self.status):
-            return plain(self.trouble, "bold $text-error")
+        if self._trouble or not (status := self.status):
+            return plain(self._trouble, "bold $text-error")
         if archive := self._newsroom.archive:
             rejected = self._rejections.count
             return dotted(

@@ -11,12 +11,12 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 
-from engine import Clippings, Entry, Reader, Scope
+from engine import Clippings, Entry, Page, Reader, Scope, WiredeskError
 from tui.app.newsroom import Newsroom, job
 from tui.app.rows import Rows
 from tui.app.story_list import StoryList
 from tui.app.story_pane import StoryPane, Subject
-from tui.wording import counted
+from tui.wording import counted, one_line
 
 NEARBY = 8  # slots on each side that are ranked before they are asked for
 PREFETCH_AFTER = 0.5  # seconds, which are left to the story on screen
@@ -26,6 +26,11 @@ class Stories(Horizontal):
     class Marked(Message):
         """Stories have been read, starred or muted."""
 
+    class Ranked(Message):
+        def __init__(self, page: Page) -> None:
+            super().__init__()
+            self.page = page
+
     def __init__(self, newsroom: Newsroom) -> None:
         super().__init__()
         self.newsroom = newsroom
@@ -33,32 +38,34 @@ class Stories(Horizontal):
         self.pane = StoryPane(newsroom)
         self.scope = Scope()
         self.is_search = False
-        self.is_ranking = True
+        self._ranked = asyncio.Event()
         self._arrived: set[str] = set()  # since the list was last in rank order
 
     def compose(self) -> ComposeResult:
         yield self.list
         yield self.pane
 
+    @property
+    def is_ranking(self) -> bool:
+        return not self._ranked.is_set()
+
     def show(self, scope: Scope, *, is_search: bool) -> None:
-        self.scope, self.is_search, self.is_ranking = scope, is_search, True
+        self.scope, self.is_search = scope, is_search
+        self._ranked.clear()
         self._arrived.clear()
         self._fetch(scope)
 
-    async def catch_up(self, scope: Scope) -> None:
+    async def catch_up(self) -> None:
         """Bring the list up to date. Nothing in it moves unless the reader is away."""
-        asked = self.scope
-        while self.is_ranking and self.scope is asked:
-            await asyncio.sleep(PREFETCH_AFTER)
-        shown = self.list.entries
+        await self._ranked.wait()
+        scope, shown = self.scope, self.list.entries
         held = () if self.newsroom.attention.is_away(time.time()) else shown
         page = await self.newsroom.background.read(lambda reader: reader.page(scope, held))
-        entries = await self.newsroom.quick.read(lambda reader: reader.marked(page))  # marks made meanwhile
-        if self.scope is asked:
+        entries = await self.newsroom.quick.read(lambda reader: reader.marked(page))  # as marked meanwhile
+        if self.scope is scope and not self.is_ranking:
             self._arrived |= {entry.key for entry in entries} - {entry.key for entry in shown}
-            self.scope = page.scope
             self.present(entries)
-            await self.pane.catch_up()
+            self.post_message(self.Ranked(page))
 
     def present(self, entries: Sequence[Entry], glimpse: Clippings | None = None) -> None:
         rows: list[Subject] = [self.scope, *entries] if self.is_search else list(entries)
@@ -86,32 +93,39 @@ class Stories(Horizontal):
 
     @job("page")
     async def _fetch(self, scope: Scope) -> None:
-        newsroom = self.newsroom
         try:
-            if self.is_search:
-                glimpse = await newsroom.posts.read(lambda reader: reader.glimpse(scope))
-                self.list.show(())
-                self.present((), glimpse)
-            if not (page := await newsroom.quick.read(lambda reader: reader.stored_page(scope))):
-                if not self.is_search:
-                    self.list.show((), "Ranking the stories… A long or busy period takes a while.")
-                    self.pane.open(None)
-                self._write_titles()
-                page = await newsroom.ranking.read(lambda reader: reader.page(scope))
-        finally:
-            self.is_ranking = self.scope is not scope
+            page = await self._page(scope)
+        except WiredeskError as error:
+            self._ranked.set()
+            self.list.show((), one_line(str(error)))
+            return
+        self._ranked.set()
         if not self.is_search:
             self.list.show(())
         self.present(page.entries)
-        self._prefetch(scope)
+        self.post_message(self.Ranked(page))
+        if not self.is_search:
+            await self._prefetch(scope)
 
-    @job("page")
+    async def _page(self, scope: Scope) -> Page:
+        """Meanwhile, show a search's newest posts, or else that the stories are on their way."""
+        if self.is_search:
+            glimpse = await self.newsroom.posts.read(lambda reader: reader.glimpse(scope))
+            self.list.show(())
+            self.present((), glimpse)
+        if page := await self.newsroom.quick.read(lambda reader: reader.stored_page(scope)):
+            return page
+        if not self.is_search:
+            self.list.show((), "Ranking the stories… A long or busy period takes a while.")
+            self.pane.open(None)
+            self._write_titles()
+        return await self.newsroom.ranking.read(lambda reader: reader.page(scope))
+
     async def _prefetch(self, scope: Scope) -> None:
         """On the ranking lane and never cut short, so that stepping onto a slot being ranked does not start again."""
         await asyncio.sleep(PREFETCH_AFTER)
-        if not self.is_search:
-            for nearby in await self.newsroom.ranking.read(lambda reader: reader.nearby(scope, NEARBY)):
-                await self.newsroom.ranking.write(partial(Reader.page, scope=nearby))
+        for nearby in await self.newsroom.ranking.read(lambda reader: reader.nearby(scope, NEARBY)):
+            await self.newsroom.ranking.write(partial(Reader.page, scope=nearby))
 
     def _write_titles(self) -> None:
         entries, scope = self.list.entries, self.scope

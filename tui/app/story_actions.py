@@ -21,8 +21,8 @@ from tui.wording import byline, counted, local
 
 class WorkingStories(Stories):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "summarize", "Summarize", tooltip="Summarize the story or search, with its keyphrases"),
-        Binding("f", "earliest", "First post", tooltip="Who posted it first? Go to the earliest we collected"),
+        Binding("s", "summarize", "Summary", tooltip="Summarize the story or search, with its keyphrases"),
+        Binding("f", "earliest", "First", tooltip="Who posted it first? Go to the earliest we collected"),
         Binding("space,asterisk", "star", "Star", tooltip="Star the story for the briefing, or unstar it"),
         Binding("v", "order", "Order", show=False, tooltip="Order the posts by rank, oldest or newest"),
         Binding("r", "rerank", "Re-rank", show=False, tooltip="Put stories that have arrived in rank order"),

@@ -2,14 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.cache import LRUCache
 from textual.containers import Vertical
+from textual.worker import WorkerCancelled
 
-from engine import Clippings, Entry, Headline, Lane, Order, Point, Scope
+from engine import Clippings, Entry, Headline, Order, Point, Scope
 from tui.app.brief import Passages, brief
 from tui.app.newsroom import Newsroom, job
 from tui.app.post_list import PostList
@@ -45,6 +47,9 @@ class StoryPane(Vertical):
         yield self.brief
         yield self.posts
 
+    def on_mount(self) -> None:
+        self._reading = self._read(None)
+
     def open(self, subject: Subject | None, glimpse: Clippings | None = None) -> None:
         """What is known at once is shown at once, and the rest as it is read."""
         before, self.subject = self.subject, subject
@@ -60,18 +65,18 @@ class StoryPane(Vertical):
         self.posts.wait("Reading the posts…" if subject else "")
         kept = self._kept.get(subject.key) if isinstance(subject, Entry) else None
         self._present(kept or Told(glimpse))
-        self._read(None if kept else subject)
+        self._reading = self._read(None if kept else subject)
 
     async def catch_up(self) -> None:
-        """Read the subject again, since the database has changed."""
+        """Read the subject again, since the database has changed. Moving to another story cuts this short."""
         self._kept.clear()
-        if subject := self.subject:
-            self.workers.cancel_group(self, "read")
-            lane = self._newsroom.background
-            async for told in _reading(subject, self.told, lane, lane):
-                if not _is_same(self.subject, subject):
-                    return
-                self._present(told)
+        while not (reading := self._reading).is_finished:
+            with suppress(WorkerCancelled):
+                await reading.wait()
+        self._kept.clear()  # of what was being read before the change
+        self._reading = self._read(self.subject)
+        with suppress(WorkerCancelled):
+            await self._reading.wait()
 
     def next_order(self) -> None:
         orders = list(Order)
@@ -90,7 +95,7 @@ class StoryPane(Vertical):
     async def _read(self, subject: Subject | None) -> None:
         if subject:
             await asyncio.sleep(SETTLE)
-            async for told in _reading(subject, self.told, self._newsroom.posts, self._newsroom.summaries):
+            async for told in _parts(subject, self.told, self._newsroom):
                 self._present(told)
             if isinstance(subject, Entry):
                 self._kept[subject.key] = self.told
@@ -109,11 +114,14 @@ class StoryPane(Vertical):
 def _is_same(one: Subject | None, other: Subject | None) -> bool:
     if isinstance(one, Entry) and isinstance(other, Entry):
         return one.key == other.key
-    return one == other
+    if isinstance(one, Scope) and isinstance(other, Scope):
+        return one.is_same(other)
+    return one is other
 
 
-async def _reading(subject: Subject, told: Told, lane: Lane, summaries: Lane) -> AsyncIterator[Told]:
+async def _parts(subject: Subject, told: Told, newsroom: Newsroom) -> AsyncIterator[Told]:
     """Renew what is told of a subject part by part, the quickest first."""
+    lane = newsroom.posts
     if isinstance(subject, Scope):
         if not told.clippings:
             yield Told(await lane.read(lambda reader: reader.glimpse(subject)))
@@ -122,5 +130,5 @@ async def _reading(subject: Subject, told: Told, lane: Lane, summaries: Lane) ->
     clippings = await lane.read(lambda reader: reader.clippings(subject))
     yield (told := told._replace(clippings=clippings))
     yield (told := told._replace(developments=await lane.read(lambda reader: reader.developments(subject, clippings))))
-    summary = await summaries.read(lambda reader: reader.summary(clippings, SUMMARY_SENTENCES))
+    summary = await newsroom.summaries.read(lambda reader: reader.summary(clippings, SUMMARY_SENTENCES))
     yield told._replace(points=summary.sentences)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from engine import InputError, Query, Settings
+from engine import InputError, Query, ReadOptions, Settings
 from tui.cli.options import FILE, QueryCommand
+from tui.cli.reading import reading_files
 
 
 def has_terminal() -> bool:
@@ -16,7 +17,8 @@ def has_terminal() -> bool:
 @click.command(cls=QueryCommand)
 @click.argument("query", nargs=-1)
 @click.option("--from", "files", type=FILE, metavar="FILE", multiple=True, help="Open only this file. Repeatable.")
-def browse(query: tuple[str, ...], files: tuple[Path, ...]) -> None:
+@reading_files
+def browse(query: tuple[str, ...], files: tuple[Path, ...], reading: ReadOptions) -> None:
     """Open the news desk, on a search or a story's id if one is given."""
     search = " ".join(query).strip()
     Query.parse(search)  # a mistake is told before the screen is taken
@@ -28,6 +30,6 @@ def browse(query: tuple[str, ...], files: tuple[Path, ...]) -> None:
 
     if files:
         title = files[0].name + f" and {len(files) - 1} more" * (len(files) > 1)
-        launch.open_archive(Archive(title, files), settings, search)
+        launch.open_archive(Archive(title, files, reading), settings, search)
     else:
         launch.open_desk(settings, search)

@@ -28,7 +28,7 @@ async def test_following_another_collector_moves_nothing_and_a_surge_rings(path,
             await user.settled()
             place = user.stories.entry.id, user.stories.cursor, user.stories.top
             await asyncio.to_thread(arrive, path, story(QUAKE, shares=30, source="replay"))
-            await user.see(f"Breaking: {QUAKE[0]}", "1 new story", "r puts them in order")
+            await user.see(f"Breaking: {QUAKE[0]}", f"n opens · {QUAKE[0]}", "1 new story", "r puts them in order")
             assert (user.stories.entry.id, user.stories.cursor, user.stories.top) == place
             assert (user.headlines, rings) == ([FIRE[0], STRIKE[0], QUAKE[0]], [1])
             await user.press("r")

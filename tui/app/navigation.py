@@ -13,14 +13,13 @@ from tui.app.newsroom import job, tell
 from tui.app.summary import SummaryScreen
 from tui.app.timeline import Timeline
 
-SLOTS = Binding.Group("Slot", compact=True)
 TIME_HINT = "14:30 on the day shown, 2026-03-09 14:30, or 2h for two hours ago."
 
 
 class MainScreen(DeskScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left_square_bracket", "step(False)", "Slots", key_display="[", group=SLOTS, tooltip="The slot before"),
-        Binding("right_square_bracket", "step(True)", "Slots", key_display="]", group=SLOTS, tooltip="The slot after"),
+        Binding("left_square_bracket", "step(False)", "Prev", key_display="[", tooltip="The slot before"),
+        Binding("right_square_bracket", "step(True)", "Next", key_display="]", tooltip="The slot after"),
         Binding("t", "jump", "Time", show=False, tooltip="Jump to a time"),
         Binding("1", f"latest({HOUR})", "Hour", show=False, tooltip="The latest hour, followed live"),
         Binding("2", f"latest({DAY})", "Day", show=False, tooltip="The latest 24 hours, followed live"),

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from engine import Settings, Wire
 from tests.builders import at, post, reposts
 from tests.engine.reading.news import FIRE, QUAKE, STRIKE, store, story
-from tests.tui.app.driving import opened_on
+from tests.tui.app.driving import demo, opened_on
 from tui.app import outside
 from tui.wording import citation
 
@@ -119,8 +119,8 @@ async def test_post_text_stays_text_and_wide_characters_align(path):
             assert not set("".join(lines) + user.notices + user.app.clipboard) & set("\x1b\x9b\x07\u202e")
 
 
-async def test_only_the_rows_in_view_are_drawn(news, monkeypatch):
-    async with opened_on(news) as user:
+async def test_only_the_rows_in_view_are_drawn(path, monkeypatch):
+    async with demo(path) as user:
         posts, drawn = user.posts, []
         draw, fold = posts.draw, posts.items[0]
         monkeypatch.setattr(posts, "draw", lambda item: drawn.append(item) or draw(item))

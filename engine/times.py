@@ -7,6 +7,8 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from difflib import get_close_matches
+from enum import StrEnum
 from functools import lru_cache
 
 from engine.errors import InputError
@@ -24,10 +26,27 @@ _DURATION = re.compile(
     r"(\d{1,9}(?:\.\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:rs?|ours?)?|d(?:ays?)?|w(?:eeks?)?)"
 )
 _DURATIONS = re.compile(rf"(?:{_DURATION.pattern} ?)+")
-_EPOCH = re.compile(r"\d{9,10}(?:\.\d+)?|(?P<milliseconds>\d{12,13})")
+_EPOCH = re.compile(r"(\d{9,10}|\d{13}|\d{16}|\d{19})(?:\.\d+)?")  # seconds, or thousandths of them, and so on
+_SERIAL_DAY = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # a spreadsheet's date in a cell formatted as a number
+_DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
-_DAY_AND_MONTH = re.compile(r"(?<![\d.:/-])(\d\d?)[./-](\d\d?)[./-]\d\d")
+_DAY_AND_MONTH = re.compile(r"(?<![\d.:/-])(\d\d?)([./-]) ?(\d\d?)[./-] ?\d\d")
+# dateutil reads "GMT+1" in the POSIX sense, as one hour behind; people mean one hour ahead.
+_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-])|\([A-Za-z ]{7,}\)$|[·•]")
+# Only names with one meaning: CST, BST and IST each stand for several zones.
+_ZONE_HOURS = {"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "EST": -5, "EDT": -4, "WET": 0, "WEST": 1, "CET": 1}
+_ZONE_HOURS |= {"CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11}
+_LONGEST_TIME = 100  # characters; JavaScript's spelling, the longest, has about 70
+
+
+class DateOrder(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+class AmbiguousDateError(InputError):
+    """A date such as 03/04/2024, with nothing to say which number is the day."""
 
 
 def to_datetime(at: float) -> datetime | None:
@@ -55,45 +74,71 @@ def slot_start(at: float, length: int) -> int:
     return int(at // length) * length
 
 
+def parse_zone(name: str) -> tzinfo:
+    """A time zone by its name, in any letter case."""
+    from zoneinfo import ZoneInfo, available_timezones
+
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    if name.lower() not in zones:
+        nearest = get_close_matches(name.title(), zones.values(), n=1) or ["Europe/Paris"]
+        raise InputError(f"There is no time zone '{name}'; give a region and a city, such as {nearest[0]}.")
+    return ZoneInfo(zones[name.lower()])
+
+
+def date_order(text: str) -> DateOrder | None:
+    """The order that a date of numbers shows by itself. Those who write dots put the day first."""
+    if not (date := _DAY_AND_MONTH.search(text)):
+        return None
+    if int(date[3]) > 12:
+        return DateOrder.MONTH_FIRST
+    return DateOrder.DAY_FIRST if int(date[1]) > 12 or date[2] == "." else None
+
+
 @lru_cache(maxsize=1024)  # neighbouring posts share their second
-def parse_time(text: str, zone: tzinfo | None = UTC) -> datetime:
+def parse_time(text: str, zone: tzinfo | None = UTC, order: DateOrder | None = None) -> datetime:
     """A time in any usual spelling, in UTC. One without an offset is in `zone`, or local if that is None."""
     try:
-        moment = _spelled_time(text.strip())
-        return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
-    except (ValueError, OverflowError, OSError):
+        moment = _spelled_time(text.strip(), order)
+        moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+        if not 1 < moment.year < 9999:  # programs write the ends of the calendar for "never"
+            raise ValueError(text)
+    except (ValueError, ArithmeticError, OSError):
         raise InputError(f"'{text[:40]}' is not a date and time; write it like 2024-03-25T18:00Z.") from None
+    return moment
 
 
-def _spelled_time(text: str) -> datetime:
+def _spelled_time(text: str, order: DateOrder | None) -> datetime:
     if (twitter := _TWITTER.fullmatch(text)) and twitter[1] in _MONTHS:
         month, day, clock, offset, year = twitter.groups()
         text = f"{year}-{_MONTHS.index(month) // 3 + 1:02}-{day}T{clock}{offset}"
     elif epoch := _EPOCH.fullmatch(text):
-        return datetime.fromtimestamp(float(text) / (1000 if epoch["milliseconds"] else 1), UTC)
+        return datetime.fromtimestamp(float(text) / 10 ** max(len(epoch[1]) - 10, 0), UTC)
+    elif _SERIAL_DAY.fullmatch(text):
+        return _DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * DAY))
     try:
         return datetime.fromisoformat(text)
     except ValueError:
-        return _loosely_spelled_time(text)
+        return _loosely_spelled_time(text, order)
 
 
-def _loosely_spelled_time(text: str) -> datetime:
+def _loosely_spelled_time(text: str, order: DateOrder | None) -> datetime:
     """Refuses what dateutil would guess at: the order of day and month, a missing year, a zone's name."""
     from dateutil.parser import parse
 
-    if (date := _DAY_AND_MONTH.search(text)) and int(date[1]) != int(date[2]) and max(map(int, date.groups())) <= 12:
-        raise InputError(f"'{text[:40]}' could be day first or month first; write it like 2024-03-25T18:00Z.")
+    if len(text) > _LONGEST_TIME or (text.isdecimal() and len(text) < len("20240325")):
+        raise ValueError(text)
+    date = _DAY_AND_MONTH.search(text)
+    order = order or date_order(text)
+    if date and not order and int(date[1]) != int(date[3]):
+        raise AmbiguousDateError(f"'{text[:40]}' could be day first or month first; write it like 2024-03-25T18:00Z.")
 
     def known_zone(name: str | None, offset: int | None) -> int | None:
-        if name and offset is None:
+        if name and offset is None and name not in _ZONE_HOURS:
             raise ValueError(name)
-        return offset
+        return _ZONE_HOURS[name] * HOUR if name and offset is None else offset
 
-    # dateutil reads "GMT+1" in the POSIX sense, as one hour behind; people mean one hour ahead.
-    text = re.sub(r"(?:GMT|UTC)(?=[+-])", "", text)
-    moment: datetime = parse(text, default=datetime.min, tzinfos=known_zone)  # noqa: DTZ901
-    if moment.year == 1:
-        raise ValueError(text)
+    day_first = bool(date) and order is DateOrder.DAY_FIRST
+    moment: datetime = parse(_NOISE.sub("", text), default=datetime.min, dayfirst=day_first, tzinfos=known_zone)  # noqa: DTZ901
     return moment
 
 

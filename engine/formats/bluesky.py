@@ -1,6 +1,7 @@
 """Bluesky's post views and feed items, and the bare records that Jetstream carries."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -69,10 +70,33 @@ def parse_feed_item(item: Record) -> Post:
     if not str(reason.get("$type")).endswith("#reasonRepost"):
         return post
     by = fields.record(reason.get("by"))
-    # Older replies do not give the repost's own uri; an account can repost a post only once.
-    uri = fields.name(reason.get("uri")) or f"{post.id}#repost-by-{fields.post_id(first(by, 'did', 'handle'))}"
+    uri = fields.name(reason.get("uri")) or repost_id(post.id, fields.post_id(first(by, "did", "handle")))
     repost = Post(uri, "", BLUESKY, Author(_handle(by)), fields.time(reason.get("indexedAt")), url=post.url)
     return repost.reposting(post)
+
+
+def repost_id(uri: str, did: str) -> str:
+    """For sources that do not give a repost's own uri. An account can repost a post only once."""
+    return f"{uri}#repost-by-{did}"
+
+
+def thread_views(thread: Record) -> Iterator[Record]:
+    """The posts of a thread, with those above and below the one asked for. Deleted and blocked ones have none."""
+    waiting = [thread]
+    while waiting:
+        node = waiting.pop()
+        if "post" in node:
+            yield fields.record(node["post"])
+        waiting += fields.records([node.get("parent")]) + fields.records(node.get("replies"))[::-1]
+
+
+def is_new_post(commit: Record) -> bool:
+    return commit.get("collection") == POSTS and commit.get("operation") != "delete"
+
+
+def parse_commit(commit: Record) -> Post:
+    did, rkey = fields.post_id(commit.get("did")), fields.post_id(commit.get("rkey"))
+    return parse_record(did, rkey, fields.record(commit.get("record")))
 
 
 def _handle(profile: Record) -> str | None:

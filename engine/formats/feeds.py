@@ -4,18 +4,20 @@ import io
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from hashlib import blake2b
 from typing import Any
 
 from engine.errors import InputError
 from engine.formats import fields, markup
 from engine.formats.fields import Record
+from engine.formats.opening import HEAD, encoding_of
 from engine.post import Author, Post
 
 RSS = "rss"
+LARGEST_FEED = 256 * 1024 * 1024  # bytes; feedparser holds a feed whole, and real ones have a few million
 LONGEST_SUMMARY = 500  # characters; some feeds carry whole articles, which would swamp the posts around them
 
 _LAST_WORD = re.compile(r"\s+\S{0,40}\Z")
+_LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
 _GLOBAL_ID = re.compile(r"(?:https?|tag|urn):", re.IGNORECASE)
 
 
@@ -33,9 +35,19 @@ def split_feed(data: bytes) -> tuple[Record, list[Record]]:
     """What a feed says of itself, and its entries."""
     import feedparser
 
+    if len(data) > LARGEST_FEED:
+        raise InputError(f"it is a feed of more than {LARGEST_FEED:,} bytes; split it")
+    if _LONG_ENTITY.search(data.replace(b"\0", b"")):
+        raise InputError("it defines entities that could swell without limit")
+    headers = {}
+    if encoding_of(data[:HEAD]).startswith("utf-8") and not data[:HEAD].isascii():
+        # At one bad byte feedparser would read the whole feed as Windows-1252.
+        data, headers = data.decode("utf-8-sig", "replace").encode(), {"content-type": "application/xml; charset=utf-8"}
     try:
         # Given a string or bytes, feedparser would try them as an address or a file name.
-        parsed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+        parsed = feedparser.parse(
+            io.BytesIO(data.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        )
     except (ValueError, OverflowError, LookupError, AssertionError):  # its lenient parser lets these out
         raise InputError("it is a damaged feed") from None
     if not parsed.get("version"):
@@ -97,7 +109,7 @@ def _id(feed: Record, entry: Record, text: str) -> str:
     if guid:
         return f"{fields.host(link) or fields.host(feed.get('link')) or feed.get('title', '')}/{guid}"
     # Live blogs give every entry the same link.
-    return blake2b(f"{link or feed.get('title')}\0{entry.get('title') or text}".encode(), digest_size=12).hexdigest()
+    return fields.digest(link or feed.get("title"), entry.get("title") or text)
 
 
 def _time(entry: Record) -> datetime | None:

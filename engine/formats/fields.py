@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
+from hashlib import blake2b
 from typing import Any
 
 from engine.errors import InputError
-from engine.post import Post
+from engine.post import PLAIN, Post
 from engine.text.language import language_of
 from engine.text.tokens import marked
 from engine.times import parse_time
@@ -14,8 +15,14 @@ from engine.times import parse_time
 Record = dict[str, Any]
 
 LONGEST_TEXT = 100_000  # characters; four times the longest post that X allows
+ONLY_AN_ID = "it holds only an id"
 _LARGEST_COUNT = 2**53
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,15}")
+_DECIMAL_NUMBER = re.compile(r"(\d{1,15}(?:[.,]\d{1,17})?(?:[eE]\+?\d\d?)?) ?([kKmM]?)")
+_SCALES = {"": 1, "k": 1000, "m": 1_000_000}
+_X_ID = re.compile(r"[0-9]{15,19}")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
+_BARE_ID = re.compile(rf"[\"']?(?:\d+|{_ROUNDED.pattern}|at://\S+|https?://\S+)[\"']?,?")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f\x7f-\x9f]+", re.IGNORECASE)
 _HOST = re.compile(r"\w+://(?:[^/?#@]*@)?(?:www\.)?([\w.-]+)")
 
@@ -24,8 +31,10 @@ def name(value: object) -> str | None:
     """An id, handle or code, which files write as a string or a whole number."""
     if type(value) is str:
         return value.strip() or None
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        return str(int(value))
+    if type(value) is int:
+        return str(value)
+    if type(value) is float and value.is_integer():
+        return f"{value:.15g}"  # a longer one keeps its exponent, and so shows that it was rounded
     return None
 
 
@@ -39,20 +48,54 @@ def post_id(value: object) -> str:
     return found
 
 
+def digest(*parts: object) -> str:
+    """An id for a record that has none, made from what tells it from others."""
+    return blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def is_x_id(value: object) -> bool:
+    """Whether this can be the id of a post on X since 2010, and so no row number."""
+    return _X_ID.fullmatch(name(value) or "") is not None
+
+
+def is_bare_id(line: str) -> bool:
+    return _BARE_ID.fullmatch(line) is not None
+
+
+def is_rounded(post_id: str) -> bool:
+    return "+" in post_id and _ROUNDED.fullmatch(post_id) is not None
+
+
+def network(post_id: str, claimed: str) -> str:
+    """A rounded id names no one post of its network. Plain posts are told apart by their content too."""
+    return PLAIN if is_rounded(post_id) else claimed
+
+
 def text(value: object) -> str:
     if type(value) is not str:
         raise InputError("it has no text")
     return value
 
 
-def time(value: object) -> datetime | None:
-    return None if value is None or value == "" else parse_time(str(value))
+def time(value: object, zone: tzinfo = UTC) -> datetime | None:
+    if value is None or value == "":
+        return None
+    return value if isinstance(value, datetime) else parse_time(str(value), zone)
 
 
 def count(value: object) -> int | None:
-    if type(value) is str and _GROUPED_NUMBER.fullmatch(value.strip()):
-        value = int(re.sub(r"\D", "", value))
+    if type(value) is str:
+        value = _number(value.strip())
     return int(value) if (type(value) is int or type(value) is float) and 0 <= value < _LARGEST_COUNT else None
+
+
+def _number(written: str) -> float | None:
+    """A count is whole, so `1.234` is over a thousand. Sites shorten it to `1.2K`."""
+    if _GROUPED_NUMBER.fullmatch(written):
+        return int(re.sub(r"\D", "", written))
+    if found := _DECIMAL_NUMBER.fullmatch(written):
+        return round(float(found[1].replace(",", ".")) * _SCALES[found[2].lower()])
+    return None
 
 
 def address(value: object) -> str | None:
@@ -89,7 +132,10 @@ def inner(value: object, *keys: str) -> Any:
 
 def first(record: Record, *keys: str) -> Any:
     """The value of a field that goes by several names."""
-    return next((record[key] for key in keys if record.get(key) is not None), None)
+    for key in keys:
+        if (value := record.get(key)) is not None:
+            return value
+    return None
 
 
 def post(
@@ -109,10 +155,11 @@ def post(
     if tags:
         written = {tag.casefold() for tag in hashtags}
         hashtags += tuple(dict.fromkeys(tag for tag in tags if tag.casefold() not in written))
+    id = post_id(id)
     return Post(
-        post_id(id),
+        id,
         words,
-        source,
+        network(id, source),
         lang=language_of(words, name(lang)),
         hashtags=hashtags,
         mentions=mentions,

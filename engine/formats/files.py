@@ -1,105 +1,119 @@
-"""Stream the posts of a JSON lines file, gzipped or not, keeping every record that can be kept."""
+"""Stream the posts of a file, a folder or standard input, whatever its format, keeping every record that can be kept."""
 
 import gzip
-import io
-import json
 import re
-import zlib
+import shutil
+import tempfile
+import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import ExitStack
+from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import NamedTuple
-
-import msgspec
+from typing import IO
 
 from engine.errors import InputError
-from engine.formats import plain, twitter_v1
+from engine.formats import opening, workbooks
+from engine.formats.opening import DAMAGE, STANDARD_INPUT, Peeked
+from engine.formats.options import ReadOptions
+from engine.formats.reading import NoPostsError, Reading
+from engine.formats.rejections import Rejection, Rejections
 from engine.post import Post
 from engine.progress import Progress, no_progress
 
-REJECTIONS_KEPT = 1000
-_GZIP_MAGIC = b"\x1f\x8b"
-_LINES_BETWEEN_REPORTS = 2000
-# A tool that cuts text at a fixed length can leave half of an emoji's surrogate pair.
-_ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|(?P<half>\\ud[89a-f]..)|\\.", re.IGNORECASE)
+DEEPEST_PACKING = 4  # a gzipped file in a zip in a zip is real; an archive that holds itself is not
+
+_GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
+_ARCHIVE_OWNER = re.compile(rb'"username"\s*:\s*"(\w+)"')
+_POSTS_BETWEEN_REPORTS = 2000
 
 
-class Rejection(NamedTuple):
-    path: Path
-    line: int
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{self.path}, line {self.line}: {self.reason}"
-
-
-@dataclass
-class Rejections:
-    """The broken records of some files: how many, and the first of them."""
-
-    count: int = 0
-    first: list[Rejection] = field(default_factory=list)
-
-    def add(self, rejection: Rejection) -> None:
-        self.count += 1
-        if len(self.first) < REJECTIONS_KEPT:
-            self.first.append(rejection)
-
-
-def read_posts(path: Path, rejections: Rejections, progress: Progress = no_progress) -> Iterator[Post]:
-    """Yield a file's posts in file order. A file without a single post is an error."""
-    parse_status = twitter_v1.Parser()
-    first_fault, found = None, False
-    for number, line in _lines(path, rejections, progress):
-        try:
-            record = _decode(line)
-            if twitter_v1.is_notice(record):
-                continue
-            post = parse_status(record) if twitter_v1.recognises(record) else plain.parse(record)
-        except InputError as error:
-            rejections.add(Rejection(path, number, reason := str(error).rstrip(".")))
-            first_fault = first_fault or f" (line {number}: {reason})"
-        else:
-            found = True
-            yield post
-    if not found:
-        raise InputError(
-            f"{path} holds no posts{first_fault or ''}. Give JSON lines: one Twitter API v1.1 status,"
-            ' or one object with "id" and "text", on each line.'
-        )
-
-
-def _lines(path: Path, rejections: Rejections, progress: Progress) -> Iterator[tuple[int, str]]:
-    number = 0
+def read_posts(
+    path: Path, rejections: Rejections, progress: Progress = no_progress, options: ReadOptions | None = None
+) -> Iterator[Post]:
+    """Yield the posts of a file, of a folder's files, or of standard input for `-`. Finding none is an error."""
+    reader = _Reader(rejections, progress, options or ReadOptions())
     try:
-        with path.open("rb") as file:
-            size = path.stat().st_size if file.seekable() else None
-            data = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
-            # Bad bytes are carried as surrogates, so that they cost their own line and no other.
-            with io.TextIOWrapper(data, json.detect_encoding(data.peek(4)), "surrogateescape") as lines:
-                for number, line in enumerate(lines, 1):
-                    if number % _LINES_BETWEEN_REPORTS == 1:
-                        progress(f"Reading {path.name}", file.tell() if size else number, size)
-                    if not line.isspace():
-                        yield number, line.lstrip("\ufeff")  # files joined with `cat` keep their marks
-    except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError):
-        rejections.add(Rejection(path, number + 1, "the file is cut short or damaged from here on"))
+        if path != STANDARD_INPUT and path.is_dir():
+            yield from reader.folder(path, path, 0)
+        else:
+            yield from reader.file(path, Path("standard input") if path == STANDARD_INPUT else path, 0)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a file of posts.") from None
 
 
-def _decode(line: str) -> dict[str, object]:
-    try:
-        record = msgspec.json.decode(line)
-    except UnicodeError:
-        raise InputError("it is not UTF-8 text; save the file as UTF-8") from None
-    except RecursionError:
-        raise InputError("it is nested too deeply") from None
-    except msgspec.DecodeError as error:
-        mended = _ESCAPE.sub(lambda escape: "\ufffd" if escape["half"] else escape[0], line)
-        if mended == line:
-            raise InputError(f"it is not valid JSON ({str(error).removeprefix('JSON is malformed: ')})") from None
-        return _decode(mended)
-    if type(record) is not dict:
-        raise InputError("it is not a JSON object")
-    return record
+class _Reader:
+    """Unpacks what it is given. `shown` is the name that messages use, and `depth` counts the layers unpacked."""
+
+    def __init__(self, rejections: Rejections, progress: Progress, options: ReadOptions) -> None:
+        self._rejections = rejections
+        self._progress = progress
+        self._options = options
+
+    def folder(self, folder: Traversable, shown: Path, depth: int) -> Iterator[Post]:
+        """One file without posts does not stop the others."""
+        found, others, first_reason = False, 0, ""
+        for file, is_data in opening.files_in(folder):
+            name = shown / str(file).removeprefix(str(folder)).lstrip("/\\")
+            others += not is_data
+            try:
+                yield from self.file(file, name, depth) if is_data else ()
+                found = found or is_data
+            except (NoPostsError, OSError) as error:
+                reason = error.reason if isinstance(error, NoPostsError) else f"it cannot be read ({error.strerror})"
+                self._rejections.add(Rejection(name, None, reason))
+                first_reason = first_reason or f"{name.name}: {reason}"
+        if not found:
+            raise NoPostsError(shown, first_reason or "it has no JSON, CSV, xlsx, XML or text file in it")
+        if others:
+            self._rejections.notes.append(f"{shown}: files of other kinds were not read ({others:,}).")
+
+    def file(self, file: Traversable, shown: Path, depth: int) -> Iterator[Post]:
+        reading = Reading(shown, self._rejections, self._options, _archive_owner(file))
+        with ExitStack() as stack:
+            try:
+                stream = stack.enter_context(opening.open_bytes(file))
+            except (RuntimeError, *DAMAGE):  # how zipfile refuses a password or a rare compression
+                raise NoPostsError(shown, "it is locked or damaged; unpack the zip and give its folder") from None
+            size = file.stat().st_size if isinstance(file, Path) and file.is_file() and file != STANDARD_INPUT else None
+            packed = data = Peeked(stream)
+            while data.head.startswith(_GZIP) and (depth := depth + 1) <= DEEPEST_PACKING:
+                data = Peeked(gzip.GzipFile(fileobj=data))
+            if depth > DEEPEST_PACKING:
+                raise NoPostsError(shown, f"it is packed more than {DEEPEST_PACKING} times over; unpack it")
+            if data.head.startswith(_ZIP):
+                on_disk = stream if size and data is packed else stack.enter_context(tempfile.TemporaryFile())
+                posts = self._zip(data, on_disk, on_disk is not stream, reading, depth)
+            else:
+                posts = reading.posts(data)
+            for number, post in enumerate(posts):
+                if number % _POSTS_BETWEEN_REPORTS == 0:
+                    self._progress(f"Reading {shown.name}", packed.position, size if data.position else None)
+                yield post
+
+    def _zip(self, data: Peeked, on_disk: IO[bytes], copy: bool, reading: Reading, depth: int) -> Iterator[Post]:
+        try:
+            if copy:  # a zip is read from its end, which a pipe cannot do
+                shutil.copyfileobj(data, on_disk)
+            archive = zipfile.ZipFile(on_disk)
+        except (NotImplementedError, *DAMAGE):
+            raise NoPostsError(reading.path, "it is cut short or damaged; fetch it again") from None
+        if workbooks.is_workbook(archive):
+            yield from reading.workbook_posts(on_disk)
+        elif {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
+            raise NoPostsError(
+                reading.path, "it is an office document but no xlsx workbook; save it as xlsx, CSV or text"
+            )
+        else:
+            yield from self.folder(zipfile.Path(archive), reading.path, depth + 1)
+
+
+def _archive_owner(file: Traversable) -> str | None:
+    """An X archive names its owner once, in a file beside the posts."""
+    if not (isinstance(file, Path | zipfile.Path) and file.name.endswith(".js")):
+        return None
+    account = file.parent / "account.js"
+    if not account.is_file():
+        return None
+    with opening.open_bytes(account) as stream:
+        owner = _ARCHIVE_OWNER.search(Peeked(stream).head)
+    return owner[1].decode() if owner else None

@@ -3,16 +3,16 @@
 from engine.formats import fields
 from engine.formats.fields import Record
 from engine.post import Author, Post, X
-from engine.text.language import language_of
-from engine.text.tokens import marked, unescape
+from engine.text.tokens import unescape
 
 _REMEMBERED_ORIGINALS = 20_000
 
 
 def recognises(record: Record) -> bool:
-    return (
-        "id_str" in record or "full_text" in record or "retweeted_status" in record or type(record.get("user")) is dict
-    )
+    """twscrape and TAGS borrow `id_str` for shapes of their own."""
+    if "id_str" in record:
+        return "rawContent" not in record and "from_user" not in record
+    return "retweeted_status" in record or fields.inner(record, "user", "screen_name") is not None
 
 
 def is_notice(record: Record) -> bool:
@@ -32,7 +32,8 @@ class Parser:
         embedded = fields.record(record.get("retweeted_status"))
         if not embedded:
             return _status(record)
-        repost = Post(_id(record), "", X, _author(record), fields.time(record.get("created_at")))
+        post_id = _id(record)
+        repost = Post(post_id, "", fields.network(post_id, X), _author(record), fields.time(record.get("created_at")))
         return repost.reposting(self._original(embedded))
 
     def _original(self, record: Record) -> Post:
@@ -64,20 +65,17 @@ def _author(record: Record) -> Author:
 def _status(record: Record) -> Post:
     whole = record | fields.record(record.get("extended_tweet"))
     text = unescape(fields.text(whole.get("full_text") or whole.get("text")))
-    hashtags, mentions, short_links = marked(text)
     entities = fields.record(whole.get("entities"))
     media = fields.records((fields.record(whole.get("extended_entities")) or entities).get("media"))
     links = [link.get("expanded_url") or link.get("url") for link in fields.records(entities.get("urls"))]
-    return Post(
-        id=_id(record),
-        text=text,
-        source=X,
+    return fields.post(
+        _id(record),
+        text,
+        X,
         author=_author(record),
         created_at=fields.time(record.get("created_at")),
-        lang=language_of(text, fields.name(record.get("lang"))),
-        hashtags=hashtags,
-        mentions=mentions,
-        links=fields.addresses(links) if entities else short_links,
+        lang=record.get("lang"),
+        links=fields.addresses(links) if entities else None,
         pictures=fields.addresses([item.get("media_url_https") or item.get("media_url") for item in media]),
         sensitive=record.get("possibly_sensitive") is True,
         quote_of=_reference(record, "quoted_status_id"),

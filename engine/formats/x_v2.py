@@ -8,10 +8,24 @@ from engine.formats.fields import Record, first
 from engine.post import Author, Post, X
 from engine.text.tokens import unescape
 
+_OWN_FIELDS = {
+    "edit_history_tweet_ids",
+    "edit_history_post_ids",
+    "referenced_tweets",
+    "referenced_posts",
+    "public_metrics",
+}
+
 
 def parse_page(page: Record) -> list[Post]:
     """The posts of one reply or stream message, in its order."""
     return list(map(Page(page).parse, items(page)))
+
+
+def recognises(record: Record) -> bool:
+    if "author_id" in record and "text" in record and fields.is_x_id(record.get("id")):
+        return type(record.get("author", {})) is dict
+    return "id" in record and not _OWN_FIELDS.isdisjoint(record)
 
 
 def items(page: Record) -> list[Record]:

@@ -1,0 +1,162 @@
+"""Records that are no service's own: the rows of a table, or anybody's JSON objects. Each becomes a plain record."""
+
+import re
+from collections import Counter
+from datetime import datetime
+from functools import lru_cache
+
+from engine.errors import InputError
+from engine.formats import bluesky, cells, columns, fields, identity, plain
+from engine.formats.feeds import RSS
+from engine.formats.fields import Record
+from engine.formats.mastodon import MASTODON
+from engine.formats.options import ReadOptions
+from engine.formats.rejections import Rejection
+from engine.formats.telegram import TELEGRAM
+from engine.post import Post, X
+from engine.text.tokens import unescape
+from engine.times import AmbiguousDateError, DateOrder, date_order, parse_time
+
+_NETWORKS = (X, bluesky.BLUESKY, MASTODON, RSS, TELEGRAM)
+_COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")
+_CLOCK = re.compile(r"\d\d?:\d\d")
+_LAYOUTS_REMEMBERED = 256  # a file has one set of keys, or a few
+
+
+class Loose:
+    """The parser for one file, which learns from it in what order its dates are written."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
+        self._order = options.dates
+        self._orders_seen: set[DateOrder] = set()
+        self.unreadable: Counter[str] = Counter()  # for each field, the records that lost it
+        self._layout = lru_cache(_LAYOUTS_REMEMBERED)(lambda names: columns.layout(names, options.columns))
+        self._made_ids: Counter[str] = Counter()
+        self._has_ids = False
+
+    def finds_text(self, record: Record) -> bool:
+        return "text" in self._layout(tuple(record)).columns
+
+    def settle_dates(self, example: Rejection) -> None:
+        """From now on, read doubtful dates in the order that all the clear ones have."""
+        if len(self._orders_seen) != 1:
+            others = (
+                "the file has dates in both orders" if self._orders_seen else "no other date in the file settles it"
+            )
+            raise AmbiguousDateError(
+                f"{str(example).rpartition(';')[0]}, and {others}. Add --dates day-first or --dates month-first."
+            )
+        (self._order,) = self._orders_seen
+
+    def parse_object(self, record: Record) -> Post:
+        if record.get("network") in _NETWORKS and "id" in record and "text" in record:  # as Wiredesk wrote it
+            return plain.parse(record)
+        found = self._plain(_flattened(record))
+        if self._has_ids:  # among objects that have ids, one without is a fragment or an error message
+            fields.post_id(found["id"])
+        self._has_ids = found["id"] is not None
+        return self._post(found)
+
+    def parse_row(self, row: dict[str, str]) -> Post:
+        if cells.OWN_COLUMN not in row:
+            return self._post(self._plain(row, in_table=True))
+        record: Record = {name: cells.unguard(cell) for name, cell in row.items()}
+        record |= fields.record(cells.structure(record[cells.OWN_COLUMN]))
+        record["created_at"] = self._time(record.get("created_at"))
+        if record.get("network") == X:  # a spreadsheet may have rounded the ids since
+            record["id"] = identity.identify(record.get("id"), record.get("url"), None, True).id
+        return plain.parse(record)
+
+    def _post(self, record: Record) -> Post:
+        if record["id"] is None:
+            # Made from the content where there is a time, so that sorting the rows changes nothing.
+            made = fields.digest(record["text"], record["author"], record["created_at"]) if record["created_at"] else ""
+            self._made_ids[made] += 1
+            record["id"] = f"{made}-{self._made_ids[made]}".lstrip("-")
+        return plain.parse(record)
+
+    def _plain(self, record: Record, *, in_table: bool = False) -> Record:
+        layout = self._layout(tuple(record))
+        if "text" not in layout.columns:
+            raise InputError(columns.why_no_text(record, self.options.columns))
+        found = {field: value for field, name in layout.columns.items() if _is_something(value := record[name])}
+        get = found.get
+        url = fields.address(get("url"))
+        who = identity.identify(get("id"), url, _handle(get("author")), layout.of_x)
+        text = record[layout.columns["text"]]
+        if in_table:
+            text = text.replace("\\n", "\n") if layout.escapes_line_breaks else text
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if not fields.text(text).strip() and "media" not in found:
+            raise InputError("it has no text")
+        entities = fields.record(cells.structure(get("entities")))
+        links, media = get("links", entities.get("urls")), get("media", entities.get("media"))
+        result = {
+            "id": who.id,
+            "network": who.network,
+            "text": unescape(text) if layout.of_x else text,
+            "created_at": self._time(get("created_at"), get("clock")),
+            "observed_at": record.get("observed_at"),
+            "author": who.author,
+            "lang": str(get("lang", "")).partition("|")[0],
+            "url": url,
+            "links": None if links is None else cells.addresses(links),
+            "media": media and cells.pictures(media),
+            "sensitive": "sensitive" in found and cells.is_yes(found["sensitive"]),
+            "reply_to": get("reply_to"),
+            "quote_of": get("quote_of"),
+        }
+        for field in _COUNTS:
+            if field in found:
+                result[field] = fields.count(found[field])
+                self.unreadable[field] += result[field] is None
+        return self._as_repost(result, found)
+
+    def _as_repost(self, post: Record, found: Record) -> Record:
+        """Each tool marks a repost in its own way."""
+        if original := fields.record(found.get("original")):
+            return post | {"repost_of": self._plain(_flattened(original))}
+        if "reposter_id" in found and post["network"] == bluesky.BLUESKY:
+            repost = {"id": bluesky.repost_id(post["id"], found["reposter_id"]), "author": found.get("reposter")}
+            when = self._time(found.get("reposted_at"))
+            return post | repost | {"created_at": when, "followers": None, "repost_of": post}
+        if "original_id" not in found and "original_author" not in found:
+            return post
+        written = Post("", post["text"])
+        writer = written.writer or _handle(found.get("original_author"))
+        source = identity.identify(found.get("original_id"), None, writer, True)
+        if source.id and source.network == X and not (written.is_repost and written.text.endswith("…")):
+            original = {"id": source.id, "network": X, "text": written.words, "author": writer}
+            unknown = dict.fromkeys(("url", "followers", "author_posts"))
+            return post | {"repost_of": post | original | unknown | {"created_at": identity.time_of_x_id(source.id)}}
+        return post if written.is_repost or not writer else post | {"text": f"RT @{writer}: {written.text}"}
+
+    def _time(self, date: object, clock: object = None) -> datetime | None:
+        if date is None or date == "":
+            return None
+        text = str(date)
+        if clock and _CLOCK.match(str(clock).strip()) and ":" not in (day := text.removesuffix("T00:00:00")):
+            text = f"{day} {clock}"
+        moment = parse_time(text, self.options.zone, self._order)
+        if order := date_order(text):
+            self._orders_seen.add(order)
+        return moment
+
+
+def _flattened(record: Record) -> Record:
+    """With `{"user": {"name": …}}` also under `user.name`, as a table of the same data would have it."""
+    nested = [(key, value) for key, value in record.items() if type(value) is dict]
+    return (
+        record | {f"{key}.{name}": item for key, value in nested for name, item in value.items()} if nested else record
+    )
+
+
+def _is_something(value: object) -> bool:
+    return value.strip() not in cells.NOTHING if type(value) is str else value is not None
+
+
+def _handle(value: object) -> str | None:
+    """A cell may hold a whole account as Python printed it, which is no handle."""
+    handle = (fields.name(value) or "").removeprefix("@")
+    return handle if handle and not handle.startswith("{") else None

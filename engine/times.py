@@ -100,7 +100,7 @@ def parse_time(text: str, zone: tzinfo | None = UTC, order: DateOrder | None = N
     try:
         moment = _spelled_time(text.strip(), order)
         moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
-        if not 1 < moment.year < 9999:  # programs write the ends of the calendar for "never"
+        if not 1 < moment.year < 9999:  # dateutil found no year, or no time zone could show it
             raise ValueError(text)
     except (ValueError, ArithmeticError, OSError):
         raise InputError(f"'{text[:40]}' is not a date and time; write it like 2024-03-25T18:00Z.") from None

@@ -28,7 +28,7 @@ _ADDRESS_KEYS = (
 # A spreadsheet runs a cell that starts with = + - or @. One that expects semicolons starts cells in mid-text too.
 _CELL_START = r"(?:\A|(?<=[;\t\r\n]))"
 _FORMULA = r"""(?=['" ]*(?:=|[-+@][^\s;]*[(|]))"""
-_LIVE_START = r"(?='*[\t\r]|['\s]*[-=+@＝＋－＠])"
+_LIVE_START = r"(?='*[\t\r]|['\"\s]*[-=+@＝＋－＠])"
 _TO_GUARD = re.compile(rf"\A{_LIVE_START}|{_CELL_START}{_FORMULA}")
 _GUARDED = re.compile(rf"\A'{_LIVE_START}|{_CELL_START}'{_FORMULA}")
 

@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 
 def layout(names: Iterable[str], chosen: Mapping[str, str]) -> Layout:
     """Which column holds which field. The user's choices go before the names that tools use."""
-    known, of_x = _known_names()
+    known, of_x, of_twarc = _known_names()
     present: dict[str, str] = {}
     for name in names:
         present.setdefault(squeezed(name), name)
@@ -34,9 +34,7 @@ def layout(names: Iterable[str], chosen: Mapping[str, str]) -> Layout:
         free = (present[name] for name in spellings if name in present and present[name] not in columns.values())
         if field not in chosen and (name := next(free, "")):
             columns[field] = name
-    return Layout(
-        columns, not of_x.isdisjoint(present), "twarcversion" in present or "authorpublicmetricstweetcount" in present
-    )
+    return Layout(columns, not of_x.isdisjoint(present), not of_twarc.isdisjoint(present))
 
 
 def why_no_text(names: Iterable[str], chosen: Mapping[str, str]) -> str:
@@ -63,7 +61,9 @@ def _listed(names: Iterable[str]) -> str:
 
 
 @cache
-def _known_names() -> tuple[dict[str, list[str]], set[str]]:
+def _known_names() -> tuple[dict[str, list[str]], set[str], set[str]]:
     names: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    known = {field: list(map(squeezed, text.split())) for field, text in (names["fields"] | names["extras"]).items()}
-    return known, set(map(squeezed, names["of_x"].split()))
+    known, marks = (
+        {key: list(map(squeezed, text.split())) for key, text in names[part].items()} for part in ("fields", "marks")
+    )
+    return known, set(marks["x"]), set(marks["twarc"])

@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.post import PLAIN, Post
 from engine.text.language import language_of
 from engine.text.tokens import marked
-from engine.times import parse_time
+from engine.times import DateOrder, parse_time
 
 Record = dict[str, Any]
 
@@ -20,6 +20,7 @@ _LARGEST_COUNT = 2**53
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,15}")
 _DECIMAL_NUMBER = re.compile(r"(\d{1,15}(?:[.,]\d{1,17})?(?:[eE]\+?\d\d?)?) ?([kKmM]?)")
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}
+_NO_TIME = re.compile(r"0?|-\d+|(?:000[01]|9999)-.*")  # programs write zero or the calendar's ends for "unknown"
 _X_ID = re.compile(r"[0-9]{15,19}")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
 _BARE_ID = re.compile(rf"[\"']?(?:\d+|{_ROUNDED.pattern}|at://\S+|https?://\S+)[\"']?,?")
@@ -77,10 +78,11 @@ def text(value: object) -> str:
     return value
 
 
-def time(value: object, zone: tzinfo = UTC) -> datetime | None:
-    if value is None or value == "":
-        return None
-    return value if isinstance(value, datetime) else parse_time(str(value), zone)
+def time(value: object, zone: tzinfo = UTC, order: DateOrder | None = None) -> datetime | None:
+    if value is None or isinstance(value, datetime):
+        return value
+    text = str(value)
+    return None if _NO_TIME.fullmatch(text) else parse_time(text, zone, order)
 
 
 def count(value: object) -> int | None:

@@ -1,4 +1,4 @@
-"""Stream the posts of a file, a folder or standard input, whatever its format, keeping every record that can be kept."""
+"""Stream the posts of a file, a folder or standard input, whatever the format."""
 
 import gzip
 import re
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from engine.errors import InputError
 from engine.formats import opening, workbooks
@@ -111,7 +111,7 @@ def _archive_owner(file: Traversable) -> str | None:
     """An X archive names its owner once, in a file beside the posts."""
     if not (isinstance(file, Path | zipfile.Path) and file.name.endswith(".js")):
         return None
-    account = file.parent / "account.js"
+    account = cast(Traversable, file.parent) / "account.js"
     if not account.is_file():
         return None
     with opening.open_bytes(account) as stream:

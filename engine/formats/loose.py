@@ -15,7 +15,7 @@ from engine.formats.rejections import Rejection
 from engine.formats.telegram import TELEGRAM
 from engine.post import Post, X
 from engine.text.tokens import unescape
-from engine.times import AmbiguousDateError, DateOrder, date_order, parse_time
+from engine.times import AmbiguousDateError, DateOrder, date_order
 
 _NETWORKS = (X, bluesky.BLUESKY, MASTODON, RSS, TELEGRAM)
 _COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")
@@ -95,7 +95,7 @@ class Loose:
         result = {
             "id": who.id,
             "network": who.network,
-            "text": unescape(text) if layout.of_x else text,
+            "text": unescape(text) if layout.of_x or who.network == X else text,
             "created_at": self._time(get("created_at"), get("clock")),
             "observed_at": record.get("observed_at"),
             "author": who.author,
@@ -133,12 +133,12 @@ class Loose:
         return post if written.is_repost or not writer else post | {"text": f"RT @{writer}: {written.text}"}
 
     def _time(self, date: object, clock: object = None) -> datetime | None:
-        if date is None or date == "":
+        if date is None:
             return None
         text = str(date)
         if clock and _CLOCK.match(str(clock).strip()) and ":" not in (day := text.removesuffix("T00:00:00")):
             text = f"{day} {clock}"
-        moment = parse_time(text, self.options.zone, self._order)
+        moment = fields.time(text, self.options.zone, self._order)
         if order := date_order(text):
             self._orders_seen.add(order)
         return moment

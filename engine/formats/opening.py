@@ -35,8 +35,8 @@ _HIDDEN = (".", "~$", "__MACOSX")
 class Peeked(io.RawIOBase):
     """A stream whose start can be looked at before it is read, even if it is a pipe or damaged further on."""
 
-    def __init__(self, stream: IO[bytes] | gzip.GzipFile) -> None:
-        self._stream: Any = stream
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
         self._damage: Exception | None = None
         head = bytearray()
         try:

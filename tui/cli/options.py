@@ -10,10 +10,11 @@ from typing import Any
 
 import click
 
-from engine import Desk, Period, Query, Settings, parse_moment
+from engine import Desk, Period, Query, ReadOptions, Settings, parse_moment
 from tui.cli.console import progress_bar, report_rejections
+from tui.cli.reading import reading_files
 
-FILE = click.Path(path_type=Path)
+FILE = click.Path(path_type=Path, allow_dash=True)
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,19 @@ class Selection:
     period: Period
     files: tuple[Path, ...]
     as_json: bool = False
+    reading: ReadOptions | None = None
+
+    def title(self, subject: str) -> str:
+        return f"{subject}: {self.query}" if self.query else subject
 
     @contextmanager
     def desk(self) -> Iterator[Desk]:
         settings = Settings.load()
         with progress_bar() as progress:
-            desk = (
-                Desk.from_files(self.files, settings, progress) if self.files else Desk.open(None, settings, progress)
-            )
+            if self.files:
+                desk = Desk.from_files(self.files, settings, progress, self.reading)
+            else:
+                desk = Desk.open(None, settings, progress)
             report_rejections(desk.rejections)
             with desk:
                 yield desk
@@ -48,10 +54,18 @@ def selecting(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the shared options, and hand them to it as one `Selection`."""
 
     @click.argument("query", nargs=-1)
-    @click.option("--from", "files", type=FILE, metavar="FILE", multiple=True, help="Read only this file. Repeatable.")
+    @click.option(
+        "--from",
+        "files",
+        type=FILE,
+        metavar="FILE",
+        multiple=True,
+        help="Read only this file, folder or - (standard input). Repeatable.",
+    )
     @click.option("--since", metavar="TIME", help="Start here: 2024-03-25T18:00 (local), with an offset, or 6h (ago).")
     @click.option("--until", metavar="TIME", help="End just before this time.")
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+    @reading_files
     @functools.wraps(command)
     def run(
         query: tuple[str, ...],
@@ -59,10 +73,11 @@ def selecting(command: Callable[..., None]) -> Callable[..., None]:
         since: str | None,
         until: str | None,
         as_json: bool,
+        reading: ReadOptions,
         **options: Any,
     ) -> None:
         now = datetime.now(UTC)
         period = Period(*(parse_moment(text, now) if text else None for text in (since, until)))
-        command(Selection(Query.parse(" ".join(query)), period, files, as_json), **options)
+        command(Selection(Query.parse(" ".join(query)), period, files, as_json, reading), **options)
 
     return run

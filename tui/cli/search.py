@@ -2,21 +2,27 @@
 
 import click
 
-from engine import to_plain
-from tui.cli.console import print_json, print_rich, warn
+from engine import EXPORT_FORMATS, export_posts
+from tui.cli.console import print_rich, warn
+from tui.cli.exporting import Destination, exporting
 from tui.cli.options import QueryCommand, Selection, selecting
+
+SHOWN = 50  # a few screens
 
 
 @click.command(cls=QueryCommand)
 @selecting
-@click.option("--limit", type=click.IntRange(0), default=50, show_default=True, metavar="N", help="0 for all.")
-def search(selection: Selection, limit: int) -> None:
+@exporting(EXPORT_FORMATS)
+@click.option("--limit", type=click.IntRange(0), metavar="N", help=f"0 for all.  [default: {SHOWN}; all with --output]")
+def search(selection: Selection, destination: Destination | None, limit: int | None) -> None:
     """Matching posts, newest first."""
+    if limit is None:
+        limit = 0 if destination and destination.path else SHOWN
     with selection.desk() as desk:
         found = list(desk.search(selection.query, selection.period, limit + 1 if limit else None))
     posts = found[: limit or None]
-    if selection.as_json:
-        print_json(map(to_plain, posts))
+    if destination:
+        destination.write(export_posts(posts, destination.format, selection.title("Posts")))
     else:
         from tui.cli.views import post_block
 

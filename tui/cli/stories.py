@@ -2,20 +2,24 @@
 
 import click
 
-from engine import STORY_METHODS, WHOLE_PERIOD, parse_slot
-from tui.cli.console import print_json, print_rich, warn
+from engine import STORY_FORMATS, STORY_METHODS, WHOLE_PERIOD, export_stories, parse_slot
+from tui.cli.console import print_rich, warn
+from tui.cli.exporting import Destination, exporting
 from tui.cli.options import QueryCommand, Selection, selecting
 
 
 @click.command(cls=QueryCommand)
 @selecting
+@exporting(STORY_FORMATS)
 @click.option("--slot", metavar="LENGTH", help="5s to 24h, or 'all' for one slot.  [default: the setting, 15m]")
 @click.option(
     "--top", type=click.IntRange(1), default=10, show_default=True, metavar="N", help="Stories for each slot."
 )
 @click.option("--all", "everything", is_flag=True, help="List every cluster, newsworthy or not.")
 @click.option("--method", type=click.Choice(STORY_METHODS), default=STORY_METHODS[0], show_default=True)
-def stories(selection: Selection, slot: str | None, top: int, everything: bool, method: str) -> None:
+def stories(
+    selection: Selection, destination: Destination | None, slot: str | None, top: int, everything: bool, method: str
+) -> None:
     """Ranked headlines for each timeslot."""
     seconds = parse_slot(slot) if slot and slot != WHOLE_PERIOD else None
     with selection.desk() as desk:
@@ -24,8 +28,8 @@ def stories(selection: Selection, slot: str | None, top: int, everything: bool, 
         )
         if not found:
             warn(_why_none(any(desk.search(selection.query, selection.period, 1)), any(desk.search(limit=1))))
-    if selection.as_json:
-        print_json(story.to_json() for story in found)
+    if destination:
+        destination.write(export_stories(found, destination.format, selection.title("Stories")))
     else:
         from tui.cli.views import story_blocks
 

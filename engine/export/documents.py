@@ -1,0 +1,101 @@
+"""Choose the writer for a format, and save what it writes."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import InputError, suggest
+from engine.export import markdown, spreadsheets
+from engine.export.json_lines import json_lines
+from engine.formats.plain import to_plain
+from engine.post import Post
+from engine.stories.story import Story
+
+EXPORT_FORMATS = ("markdown", "csv", "json")
+STORY_FORMATS = (*EXPORT_FORMATS, "snow")
+
+_SUFFIXES = {".md": "markdown", ".markdown": "markdown", ".csv": "csv", ".json": "json", ".jsonl": "json"}
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """A document that is written as it is read, once: iterate over its text, or save it."""
+
+    format: str
+    pieces: Iterable[str]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.pieces)
+
+    def save(self, path: Path, *, overwrite: bool = False) -> None:
+        """Write the file whole or not at all."""
+        check_destination(path, overwrite=overwrite)
+        target = path.resolve()
+        draft = target.with_name(f".wiredesk-{os.getpid()}.part")
+        encoding = "utf-8-sig" if self.format == "csv" else "utf-8"  # Excel sees UTF-8 only by its mark
+        try:
+            with draft.open("w", encoding=encoding, newline="") as file:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                file.writelines(self)
+            draft.replace(target)
+        except OSError as error:
+            raise _unwritable(path, error) from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def check_destination(path: Path, *, overwrite: bool) -> None:
+    """Refuse a place that `Export.save` would refuse, before the work of filling it is done."""
+    try:
+        has_folder, exists, is_file = path.parent.is_dir(), path.exists(), path.is_file()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    if not has_folder:
+        raise InputError(f"There is no folder {path.parent}; make it first, or choose another.")
+    if exists and not is_file:
+        raise InputError(f"{path} is not a file; give the name of a file to write.")
+    if exists and not overwrite:
+        raise InputError(f"{path} already exists; choose another name, or add --overwrite.")
+
+
+def format_of(path: Path) -> str:
+    """The format that a file's name asks for."""
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"The name {path.name} does not show a format; end it in .md, .csv or .json, or add --format.")
+    return _SUFFIXES[path.suffix.lower()]
+
+
+def export_posts(posts: Iterable[Post], format: str, title: str = "Posts") -> Export:
+    """Posts exported as CSV or JSON import again unchanged."""
+    writers = {
+        "markdown": markdown.posts_markdown(posts, title),
+        "csv": spreadsheets.posts_csv(posts),
+        "json": json_lines(map(to_plain, posts)),
+    }
+    return _chosen(format, writers)
+
+
+def export_stories(stories: Iterable[Story], format: str, title: str = "Stories") -> Export:
+    """In the order given. Markdown starts a section wherever the slot changes."""
+    writers = {
+        "markdown": markdown.stories_markdown(stories, title),
+        "csv": spreadsheets.stories_csv(stories),
+        "json": json_lines(map(Story.to_json, stories)),
+        "snow": spreadsheets.stories_snow(stories),
+    }
+    return _chosen(format, writers)
+
+
+def _chosen(format: str, writers: dict[str, Iterator[str]]) -> Export:
+    """Writers are lazy, so only the chosen one does any work."""
+    if format not in writers:
+        raise InputError(f"There is no format '{format}'; {suggest(format, writers)}.")
+    return Export(format, writers[format])
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write {path}: {error.strerror}. Choose another place for it.")

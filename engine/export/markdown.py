@@ -1,0 +1,79 @@
+"""Briefings in Markdown. Post text is escaped, and pictures are linked, so opening one fetches nothing."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import groupby
+from urllib.parse import quote
+
+from engine.post import Post
+from engine.stories.story import Story
+from engine.text.tokens import readable
+
+# Beyond CommonMark: tables, strike-through, maths, highlights and templates, which usual viewers add.
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$={}^]|^[-+:]|(?:(?<=^\d)|(?<=^\d\d)|(?<=\d{3}))[.)](?= |$)")
+
+
+def stories_markdown(stories: Iterable[Story], title: str) -> Iterator[str]:
+    yield f"# {_text(title)}\n"
+    for slot, members in groupby(stories, lambda story: story.slot):
+        yield f"\n## {_time(slot) or 'Posts without a time'}\n"
+        for story in members:
+            yield f"\n### {story.rank}. {_text(story.headline.text)}\n\n"
+            yield _joined(
+                _source(story.headline.lead),
+                f"authors: {story.authors:,}",
+                f"reposts: {story.reposts:,}",
+                f"first seen {_time(story.first_seen)}" if story.first_seen else "",
+                _link("picture", story.image) if story.image else "",
+            )
+            if story.developments:
+                yield "\n"
+                yield from (_item(development.text, development.lead) for development in story.developments)
+            yield from _keywords(story.keywords)
+
+
+def posts_markdown(posts: Iterable[Post], title: str) -> Iterator[str]:
+    yield f"# {_text(title)}\n"
+    for post in posts:
+        yield "\n" + _joined(
+            _link(_name(post.author.handle, post), post.link),
+            f"reposted {_text(_name(post.writer, post.original))}" if post.repost_of else "",
+            _time(post.created_at),
+            *(_link("picture", picture) for picture in post.pictures),
+        )
+        if lines := list(filter(None, map(_text, post.text.splitlines()))):
+            yield "\n> " + "  \n> ".join(lines) + "\n"
+
+
+def _item(words: str, post: Post) -> str:
+    return f"- {_text(words)} ({_source(post)})\n"
+
+
+def _keywords(keywords: Iterable[str]) -> Iterator[str]:
+    if listed := ", ".join(keywords):
+        yield f"\nKeywords: {_text(listed)}\n"
+
+
+def _source(post: Post) -> str:
+    return _link(_name(post.writer, post), post.link)
+
+
+def _name(handle: str | None, post: Post) -> str:
+    return f"@{handle}" if handle else f"post {post.id}"
+
+
+def _joined(*facts: str) -> str:
+    return " · ".join(filter(None, facts)) + "\n"
+
+
+def _time(moment: datetime | None) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M %Z}" if moment else ""
+
+
+def _link(label: str, address: str | None) -> str:
+    return f"[{_text(label)}]({quote(address, safe='%/:?#@!&=+,;')})" if address else _text(label)
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(readable(text).split()))

@@ -1,0 +1,63 @@
+"""CSV, and the tab-separated layout of the SNOW 2014 Data Challenge. No cell can run as a formula."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from engine.formats.cells import OWN_COLUMN, guard
+from engine.formats.columns import FIELDS
+from engine.formats.plain import to_plain
+from engine.post import Post
+from engine.stories.story import Story
+from engine.text.tokens import readable
+
+_STORY_COLUMNS = (
+    *("slot", "rank", "story_id", "headline", "author", "url", "developments", "keywords", "authors", "reposts"),
+    *("trend", "first_seen", "image", "lead_post_id", "post_ids"),
+)
+
+
+def posts_csv(posts: Iterable[Post]) -> Iterator[str]:
+    """Fields without a column of their own go into the last one, so that the file imports as the same posts."""
+    return _csv([*FIELDS, OWN_COLUMN], map(_post_row, posts))
+
+
+def _post_row(post: Post) -> list[object]:
+    record = to_plain(post) | {"media": " ".join(post.pictures)}
+    cells = [record.pop(field, None) for field in FIELDS]
+    return [*cells, json.dumps(record, ensure_ascii=False)]
+
+
+def stories_csv(stories: Iterable[Story]) -> Iterator[str]:
+    return _csv(_STORY_COLUMNS, map(_story_row, stories))
+
+
+def _story_row(story: Story) -> list[object]:
+    record = story.to_json() | {
+        "developments": "\n".join(development.text for development in story.developments),
+        "keywords": ", ".join(story.keywords),
+        "post_ids": " ".join(post.id for post in story.posts),
+    }
+    return [record[column] for column in _STORY_COLUMNS]
+
+
+def stories_snow(stories: Iterable[Story]) -> Iterator[str]:
+    """Time in UTC, headline, keywords, post ids and pictures. The layout has no header and no quoting."""
+    for story in stories:
+        cells = (
+            f"{story.slot:%d-%m-%Y %H:%M}" if story.slot else "",
+            story.headline.text,
+            ",".join(keyword.replace(",", "") for keyword in story.keywords),
+            ",".join(post.id for post in story.posts),
+            story.image or "",
+        )
+        yield "\t".join(guard(" ".join(readable(cell).split())) for cell in cells) + "\n"
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    for row in chain([header], rows):
+        line = io.StringIO()
+        csv.writer(line, quoting=csv.QUOTE_ALL).writerow("" if cell is None else guard(str(cell)) for cell in row)
+        yield line.getvalue()

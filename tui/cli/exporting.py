@@ -1,0 +1,64 @@
+"""`--format` and `--output`: results as a document, on standard output or in a file."""
+
+import functools
+import io
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine import Export, InputError, check_destination, format_of, readable
+from tui.cli.console import warn
+from tui.cli.options import FILE, Selection
+
+Command = Callable[..., None]
+
+
+@dataclass(frozen=True)
+class Destination:
+    format: str
+    path: Path | None
+    overwrite: bool
+
+    def write(self, export: Export) -> None:
+        if self.path:
+            export.save(self.path, overwrite=self.overwrite)
+            warn(f"Saved {self.path}.")
+        elif export.format == "csv" and sys.stdout.isatty():  # only CSV keeps a post's control codes
+            sys.stdout.writelines(map(readable, export))
+        else:
+            if export.format == "csv" and isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(newline="")  # Windows would change the line breaks inside cells
+            sys.stdout.writelines(export)
+        sys.stdout.flush()
+
+
+def exporting(formats: Sequence[str]) -> Callable[[Command], Command]:
+    """Goes below `selecting`. Hands the command a `Destination`, or None when the results are for the screen."""
+
+    def decorate(command: Command) -> Command:
+        @click.option("--format", type=click.Choice(formats, case_sensitive=False), help="Print a document.")
+        @click.option("--output", type=FILE, metavar="FILE", help="Save it here. .md, .csv or .json sets the format.")
+        @click.option("--overwrite", is_flag=True, help="Let --output replace a file.")
+        @functools.wraps(command)
+        def run(selection: Selection, format: str | None, output: Path | None, overwrite: bool, **options: Any) -> None:
+            command(selection, _destination(selection, format, output, overwrite), **options)
+
+        return run
+
+    return decorate
+
+
+def _destination(selection: Selection, format: str | None, path: Path | None, overwrite: bool) -> Destination | None:
+    if selection.as_json and format not in (None, "json"):
+        raise InputError(f"--json and --format {format} ask for different things; leave one out.")
+    format = "json" if selection.as_json else format
+    if path is None or path == Path("-"):
+        return Destination(format, None, False) if format else None
+    if path.resolve() in [file.resolve() for file in selection.files]:
+        raise InputError(f"{path} is being read, and the results would replace it; choose another name.")
+    check_destination(path, overwrite=overwrite)
+    return Destination(format or format_of(path), path, overwrite)

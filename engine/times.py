@@ -31,7 +31,7 @@ _SERIAL_DAY = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # a spreadsheet's date in a
 _DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
-_DAY_AND_MONTH = re.compile(r"(?<![\d.:/-])(\d\d?)([./-]) ?(\d\d?)[./-] ?\d\d")
+_DAY_AND_MONTH = re.compile(r"(?<![\d.:/-])(\d\d?)[./-] ?(\d\d?)[./-] ?\d\d")
 # dateutil reads "GMT+1" in the POSIX sense, as one hour behind; people mean one hour ahead.
 _NOISE = re.compile(r"(?:GMT|UTC)(?=[+-])|\([A-Za-z ]{7,}\)$|[·•]")
 # Only names with one meaning: CST, BST and IST each stand for several zones.
@@ -86,12 +86,12 @@ def parse_zone(name: str) -> tzinfo:
 
 
 def date_order(text: str) -> DateOrder | None:
-    """The order that a date of numbers shows by itself. Those who write dots put the day first."""
+    """The order that a date of numbers shows by itself."""
     if not (date := _DAY_AND_MONTH.search(text)):
         return None
-    if int(date[3]) > 12:
+    if int(date[2]) > 12:
         return DateOrder.MONTH_FIRST
-    return DateOrder.DAY_FIRST if int(date[1]) > 12 or date[2] == "." else None
+    return DateOrder.DAY_FIRST if int(date[1]) > 12 else None
 
 
 @lru_cache(maxsize=1024)  # neighbouring posts share their second
@@ -129,7 +129,7 @@ def _loosely_spelled_time(text: str, order: DateOrder | None) -> datetime:
         raise ValueError(text)
     date = _DAY_AND_MONTH.search(text)
     order = order or date_order(text)
-    if date and not order and int(date[1]) != int(date[3]):
+    if date and not order and int(date[1]) != int(date[2]):
         raise AmbiguousDateError(f"'{text[:40]}' could be day first or month first; write it like 2024-03-25T18:00Z.")
 
     def known_zone(name: str | None, offset: int | None) -> int | None:

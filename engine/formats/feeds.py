@@ -4,12 +4,12 @@ import io
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.errors import InputError
 from engine.formats import fields, markup
 from engine.formats.fields import Record
-from engine.formats.opening import HEAD, encoding_of
+from engine.formats.opening import is_utf8
 from engine.post import Author, Post
 
 RSS = "rss"
@@ -21,18 +21,25 @@ _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
 _GLOBAL_ID = re.compile(r"(?:https?|tag|urn):", re.IGNORECASE)
 
 
+class Feed(NamedTuple):
+    about: Record
+    entries: list[Record]
+    is_damaged: bool  # its XML is not well formed, and the entries are what could be made of it
+
+
 def parse_feed(data: bytes) -> list[Post]:
     """The entries of a feed, in its order, apart from those that say nothing."""
-    feed, entries = split_feed(data)
+    feed = split_feed(data)
     posts = []
-    for entry in entries:
+    for entry in feed.entries:
         with suppress(InputError):
-            posts.append(parse_entry(feed, entry))
+            posts.append(parse_entry(feed.about, entry))
     return posts
 
 
-def split_feed(data: bytes) -> tuple[Record, list[Record]]:
-    """What a feed says of itself, and its entries."""
+def split_feed(data: bytes) -> Feed:
+    from xml.sax import SAXException
+
     import feedparser
 
     if len(data) > LARGEST_FEED:
@@ -40,7 +47,7 @@ def split_feed(data: bytes) -> tuple[Record, list[Record]]:
     if _LONG_ENTITY.search(data.replace(b"\0", b"")):
         raise InputError("it defines entities that could swell without limit")
     headers = {}
-    if encoding_of(data[:HEAD]).startswith("utf-8") and not data[:HEAD].isascii():
+    if not data.isascii() and is_utf8(data):
         # At one bad byte feedparser would read the whole feed as Windows-1252.
         data, headers = data.decode("utf-8-sig", "replace").encode(), {"content-type": "application/xml; charset=utf-8"}
     try:
@@ -52,7 +59,7 @@ def split_feed(data: bytes) -> tuple[Record, list[Record]]:
         raise InputError("it is a damaged feed") from None
     if not parsed.get("version"):
         raise InputError("it is not an RSS or Atom feed")
-    return parsed.feed, parsed.entries
+    return Feed(parsed.feed, parsed.entries, isinstance(parsed.get("bozo_exception"), SAXException))
 
 
 def parse_entry(feed: Record, entry: Record) -> Post:

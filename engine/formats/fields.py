@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 from hashlib import blake2b
 from typing import Any
+from unicodedata import normalize
 
 from engine.errors import InputError
 from engine.post import PLAIN, Post
@@ -51,7 +52,7 @@ def post_id(value: object) -> str:
 
 def digest(*parts: object) -> str:
     """An id for a record that has none, made from what tells it from others."""
-    return blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=12).hexdigest()
+    return blake2b(normalize("NFKC", "\0".join(map(str, parts))).encode(errors="replace"), digest_size=12).hexdigest()
 
 
 def is_x_id(value: object) -> bool:
@@ -59,8 +60,11 @@ def is_x_id(value: object) -> bool:
     return _X_ID.fullmatch(name(value) or "") is not None
 
 
-def is_bare_id(line: str) -> bool:
-    return _BARE_ID.fullmatch(line) is not None
+def are_bare_ids(lines: Iterable[str]) -> bool:
+    """Whether these are only ids or addresses, perhaps under a heading."""
+    filled = list(filter(None, map(str.strip, lines)))
+    below = filled[1:] if len(filled) > 1 and len(filled[0].split()) <= 2 else filled
+    return bool(below) and all(map(_BARE_ID.fullmatch, below))
 
 
 def is_rounded(post_id: str) -> bool:

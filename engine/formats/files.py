@@ -1,7 +1,6 @@
 """Stream the posts of a file, a folder or standard input, whatever the format."""
 
 import gzip
-import re
 import shutil
 import tempfile
 import zipfile
@@ -9,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 from engine.errors import InputError
 from engine.formats import opening, workbooks
@@ -23,7 +22,6 @@ from engine.progress import Progress, no_progress
 DEEPEST_PACKING = 4  # a gzipped file in a zip in a zip is real; an archive that holds itself is not
 
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
-_ARCHIVE_OWNER = re.compile(rb'"username"\s*:\s*"(\w+)"')
 _POSTS_BETWEEN_REPORTS = 2000
 
 
@@ -52,12 +50,13 @@ class _Reader:
     def folder(self, folder: Traversable, shown: Path, depth: int) -> Iterator[Post]:
         """One file without posts does not stop the others."""
         found, others, first_reason = False, 0, ""
-        for file, is_data in opening.files_in(folder):
-            name = shown / str(file).removeprefix(str(folder)).lstrip("/\\")
-            others += not is_data
+        for file, name in opening.files_in(folder, shown):
+            if not opening.may_hold_posts(file.name):
+                others += 1
+                continue
             try:
-                yield from self.file(file, name, depth) if is_data else ()
-                found = found or is_data
+                yield from self.file(file, name, depth)
+                found = True
             except (NoPostsError, OSError) as error:
                 reason = error.reason if isinstance(error, NoPostsError) else f"it cannot be read ({error.strerror})"
                 self._rejections.add(Rejection(name, None, reason))
@@ -68,9 +67,9 @@ class _Reader:
             self._rejections.notes.append(f"{shown}: files of other kinds were not read ({others:,}).")
 
     def file(self, file: Traversable, shown: Path, depth: int) -> Iterator[Post]:
-        reading = Reading(shown, self._rejections, self._options, _archive_owner(file))
         with ExitStack() as stack:
             try:
+                reading = Reading(shown, self._rejections, self._options, opening.archive_owner(file))
                 stream = stack.enter_context(opening.open_bytes(file))
             except (RuntimeError, *DAMAGE):  # how zipfile refuses a password or a rare compression
                 raise NoPostsError(shown, "it is locked or damaged; unpack the zip and give its folder") from None
@@ -87,7 +86,7 @@ class _Reader:
                 posts = reading.posts(data)
             for number, post in enumerate(posts):
                 if number % _POSTS_BETWEEN_REPORTS == 0:
-                    self._progress(f"Reading {shown.name}", packed.position, size if data.position else None)
+                    self._progress(f"Reading {shown.name}", packed.position, size)
                 yield post
 
     def _zip(self, data: Peeked, on_disk: IO[bytes], copy: bool, reading: Reading, depth: int) -> Iterator[Post]:
@@ -105,15 +104,3 @@ class _Reader:
             )
         else:
             yield from self.folder(zipfile.Path(archive), reading.path, depth + 1)
-
-
-def _archive_owner(file: Traversable) -> str | None:
-    """An X archive names its owner once, in a file beside the posts."""
-    if not (isinstance(file, Path | zipfile.Path) and file.name.endswith(".js")):
-        return None
-    account = cast(Traversable, file.parent) / "account.js"
-    if not account.is_file():
-        return None
-    with opening.open_bytes(account) as stream:
-        owner = _ARCHIVE_OWNER.search(Peeked(stream).head)
-    return owner[1].decode() if owner else None

@@ -20,6 +20,7 @@ from engine.times import AmbiguousDateError, DateOrder, date_order
 _NETWORKS = (X, bluesky.BLUESKY, MASTODON, RSS, TELEGRAM)
 _COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")
 _CLOCK = re.compile(r"\d\d?:\d\d")
+_DOTTED = re.compile(r"\d\. ?\d\d?\. ?\d\d")
 _LAYOUTS_REMEMBERED = 256  # a file has one set of keys, or a few
 
 
@@ -34,26 +35,28 @@ class Loose:
         self._layout = lru_cache(_LAYOUTS_REMEMBERED)(lambda names: columns.layout(names, options.columns))
         self._made_ids: Counter[str] = Counter()
         self._has_ids = False
+        self._has_dots = True  # whether all doubtful dates are like 03.04.2024, which nobody writes month first
+        self.may_have_missed_times = False
 
     def finds_text(self, record: Record) -> bool:
         return "text" in self._layout(tuple(record)).columns
 
     def settle_dates(self, example: Rejection) -> None:
         """From now on, read doubtful dates in the order that all the clear ones have."""
-        if len(self._orders_seen) != 1:
-            others = (
-                "the file has dates in both orders" if self._orders_seen else "no other date in the file settles it"
-            )
+        orders = self._orders_seen or ({DateOrder.DAY_FIRST} if self._has_dots else set())
+        if len(orders) != 1:
+            others = "the file has both orders" if orders else "no other date in the file settles it"
             raise AmbiguousDateError(
                 f"{str(example).rpartition(';')[0]}, and {others}. Add --dates day-first or --dates month-first."
             )
-        (self._order,) = self._orders_seen
+        (self._order,) = orders
 
     def parse_object(self, record: Record) -> Post:
         if record.get("network") in _NETWORKS and "id" in record and "text" in record:  # as Wiredesk wrote it
             return plain.parse(record)
         found = self._plain(_flattened(record))
-        if self._has_ids:  # among objects that have ids, one without is a fragment or an error message
+        # An object without an id is a fragment if its neighbours have one, and an error message if it is bare.
+        if self._has_ids or not (found["created_at"] or found["author"] or "text" in record or self.options.columns):
             fields.post_id(found["id"])
         self._has_ids = found["id"] is not None
         return self._post(found)
@@ -82,6 +85,9 @@ class Loose:
             raise InputError(columns.why_no_text(record, self.options.columns))
         found = {field: value for field, name in layout.columns.items() if _is_something(value := record[name])}
         get = found.get
+        self.may_have_missed_times |= (
+            in_table and "created_at" not in layout.columns and len(record) > len(layout.columns)
+        )
         url = fields.address(get("url"))
         who = identity.identify(get("id"), url, _handle(get("author")), layout.of_x)
         text = record[layout.columns["text"]]
@@ -110,7 +116,8 @@ class Loose:
         for field in _COUNTS:
             if field in found:
                 result[field] = fields.count(found[field])
-                self.unreadable[field] += result[field] is None
+                if result[field] is None:
+                    self.unreadable[field] += 1
         return self._as_repost(result, found)
 
     def _as_repost(self, post: Record, found: Record) -> Record:
@@ -138,7 +145,11 @@ class Loose:
         text = str(date)
         if clock and _CLOCK.match(str(clock).strip()) and ":" not in (day := text.removesuffix("T00:00:00")):
             text = f"{day} {clock}"
-        moment = fields.time(text, self.options.zone, self._order)
+        try:
+            moment = fields.time(text, self.options.zone, self._order)
+        except AmbiguousDateError:
+            self._has_dots &= _DOTTED.search(text) is not None
+            raise
         if order := date_order(text):
             self._orders_seen.add(order)
         return moment

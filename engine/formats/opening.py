@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, Any, TextIO, cast
 
 from engine.errors import InputError
 
@@ -24,6 +24,8 @@ DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, UnicodeErr
 BAD_BYTES = re.compile("[\udc80-\udcff]")
 UNDECODABLE = "it has bytes that are not text; if the whole file is in another encoding, name it with --encoding"
 
+_ARCHIVE_ACCOUNT = "account.js"
+_ARCHIVE_OWNER = re.compile(rb'"username"\s*:\s*"(\w+)"')
 _ARCHIVE_POSTS = re.compile(r"tweets?(?:-part\d+)?\.js")
 _DATA_FILE = re.compile(
     rf"{_ARCHIVE_POSTS.pattern}|(?!readme|licen[cs]e).*\.(?:(?:nd)?jsonl?|[ct]sv|txt|xlsx|xml|rss|atom|gz|zip)",
@@ -72,17 +74,20 @@ def open_bytes(file: Traversable) -> IO[bytes]:
 
 
 def encoding_of(head: bytes, stray_lines: int = 0) -> str:
-    """UTF-8 with a damaged line is still UTF-8, which detectors do not allow for."""
     if (marked := json.detect_encoding(head)) != "utf-8":
         return marked
-    pieces = [piece for piece in re.split(r'[\r\n"]', head.decode("utf-8", "surrogateescape")) if not piece.isascii()]
-    damaged = sum(BAD_BYTES.search(piece) is not None for piece in pieces)
-    if damaged <= max(len(pieces) - damaged, stray_lines, len(head) >= HEAD):  # the head may end inside a character
+    if is_utf8(head, max(stray_lines, len(head) >= HEAD)):  # the head may end inside a character
         return "utf-8"
     import chardet
 
-    found = chardet.detect(head, prefer_superset=True, compat_names=False, max_bytes=len(head))
-    return found["encoding"] or "utf-8"
+    return chardet.detect(head, prefer_superset=True, compat_names=False, max_bytes=HEAD)["encoding"] or "utf-8"
+
+
+def is_utf8(data: bytes, stray_lines: int = 0) -> bool:
+    """UTF-8 with a damaged line is still UTF-8, which no detector allows for."""
+    pieces = [piece for piece in re.split(r'[\r\n"<]', data.decode("utf-8", "surrogateescape")) if not piece.isascii()]
+    damaged = sum(BAD_BYTES.search(piece) is not None for piece in pieces)
+    return damaged <= max(len(pieces) - damaged, stray_lines)
 
 
 def lines(text: TextIO) -> Iterator[str | None]:
@@ -96,17 +101,34 @@ def lines(text: TextIO) -> Iterator[str | None]:
         yield None
 
 
-def files_in(folder: Traversable) -> Iterator[tuple[Traversable, bool]]:
-    """The files of a folder or zip in name order, each with whether to read it.
+def files_in(folder: Traversable, shown: Path) -> Iterator[tuple[Traversable, Path]]:
+    """The files of a folder or zip in name order, each with its name under `shown`.
 
-    An X archive also holds direct messages, likes and deleted posts. Only its public posts are named.
+    An X archive also holds direct messages, likes and deleted posts. Only its public posts are given.
     """
-    entries = sorted((e for e in folder.iterdir() if not e.name.startswith(_HIDDEN)), key=lambda entry: entry.name)
-    data = next((entry for entry in entries if entry.name == "data" and entry.is_dir()), folder)
-    if (data / "account.js").is_file():
-        entries = [data / name for name in sorted(e.name for e in data.iterdir()) if _ARCHIVE_POSTS.fullmatch(name)]
-    for entry in entries:
-        if not entry.is_dir():
-            yield entry, entry.is_file() and _DATA_FILE.fullmatch(entry.name) is not None
-        elif not (isinstance(entry, Path) and entry.is_symlink()):  # a link may lead in a circle
-            yield from files_in(entry)
+    entries = [entry for entry in folder.iterdir() if not entry.name.startswith(_HIDDEN)]
+    if (folder / "data").is_dir() and (folder / "data" / _ARCHIVE_ACCOUNT).is_file():
+        entries = [folder / "data"]
+    elif (folder / _ARCHIVE_ACCOUNT).is_file():
+        entries = [entry for entry in entries if _ARCHIVE_POSTS.fullmatch(entry.name)]
+    for entry in sorted(entries, key=lambda entry: entry.name):
+        if entry.is_file():
+            yield entry, shown / entry.name
+        elif entry.is_dir() and not (isinstance(entry, Path) and entry.is_symlink()):  # a link may lead in a circle
+            yield from files_in(entry, shown / entry.name)
+
+
+def may_hold_posts(name: str) -> bool:
+    return _DATA_FILE.fullmatch(name) is not None
+
+
+def archive_owner(file: Traversable) -> str | None:
+    """An X archive names its owner once, in a file beside the posts."""
+    if not (isinstance(file, Path | zipfile.Path) and _ARCHIVE_POSTS.fullmatch(file.name)):
+        return None
+    account = cast(Traversable, file.parent) / _ARCHIVE_ACCOUNT
+    if not account.is_file():
+        return None
+    with open_bytes(account) as stream:
+        owner = _ARCHIVE_OWNER.search(Peeked(stream).head)
+    return owner[1].decode() if owner else None

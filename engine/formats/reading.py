@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -24,6 +23,7 @@ Entry = tuple[int | None, Parse, Any]
 _MARKUP = re.compile(r"\s*<(?:\?xml|!--|!doctype|html|rss|feed|rdf:)", re.IGNORECASE)
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 _MOST_CONTROL = 0.05  # of a text's characters; random bytes have 9 in 100
+_EMPTY = "it is empty, or has only headings or notices"
 _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "it is an old or locked Office file; save it as xlsx or CSV",
     b"%PDF": "it is a PDF; give the data that it was made from",
@@ -72,17 +72,20 @@ class Reading:
         if len(_CONTROL.findall(head)) > _MOST_CONTROL * len(head) + 1 and not json_values.looks_like_json(head):
             raise InputError("it is not text")
         if _MARKUP.match(head):
-            feed, entries = feeds.split_feed(io.BufferedReader(data).read(feeds.LARGEST_FEED + 1))
-            parse = partial(feeds.parse_entry, feed)
-            yield from ((None, parse, entry) for entry in entries)
+            yield from self._feed_entries(feeds.split_feed(io.BufferedReader(data).read(feeds.LARGEST_FEED + 1)))
         elif is_json or json_values.looks_like_json(head) or json_values.has_record_lines(head):
             yield from self._json_entries(json_values.values(data.text(encoding), head))
-        elif separator := tables.find_separator(head, self._options.columns, is_table=suffix in (".csv", ".tsv")):
-            yield from self._table_entries(tables.text_rows(data.text(encoding, newline=""), separator))
-        elif (top := head.split("\n")[: tables.HEADER_WITHIN]) and _are_ids(top):
+        elif dialect := tables.find_dialect(head, self._options.columns, is_table=suffix in (".csv", ".tsv")):
+            yield from self._table_entries(tables.text_rows(data.text(encoding, newline=""), *dialect))
+        elif fields.are_bare_ids(head.split("\n")[: tables.HEADER_WITHIN]):
             raise InputError(fields.ONLY_AN_ID)
         else:
             yield from _line_entries(opening.lines(data.text(encoding)))
+
+    def _feed_entries(self, feed: feeds.Feed) -> Iterator[Entry]:
+        if feed.is_damaged:
+            self._note("its XML is damaged or cut short, so entries may be missing")
+        return ((None, partial(feeds.parse_entry, feed.about), entry) for entry in feed.entries)
 
     def _json_entries(self, values: json_values.Values) -> Iterator[Entry]:
         for line, value in values:
@@ -97,24 +100,26 @@ class Reading:
 
     def _workbook_entries(self, file: IO[bytes]) -> Iterator[Entry]:
         """Sheets of notes and charts may stand beside the posts."""
-        refusals = {}
-        for count, (name, rows) in enumerate(workbooks.sheets(file), 1):  # noqa: B007
-            self._sheet = self.path.with_name(f"{self.path.name} [{name.replace('/', ' ')}]")
+        refusals, has_table = {}, False
+        for name, rows in workbooks.sheets(file):
+            self._sheet = Path(f"{self.path} [{name}]")
             try:
-                yield from self._table_entries(rows)
+                for entry in self._table_entries(rows):
+                    has_table = True
+                    yield entry
             except InputError as error:
                 refusals[name] = error
-        if refusals and len(refusals) == count:
+        if refusals and not has_table:
             raise next(iter(refusals.values()))
-        self._rejections.notes += [
-            f"{self.path}: sheet '{name}' was not read: {why}." for name, why in refusals.items()
-        ]
+        for name, reason in refusals.items():
+            self._note(f"sheet '{name}' was not read: {reason}")
 
     def _accounted(self, entries: Iterator[Entry]) -> Iterator[Post]:
         """A file without one post is an error. Otherwise its faults are added to the others'."""
         count = undated = unsigned = 0
         try:
-            for count, post in enumerate(self._parsed(entries), 1):  # noqa: B007
+            for post in self._parsed(entries):
+                count += 1
                 undated += post.created_at is None
                 unsigned += post.author.handle is None
                 yield post
@@ -123,16 +128,17 @@ class Reading:
         except InputError as error:
             raise NoPostsError(self.path, str(error)) from None
         if not count:
-            fault = next(
-                iter(self._faults.first), Rejection(self.path, None, "it is empty, or has only headings or notices")
-            )
+            fault = self._faults.first[0] if self._faults.first else Rejection(self.path, None, _EMPTY)
             raise NoPostsError(self.path, fault.reason, ", ".join(fault.place))
         self._rejections.extend(self._faults)
-        missing = Counter({field: lost for field, lost in (("time", undated), ("author", unsigned)) if lost < count})
-        self._rejections.notes += [
-            f"{self.path}: no readable {field} in {lost:,} of {count:,} posts, which are kept without."
-            for field, lost in (missing + self._loose.unreadable).items()
-        ]
+        if undated == count and self._loose.may_have_missed_times:
+            self._note("no times were recognised; if a column has them, name it with --column created_at=NAME")
+        missing = {field: lost for field, lost in (("time", undated), ("author", unsigned)) if 0 < lost < count}
+        for field, lost in (missing | self._loose.unreadable).items():
+            self._note(f"'{field}' is missing or unreadable in {lost:,} of {count:,} posts, which were kept without it")
+
+    def _note(self, sentence: str) -> None:
+        self._rejections.notes.append(f"{self.path}: {sentence}.")
 
     def _parsed(self, entries: Iterator[Entry]) -> Iterator[Post]:
         """Records dated like 03/04/2024 wait until the file's other dates have shown which number is the day."""
@@ -175,9 +181,3 @@ def _parse_line(post_id: int, line: str | None) -> Post:
     if line is None or BAD_BYTES.search(line):
         raise InputError(TOO_LARGE if line is None else UNDECODABLE)
     return fields.post(post_id, line.lstrip("\ufeff").strip(), PLAIN)
-
-
-def _are_ids(lines: list[str]) -> bool:
-    """The first line may be a heading, and the last cut short."""
-    filled = [line.strip() for line in lines if line.strip()]
-    return bool(filled) and all(map(fields.is_bare_id, filled[1:] or filled))

@@ -107,4 +107,4 @@ def _holds_records(value: object, key: str) -> bool:
 
 
 def refuse(value: object) -> Post:
-    raise InputError(fields.ONLY_AN_ID if fields.is_bare_id(fields.name(value) or "") else "it is not a JSON object")
+    raise InputError(fields.ONLY_AN_ID if fields.are_bare_ids(fields.names([value])) else "it is not a JSON object")

@@ -5,7 +5,7 @@ import io
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from engine.errors import InputError
 from engine.formats import columns, fields
@@ -17,38 +17,52 @@ HEADER_WITHIN = 30  # rows; room for a title and a page of notes above the table
 MOST_LINES = 2000  # in one row; beyond that, a quotation mark was left open
 
 _SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\x1f"  # a table of one column needs no quotes around its commas
 
 
-def find_separator(head: str, chosen: Mapping[str, str], *, is_table: bool) -> str | None:
-    """The separator under which a row names most fields. None if this is prose, and the file's name allows that."""
+class Dialect(NamedTuple):
+    separator: str
+    width: int  # of the header
+
+
+class _Header(NamedTuple):
+    """A row's claim to be the header. The strongest compares greatest."""
+
+    known: int  # how many fields it names
+    has_text: bool
+    filled: int
+    height: int  # 0 for the first row, -1 for the second
+    names: list[str]
+
+
+def find_dialect(head: str, chosen: Mapping[str, str], *, is_table: bool) -> Dialect | None:
+    """The separator under which a row names most fields. None if this is prose, unless `is_table` rules that out."""
     tops = {separator: _top(text_rows(io.StringIO(head, newline=""), separator)) for separator in _SEPARATORS}
-    best = max(tops, key=lambda separator: _header(tops[separator], chosen)[1])
-    place, (has_text, known, _) = _header(tops[best], chosen)
-    if known > 1 or (has_text and (is_table or place == 0 or "text" in chosen)):
-        return best
-    widths = {separator: min(map(len, top[-3:]), default=0) for separator, top in tops.items()}
-    widest = max(widths, key=widths.__getitem__)
-    is_grid = widths[widest] > 1 and len(tops[widest]) > 2 and len(set(map(len, tops[widest]))) == 1
-    return widest if is_table or chosen or (is_grid and (known or widest == "\t")) else None
+    headers = {separator: _header(top, chosen) for separator, top in tops.items()}
+    separator = max(headers, key=lambda separator: headers[separator][:3])
+    header, top = headers[separator], tops[separator]
+    is_grid = len(top) > 2 and len(header.names) > 1 and all(len(row) == len(header.names) for row in top)
+    is_headed = header.known > 1 or (header.has_text and header.height == 0)
+    if not (is_table or chosen or is_headed or (is_grid and (header.known or separator == "\t"))):
+        return None
+    return Dialect(separator if len(header.names) > 1 else _NO_SEPARATOR, len(header.names))
 
 
 def records(rows: Iterable[Row], chosen: Mapping[str, str]) -> Iterator[tuple[int, dict[str, str] | InputError]]:
     """Each row below the header. A table without a column of text is an error."""
-    filled = (row for row in rows if isinstance(row[1], InputError) or any(map(str.strip, row[1])))
+    filled = filter(_is_filled, rows)
     top = list(islice(filled, HEADER_WITHIN))
     if not top:
         return
-    cells_on_top = [[] if isinstance(cells, InputError) else cells for _, cells in top]
-    place, (has_text, _, _) = _header(cells_on_top, chosen)
-    header = cells_on_top[place]
+    _, has_text, _, height, header = _header(_top(top), chosen)
     if not has_text:
-        only_ids = all(len(row) == 1 and fields.is_bare_id(row[0].strip()) for row in cells_on_top[1:] or cells_on_top)
+        only_ids = fields.are_bare_ids(map(" ".join, _top(top)))
         raise InputError(fields.ONLY_AN_ID if only_ids else columns.why_no_text(header, chosen))
     found = columns.layout(header, chosen).columns
     for field in chosen.keys() - found:
         raise InputError(columns.no_such_column(chosen[field], header))
     places = {name: place for place, name in reversed(list(enumerate(header)))}
-    for line, cells in chain(top[place + 1 :], filled):
+    for line, cells in chain(top[1 - height :], filled):
         if isinstance(cells, InputError):
             yield line, cells
         elif any(map(str.strip, cells[len(header) :])):
@@ -61,30 +75,29 @@ def records(rows: Iterable[Row], chosen: Mapping[str, str]) -> Iterator[tuple[in
             yield line, {name: cells[place] for name, place in places.items()}
 
 
+def _is_filled(row: Row) -> bool:
+    return isinstance(row[1], InputError) or any(map(str.strip, row[1]))
+
+
 def _top(rows: Iterable[Row]) -> list[list[str]]:
-    filled = (cells for _, cells in rows if isinstance(cells, list) and any(map(str.strip, cells)))
-    return list(islice(filled, HEADER_WITHIN))
+    top = islice(filter(_is_filled, rows), HEADER_WITHIN)
+    return [[] if isinstance(cells, InputError) else cells for _, cells in top]
 
 
-def _header(rows: list[list[str]], chosen: Mapping[str, str]) -> tuple[int, tuple[bool, int, int]]:
-    """Which row is the header, and its claim: whether it names the text, how many fields, and its width."""
-    claims = []
-    for row in rows:
+def _header(rows: list[list[str]], chosen: Mapping[str, str]) -> _Header:
+    claims = [_Header(0, False, 0, 0, [])]
+    for place, row in enumerate(rows):
         found = columns.layout(row, chosen).columns
-        claims.append(("text" in found, len(found), len(row) if found else 0))
-    if not any(known for _, known, _ in claims):  # then the first of the fullest rows
-        filled = [sum(map(bool, row)) for row in rows] or [0]
-        return filled.index(max(filled)), (False, 0, 0)
-    return claims.index(max(claims)), max(claims)
+        claims.append(_Header(len(found), "text" in found, sum(map(bool, row)), -place, row))
+    return max(claims)
 
 
-def text_rows(text: TextIO, separator: str) -> Iterator[Row]:
+def text_rows(text: TextIO, separator: str, width: int = 0) -> Iterator[Row]:
     """A stray quotation mark would swallow the rows below it, so a row that goes wrong is read again as one line."""
     csv.field_size_limit(LARGEST_RECORD)
     source = enumerate(lines(text), 1)
     again: deque[tuple[int, str | None]] = deque()
     taken: list[tuple[int, str | None]] = []
-    width = 0
 
     def feed() -> Iterator[str]:
         size = 0
@@ -100,7 +113,6 @@ def text_rows(text: TextIO, separator: str) -> Iterator[Row]:
             for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
                 if len(taken) > 1 and len(cells) != width and width > 1 and _is_row(taken[-1][1], separator, width):
                     raise csv.Error
-                width = width if width > len(cells) or len(taken) > 1 else len(cells)
                 yield taken[0][0], _checked(cells)
                 taken.clear()
             return

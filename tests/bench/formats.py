@@ -1,0 +1,61 @@
+"""Time and peak memory of reading each format at two sizes: `python -m tests.bench.formats [--posts N]`.
+
+It reads a tenth of N invented posts and then N of them, each time in a process of its own.
+"""
+
+import argparse
+import random
+import resource
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from engine import Rejections
+from engine.formats.files import read_posts
+from tests.engine.formats.samples import WRITERS, items
+
+WORDS = "the a of in after says bridge ferry harbour flood mayor closed storm council police night road #Kesh @radio"
+
+
+def write(name, path, posts):
+    choose = random.Random(posts).choices
+    WRITERS[name](path, items(" ".join(choose(WORDS.split(), k=18)) for _ in range(posts)))
+
+
+def measure(path):
+    start = time.process_time()
+    posts = sum(1 for _ in read_posts(path, Rejections()))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return posts, time.process_time() - start, peak
+
+
+def apart(function, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def report(name, small, large):
+    columns = [f"{posts:,} | {seconds:.1f} | {peak:.0f}" for posts, seconds, peak in (small, large)]
+    print(f"| {name} | {' | '.join(columns)} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--posts", type=int, default=500_000)
+    parser.add_argument("--only", nargs="+", choices=WRITERS, default=WRITERS)
+    arguments = parser.parse_args()
+    print("| Format | Posts | CPU s | Peak MB | Posts | CPU s | Peak MB |\n|---|--:|--:|--:|--:|--:|--:|")
+    for name in arguments.only:
+        results = []
+        for posts in (arguments.posts // 10, arguments.posts):
+            with tempfile.TemporaryDirectory() as scratch:
+                apart(write, name, Path(scratch, name), posts)
+                results.append(apart(measure, Path(scratch, name)))
+        report(name, *results)
+
+
+if __name__ == "__main__":
+    main()

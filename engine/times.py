@@ -30,7 +30,7 @@ _EPOCH = re.compile(r"(\d{9,10}|\d{13}|\d{16}|\d{19})(?:\.\d+)?")  # seconds, or
 _SERIAL_DAY = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # a spreadsheet's date in a cell formatted as a number
 _DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
-_MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
+_MONTHS = {name: f"{n:02}" for n, name in enumerate(re.findall("...", "JanFebMarAprMayJunJulAugSepOctNovDec"), 1)}
 _DAY_AND_MONTH = re.compile(r"(?<![\d.:/-])(\d\d?)[./-] ?(\d\d?)[./-] ?\d\d")
 # dateutil reads "GMT+1" in the POSIX sense, as one hour behind; people mean one hour ahead.
 _NOISE = re.compile(r"(?:GMT|UTC)(?=[+-])|\([A-Za-z ]{7,}\)$|[·•]")
@@ -99,7 +99,8 @@ def parse_time(text: str, zone: tzinfo | None = UTC, order: DateOrder | None = N
     """A time in any usual spelling, in UTC. One without an offset is in `zone`, or local if that is None."""
     try:
         moment = _spelled_time(text.strip(), order)
-        moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+        if moment.tzinfo is not UTC:
+            moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
         if not 1 < moment.year < 9999:  # dateutil found no year, or no time zone could show it
             raise ValueError(text)
     except (ValueError, ArithmeticError, OSError):
@@ -110,7 +111,7 @@ def parse_time(text: str, zone: tzinfo | None = UTC, order: DateOrder | None = N
 def _spelled_time(text: str, order: DateOrder | None) -> datetime:
     if (twitter := _TWITTER.fullmatch(text)) and twitter[1] in _MONTHS:
         month, day, clock, offset, year = twitter.groups()
-        text = f"{year}-{_MONTHS.index(month) // 3 + 1:02}-{day}T{clock}{offset}"
+        text = f"{year}-{_MONTHS[month]}-{day}T{clock}{offset}"
     elif epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(float(text) / 10 ** max(len(epoch[1]) - 10, 0), UTC)
     elif _SERIAL_DAY.fullmatch(text):

@@ -40,7 +40,7 @@ def layout(names: Iterable[str], chosen: Mapping[str, str]) -> Layout:
 def why_no_text(names: Iterable[str], chosen: Mapping[str, str]) -> str:
     """Why these columns make no post, and what to do about it."""
     names = [name.strip() for name in names if name.strip()]
-    if layout(names, {}).columns.keys() <= {"id", "url"} and 0 < len(names) == len(layout(names, {}).columns):
+    if names and all(layout([name], {}).columns.keys() & {"id", "url"} for name in names):
         return ONLY_AN_ID
     if "text" in chosen:
         return no_such_column(chosen["text"], names)
@@ -66,4 +66,4 @@ def _known_names() -> tuple[dict[str, list[str]], set[str], set[str]]:
     known, marks = (
         {key: list(map(squeezed, text.split())) for key, text in names[part].items()} for part in ("fields", "marks")
     )
-    return known, set(marks["x"]), set(marks["twarc"])
+    return known, set(marks["x"] + marks["twarc"]), set(marks["twarc"])

@@ -33,6 +33,8 @@ def name(value: object) -> str | None:
     """An id, handle or code, which files write as a string or a whole number."""
     if type(value) is str:
         return value.strip() or None
+    if value is None:
+        return None
     if type(value) is int:
         return str(value)
     if type(value) is float and value.is_integer():
@@ -85,22 +87,30 @@ def text(value: object) -> str:
 def time(value: object, zone: tzinfo = UTC, order: DateOrder | None = None) -> datetime | None:
     if value is None or isinstance(value, datetime):
         return value
-    text = str(value)
-    return None if _NO_TIME.fullmatch(text) else parse_time(text, zone, order)
+    try:
+        return parse_time(str(value), zone, order)
+    except InputError:
+        if _NO_TIME.fullmatch(str(value)):
+            return None
+        raise
 
 
 def count(value: object) -> int | None:
+    if type(value) is int:
+        return value if 0 <= value < _LARGEST_COUNT else None
+    if value is None:
+        return None
     if type(value) is str:
         value = _number(value.strip())
-    return int(value) if (type(value) is int or type(value) is float) and 0 <= value < _LARGEST_COUNT else None
+    return int(value) if type(value) is float and 0 <= value < _LARGEST_COUNT else None
 
 
 def _number(written: str) -> float | None:
     """A count is whole, so `1.234` is over a thousand. Sites shorten it to `1.2K`."""
     if _GROUPED_NUMBER.fullmatch(written):
-        return int(re.sub(r"\D", "", written))
+        return float(re.sub(r"\D", "", written))
     if found := _DECIMAL_NUMBER.fullmatch(written):
-        return round(float(found[1].replace(",", ".")) * _SCALES[found[2].lower()])
+        return round(float(found[1].replace(",", ".")) * _SCALES[found[2].lower()], 0)
     return None
 
 

@@ -29,6 +29,7 @@ _DEEPEST_LIST = 8  # Telegram's export of a whole account, the deepest, has its 
 _MOST_MEMBERS = 100  # beside an object's list of posts; real replies have fewer than ten
 _LONGEST_INDENT = 80
 
+_strict = msgspec.json.Decoder()
 _lenient = json.JSONDecoder(strict=False)  # takes NaN, as pandas writes it, and raw tabs in strings
 
 
@@ -58,7 +59,7 @@ def _without_preamble(head: str) -> str:
 def _decode(source: str) -> Any:
     try:
         try:
-            return msgspec.json.decode(source)
+            return _strict.decode(source)
         except msgspec.DecodeError:
             mended = _ESCAPE.sub(lambda escape: "\ufffd" if escape["half"] else escape[0], source)
             return _lenient.decode(mended.lstrip("\ufeff").rstrip().removesuffix(","))  # `cat` keeps files' marks

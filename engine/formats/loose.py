@@ -52,7 +52,7 @@ class Loose:
         (self._order,) = orders
 
     def parse_object(self, record: Record) -> Post:
-        if record.get("network") in _NETWORKS and "id" in record and "text" in record:  # as Wiredesk wrote it
+        if _is_own(record):
             return plain.parse(record)
         found = self._plain(_flattened(record))
         # An object without an id is a fragment if its neighbours have one, and an error message if it is bare.
@@ -123,7 +123,7 @@ class Loose:
     def _as_repost(self, post: Record, found: Record) -> Record:
         """Each tool marks a repost in its own way."""
         if original := fields.record(found.get("original")):
-            return post | {"repost_of": self._plain(_flattened(original))}
+            return post | {"repost_of": original if _is_own(original) else self._plain(_flattened(original))}
         if "reposter_id" in found and post["network"] == bluesky.BLUESKY:
             repost = {"id": bluesky.repost_id(post["id"], found["reposter_id"]), "author": found.get("reposter")}
             when = self._time(found.get("reposted_at"))
@@ -153,6 +153,11 @@ class Loose:
         if order := date_order(text):
             self._orders_seen.add(order)
         return moment
+
+
+def _is_own(record: Record) -> bool:
+    """Whether Wiredesk wrote this, so that nothing in it needs interpreting."""
+    return record.get("network") in _NETWORKS and "id" in record and "text" in record
 
 
 def _flattened(record: Record) -> Record:

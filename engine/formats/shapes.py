@@ -1,6 +1,6 @@
 """Find the records inside a JSON value, and tell by its fields which parser each one needs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -25,21 +25,15 @@ class Shapes:
         self._status = twitter_v1.Parser()
         self._owner = {"screen_name": archive_owner}
 
-    def records(self, value: Any) -> Iterator[tuple[Parse, Any]]:
+    def records(self, value: Any) -> Iterable[tuple[Parse, Any]]:
         """Each record that claims to be a post, with its parser. Notices, likes and the like are passed over."""
         if type(value) is list:
-            for item in value:
-                yield from self.records(item)
-        elif type(value) is not dict:
-            yield refuse, value
-        elif twitter_v1.recognises(value):
-            yield self._status, value
-        elif parse := _parser(value):
-            yield parse, value
-        elif "text" in value:
-            yield self._other.parse_object, value
-        else:
-            yield from self._contents(value)
+            return (found for item in value for found in self.records(item))
+        if type(value) is not dict:
+            return [(refuse, value)]
+        if parse := self._status if twitter_v1.recognises(value) else _parser(value):
+            return [(parse, value)]
+        return [(self._other.parse_object, value)] if "text" in value else self._contents(value)
 
     def _contents(self, value: Record) -> Iterator[tuple[Parse, Any]]:
         if type(value.get("tweet")) is dict and twitter_v1.recognises(value["tweet"]):  # an X archive

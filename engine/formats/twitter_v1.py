@@ -11,7 +11,8 @@ _REMEMBERED_ORIGINALS = 20_000
 def recognises(record: Record) -> bool:
     """twscrape and TAGS borrow `id_str` for shapes of their own."""
     if "id_str" in record:
-        return "rawContent" not in record and "from_user" not in record
+        has_words = "text" in record or "full_text" in record or "retweeted_status" in record
+        return has_words and "from_user" not in record
     return "retweeted_status" in record or fields.inner(record, "user", "screen_name") is not None
 
 
@@ -29,19 +30,19 @@ class Parser:
         self._originals: dict[str, Post] = {}
 
     def __call__(self, record: Record) -> Post:
-        embedded = fields.record(record.get("retweeted_status"))
-        if not embedded:
+        embedded = record.get("retweeted_status")
+        if not embedded or type(embedded) is not dict:
             return _status(record)
         post_id = _id(record)
         repost = Post(post_id, "", fields.network(post_id, X), _author(record), fields.time(record.get("created_at")))
         return repost.reposting(self._original(embedded))
 
     def _original(self, record: Record) -> Post:
-        original = self._originals.get(_id(record))
+        original = self._originals.get(post_id := _id(record))
         if original is None:
             if len(self._originals) >= _REMEMBERED_ORIGINALS:
                 self._originals.clear()
-            original = self._originals[_id(record)] = _status(record)
+            original = self._originals[post_id] = _status(record)
         return original
 
 
@@ -49,25 +50,24 @@ def _id(record: Record) -> str:
     return fields.post_id(record.get("id_str") or record.get("id"))  # JavaScript tools round the numeric one
 
 
-def _reference(record: Record, field: str) -> str | None:
-    return fields.name(record.get(f"{field}_str") or record.get(field))
+def _addresses(items: object, key: str, fallback: str) -> tuple[str, ...]:
+    return fields.addresses([item.get(key) or item.get(fallback) for item in fields.records(items)]) if items else ()
 
 
 def _author(record: Record) -> Author:
     user = fields.record(record.get("user"))
     return Author(
-        handle=fields.name(user.get("screen_name")) or _reference(user, "id"),
+        handle=fields.name(user.get("screen_name")) or fields.name(user.get("id_str") or user.get("id")),
         followers=fields.count(user.get("followers_count")),
         posts=fields.count(user.get("statuses_count")),
     )
 
 
 def _status(record: Record) -> Post:
-    whole = record | fields.record(record.get("extended_tweet"))
+    whole = record | fields.record(record["extended_tweet"]) if "extended_tweet" in record else record
     text = unescape(fields.text(whole.get("full_text") or whole.get("text")))
     entities = fields.record(whole.get("entities"))
-    media = fields.records((fields.record(whole.get("extended_entities")) or entities).get("media"))
-    links = [link.get("expanded_url") or link.get("url") for link in fields.records(entities.get("urls"))]
+    attached = fields.record(whole.get("extended_entities")) or entities
     return fields.post(
         _id(record),
         text,
@@ -75,11 +75,11 @@ def _status(record: Record) -> Post:
         author=_author(record),
         created_at=fields.time(record.get("created_at")),
         lang=record.get("lang"),
-        links=fields.addresses(links) if entities else None,
-        pictures=fields.addresses([item.get("media_url_https") or item.get("media_url") for item in media]),
+        links=_addresses(entities.get("urls"), "expanded_url", "url") if entities else None,
+        pictures=_addresses(attached.get("media"), "media_url_https", "media_url"),
         sensitive=record.get("possibly_sensitive") is True,
-        quote_of=_reference(record, "quoted_status_id"),
-        reply_to=_reference(record, "in_reply_to_status_id"),
+        quote_of=fields.name(record.get("quoted_status_id_str") or record.get("quoted_status_id")),
+        reply_to=fields.name(record.get("in_reply_to_status_id_str") or record.get("in_reply_to_status_id")),
         reposts=fields.count(record.get("retweet_count")),
         likes=fields.count(record.get("favorite_count")),
         replies=fields.count(record.get("reply_count")),

@@ -1,0 +1,144 @@
+"""Tables as tools write them and as people save them."""
+
+from datetime import UTC, datetime, time
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from engine import DateOrder, InputError, ReadOptions
+from tests.engine.formats import samples
+from tests.engine.formats.samples import items, read, write_table, write_text, write_workbook
+
+ONE, TWO, THREE = ITEMS = items()
+CLEAN = """id,text,created_at,author,followers
+1,"Quay floods,\nagain",2024-03-04T18:00Z,anna,1200
+2,Shut,2024-03-25T09:05Z,tom,7
+"""
+
+
+@pytest.fixture
+def table(tmp_path):
+    return lambda content, **options: read(write_text(tmp_path / "posts.csv", content), **options)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        'Flood posts;;\n;;\nID;Text;Created At;Author;Followers\n1;"Quay floods,\nagain";04.03.2024 18:00;@anna;1.200\n'
+        ";;;;\n2;Shut;25.03.2024 09:05;@tom;7\n",
+        'sep=|\nid|tweet|Date (UTC)|Username|followers_count\n1.0|"Quay floods,\nagain"|3/4/24 6:00 PM|anna|1.2K\n'
+        "2.0|Shut|3/25/24 9:05 AM|tom|7.0\n",
+        "Time, Date, User, Message, id, followers,\n09:05, 25/03/2024, tom, Shut, 2, 7,\n"
+        '18:00, 04/03/2024, anna, "Quay floods,\nagain", 1, "1,200",\n',
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n2,", "\n\ufeffid,text,created_at,author,followers\n2,"),
+    ],
+)
+def test_table_as_people_save_it_reads_like_a_clean_one(table, saved):
+    posts, rejections = table(saved)
+    assert sorted(posts, key=lambda post: post.order) == table(CLEAN)[0]
+    assert (rejections.count, rejections.notes) == (0, [])
+
+
+def test_doubtful_dates_need_the_option(table):
+    content = "text,date\nQuay floods,03/04/2024\nShut,05/04/2024\n"
+    with pytest.raises(InputError, match=r"line 2: '03/04/2024' could be .*--dates day-first or --dates month-first"):
+        table(content)
+    assert [post.created_at.month for post in table(content, dates=DateOrder.DAY_FIRST)[0]] == [4, 4]
+    assert [post.created_at.month for post in table(content, dates=DateOrder.MONTH_FIRST)[0]] == [3, 5]
+    assert [post.created_at.month for post in table(content.replace("/", "."))[0]] == [4, 4]
+    with pytest.raises(InputError, match="both orders"):
+        table(content + "a,25/04/2024\nb,04/25/2024\n")
+
+
+def test_zone_applies_only_to_times_without_an_offset(table):
+    posts, _ = table("text,date\na,2024-07-01 12:00\nb,2024-07-01 12:00Z\n", zone=ZoneInfo("Europe/Paris"))
+    assert [post.created_at.hour for post in posts] == [10, 12]
+
+
+def test_columns_can_be_named(table):
+    content = "Who,Remark,Text,Logged\nanna,Quay floods,ignored,2024-03-25\n"
+    assert "--column created_at=NAME" in table(content)[1].notes[0]
+    (post,), _ = table(content, columns={"text": "remark", "author": "Who", "created_at": "Logged"})
+    assert (post.text, post.author.handle, post.created_at.day) == ("Quay floods", "anna", 25)
+    with pytest.raises(InputError, match="no column 'Remarks'; give --column one of 'Who', 'Remark'"):
+        table(content, columns={"text": "Remarks"})
+    with pytest.raises(InputError, match="try 'text'"):
+        ReadOptions({"txt": "Remark"})
+
+
+@pytest.mark.parametrize("rounded", ["2.031E+18", "2,03E+18", "2031000000000000000"])
+def test_rounded_ids_never_merge_posts_and_an_address_restores_them(tmp_path, rounded):
+    twins = [ONE, TWO._replace(id=str(int(ONE.id) + 1))]
+    posts, _ = read(write_table(tmp_path / "a.csv", [samples.twarc_row(item) | {"id": rounded} for item in twins]))
+    assert len({post.key for post in posts}) == 2
+    posts, _ = read(write_table(tmp_path / "a.csv", [samples.fourcat_row(item) | {"id": rounded} for item in twins]))
+    assert [post.key for post in posts] == [f"x:{item.id}" for item in twins]
+
+
+@pytest.mark.parametrize("header", ["id,text", "tweet_id,text", "id_str,full_text"])
+def test_ids_that_restart_in_each_file_never_merge_posts(table, header):
+    assert table(f"{header}\n1,Quay floods\n")[0][0].key != table(f"{header}\n1,Bridge shut\n")[0][0].key
+
+
+def test_rows_without_ids_keep_their_identity_when_sorted(table):
+    rows = ["a,2024-03-25", "b,2024-03-26", "b,2024-03-26"]
+    forwards, backwards = ({post.key for post in table("\n".join(["text,date", *rows[::step]]))[0]} for step in (1, -1))
+    assert forwards == backwards
+    assert len(forwards) == 3
+
+
+@pytest.mark.parametrize("broken", ['2,"never closed, alas,anna', "2,too,many,cells", '2,"a"b,c,d'])
+def test_broken_row_costs_only_itself(table, broken):
+    posts, rejections = table(f'id,text,author\n1,first,anna\n{broken}\n3,third,tom\n4,"fourth, quoted",tom\n')
+    assert [post.text for post in posts] == ["first", "third", "fourth, quoted"]
+    assert [fault.line for fault in rejections.first] == [3]
+
+
+def test_text_that_nobody_quoted(table):
+    assert [post.text for post in table('id\ttext\n1\t"Go home," he said\n2\t"Never\n3\tend\n')[0]] == [
+        '"Go home," he said',
+        '"Never',
+        "end",
+    ]
+    assert [post.text for post in table("text\nQuay floods, again\n")[0]] == ["Quay floods, again"]
+
+
+def test_twarc_line_breaks_and_reposts(tmp_path):
+    original = {"referenced_tweets.retweeted.id": "1440713161355583000", "retweeted_username": "radio"}
+    (post,), _ = read(
+        write_table(tmp_path / "a.csv", [samples.twarc_row(ONE._replace(text="Quay\nfloods")) | original])
+    )
+    assert (post.text, post.author.handle, post.writer) == ("Quay\nfloods", "reader0", "radio")
+    assert post.original.created_at == datetime(2021, 9, 22, 16, 22, 39, tzinfo=UTC)
+
+
+def test_4cat_repost_and_lists(tmp_path):
+    extras = {"retweeted_user": "radio", "images": "https://a.example/1.jpg,https://a.example/2.mp4"}
+    (post,), _ = read(write_table(tmp_path / "a.csv", [samples.fourcat_row(ONE) | extras]))
+    assert (post.is_repost, post.writer, post.words, post.pictures) == (
+        True,
+        "radio",
+        ONE.text,
+        ("https://a.example/1.jpg",),
+    )
+
+
+def test_minet_bluesky_repost(tmp_path):
+    row = {"uri": ONE.uri, "timestamp_utc": ONE.time.timestamp(), "user_handle": ONE.handle, "text": ONE.text}
+    row |= {
+        "repost_by_user_did": "did:plc:b",
+        "repost_by_user_handle": "tom",
+        "repost_timestamp_utc": TWO.time.timestamp(),
+    }
+    (post,), _ = read(write_table(tmp_path / "a.csv", [row]))
+    assert (post.author.handle, post.created_at, post.original.key) == ("tom", TWO.time, f"bluesky:{ONE.uri}")
+
+
+def test_workbook_with_notes_a_title_and_typed_cells(tmp_path):
+    day = ONE.time.replace(hour=0, tzinfo=None)
+    rows = [["Flood"], [], ["Tweet ID", "Date", "Time", "Tweet"], *([2.031e18, day, time(12), text] for text in "ab")]
+    posts, rejections = read(write_workbook(tmp_path / "a.xlsx", Notes=[["Collected on Monday"]], Posts=rows))
+    assert [(post.text, post.created_at) for post in posts] == [("a", ONE.time), ("b", ONE.time)]
+    assert posts[0].key != posts[1].key
+    assert "sheet 'Notes' was not read" in rejections.notes[0]

@@ -12,6 +12,7 @@ from engine.export.json_lines import json_lines
 from engine.formats.plain import to_plain
 from engine.post import Post
 from engine.stories.story import Story
+from engine.summaries.summary import Summary
 
 EXPORT_FORMATS = ("markdown", "csv", "json")
 STORY_FORMATS = (*EXPORT_FORMATS, "snow")
@@ -86,6 +87,15 @@ def export_stories(stories: Iterable[Story], format: str, title: str = "Stories"
         "csv": spreadsheets.stories_csv(stories),
         "json": json_lines(map(Story.to_json, stories)),
         "snow": spreadsheets.stories_snow(stories),
+    }
+    return _chosen(format, writers)
+
+
+def export_summary(summary: Summary, format: str, title: str = "Summary") -> Export:
+    writers = {
+        "markdown": markdown.summary_markdown(summary, title),
+        "csv": spreadsheets.summary_csv(summary),
+        "json": json_lines(map(Summary.to_json, [summary])),
     }
     return _chosen(format, writers)
 

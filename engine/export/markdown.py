@@ -8,8 +8,10 @@ from urllib.parse import quote
 
 from engine.post import Post
 from engine.stories.story import Story
+from engine.summaries.summary import Role, Summary
 from engine.text.tokens import readable
 
+_ROLES = {Role.LATEST: "**Latest figure:** ", Role.DENIAL: "**Denial:** "}
 # Beyond CommonMark: tables, strike-through, maths, highlights and templates, which usual viewers add.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$={}^]|^[-+:]|(?:(?<=^\d)|(?<=^\d\d)|(?<=\d{3}))[.)](?= |$)")
 
@@ -33,6 +35,19 @@ def stories_markdown(stories: Iterable[Story], title: str) -> Iterator[str]:
             yield from _keywords(story.keywords)
 
 
+def summary_markdown(summary: Summary, title: str) -> Iterator[str]:
+    period = " to ".join(filter(None, dict.fromkeys(map(_time, (summary.first_at, summary.last_at)))))
+    yield f"# {_text(title)}\n\n"
+    yield _joined(f"posts: {summary.posts:,}", f"authors: {summary.authors:,}", f"reposts: {summary.reposts:,}", period)
+    if summary.note:
+        yield f"\n{_text(summary.note)}\n"
+    yield "\n" * bool(summary.sentences)
+    for point in summary.sentences:
+        yield _item(point.text, point.post, _ROLES.get(point.role, ""))
+        yield from ("  " + _item(figure.text, figure.post, "Earlier: ") for figure in point.earlier)
+    yield from _keywords(keyword.text for keyword in summary.keywords)
+
+
 def posts_markdown(posts: Iterable[Post], title: str) -> Iterator[str]:
     yield f"# {_text(title)}\n"
     for post in posts:
@@ -46,8 +61,9 @@ def posts_markdown(posts: Iterable[Post], title: str) -> Iterator[str]:
             yield "\n> " + "  \n> ".join(lines) + "\n"
 
 
-def _item(words: str, post: Post) -> str:
-    return f"- {_text(words)} ({_source(post)})\n"
+def _item(words: str, post: Post, mark: str = "") -> str:
+    source = ", ".join(filter(None, (_source(post), _time(post.created_at))))
+    return f"- {mark}{_text(words)} ({source})\n"
 
 
 def _keywords(keywords: Iterable[str]) -> Iterator[str]:

@@ -11,12 +11,14 @@ from engine.formats.columns import FIELDS
 from engine.formats.plain import to_plain
 from engine.post import Post
 from engine.stories.story import Story
+from engine.summaries.summary import Summary
 from engine.text.tokens import readable
 
 _STORY_COLUMNS = (
     *("slot", "rank", "story_id", "headline", "author", "url", "developments", "keywords", "authors", "reposts"),
     *("trend", "first_seen", "image", "lead_post_id", "post_ids"),
 )
+_SUMMARY_COLUMNS = ("kind", "rank", "text", "role", "accounts", "author", "created_at", "url", "post_id", "score")
 
 
 def posts_csv(posts: Iterable[Post]) -> Iterator[str]:
@@ -54,6 +56,16 @@ def stories_snow(stories: Iterable[Story]) -> Iterator[str]:
             story.image or "",
         )
         yield "\t".join(guard(" ".join(readable(cell).split())) for cell in cells) + "\n"
+
+
+def summary_csv(summary: Summary) -> Iterator[str]:
+    """The sentences, and below them the keywords."""
+    sentences = ({"kind": "sentence", "rank": n} | point.to_json() for n, point in enumerate(summary.sentences, 1))
+    keywords = (
+        {"kind": "keyword", "rank": n, "text": text, "score": round(score, 6)}
+        for n, (text, score) in enumerate(summary.keywords, 1)
+    )
+    return _csv(_SUMMARY_COLUMNS, (list(map(row.get, _SUMMARY_COLUMNS)) for row in chain(sentences, keywords)))
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:

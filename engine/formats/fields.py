@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime
 from hashlib import blake2b
 from typing import Any
 from unicodedata import normalize
@@ -11,7 +11,7 @@ from engine.errors import InputError
 from engine.post import PLAIN, Post
 from engine.text.language import language_of
 from engine.text.tokens import marked
-from engine.times import DateOrder, parse_time
+from engine.times import parse_time
 
 Record = dict[str, Any]
 
@@ -84,11 +84,12 @@ def text(value: object) -> str:
     return value
 
 
-def time(value: object, zone: tzinfo = UTC, order: DateOrder | None = None) -> datetime | None:
+def time(value: object, *conventions: Any) -> datetime | None:
+    """`conventions` are the zone and date order of `parse_time`, whose cache is quickest without them."""
     if value is None or isinstance(value, datetime):
         return value
     try:
-        return parse_time(str(value), zone, order)
+        return parse_time(str(value), *conventions)
     except InputError:
         if _NO_TIME.fullmatch(str(value)):
             return None
@@ -121,8 +122,10 @@ def address(value: object) -> str | None:
 
 def addresses(value: object) -> tuple[str, ...]:
     """Web addresses, from a list or a string of them."""
+    if not value:
+        return ()
     found = value.split() if type(value) is str else value if type(value) is list else ()
-    return tuple(dict.fromkeys(filter(None, map(address, found)))) if found else ()
+    return tuple(dict.fromkeys(filter(None, map(address, found))))
 
 
 def host(value: object) -> str | None:
@@ -171,14 +174,8 @@ def post(
     if tags:
         written = {tag.casefold() for tag in hashtags}
         hashtags += tuple(dict.fromkeys(tag for tag in tags if tag.casefold() not in written))
+    others["lang"] = language_of(words, name(lang))
+    others["hashtags"], others["mentions"] = hashtags, mentions
+    others["links"] = written_links if links is None else links
     id = post_id(id)
-    return Post(
-        id,
-        words,
-        network(id, source),
-        lang=language_of(words, name(lang)),
-        hashtags=hashtags,
-        mentions=mentions,
-        links=written_links if links is None else links,
-        **others,
-    )
+    return Post(id, words, network(id, source), **others)

@@ -19,6 +19,7 @@ from engine.times import AmbiguousDateError, DateOrder, date_order
 
 _NETWORKS = (X, bluesky.BLUESKY, MASTODON, RSS, TELEGRAM)
 _COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")
+_SIMPLE_FIELDS = {"id", "text", "created_at", "author", "followers", "lang"}
 _CLOCK = re.compile(r"\d\d?:\d\d")
 _DOTTED = re.compile(r"\d\. ?\d\d?\. ?\d\d")
 _LAYOUTS_REMEMBERED = 256  # a file has one set of keys, or a few
@@ -29,6 +30,7 @@ class Loose:
 
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
+        self._has_no_options = options == ReadOptions()
         self._order = options.dates
         self._orders_seen: set[DateOrder] = set()
         self.unreadable: Counter[str] = Counter()  # for each field, the records that lost it
@@ -54,6 +56,9 @@ class Loose:
     def parse_object(self, record: Record) -> Post:
         if _is_own(record):
             return plain.parse(record)
+        if self._is_clean(record):
+            self._has_ids = True
+            return plain.parse(record)
         found = self._plain(_flattened(record))
         # An object without an id is a fragment if its neighbours have one, and an error message if it is bare.
         if self._has_ids or not (found["created_at"] or found["author"] or "text" in record or self.options.columns):
@@ -70,6 +75,19 @@ class Loose:
         if record.get("network") == X:  # a spreadsheet may have rounded the ids since
             record["id"] = identity.identify(record.get("id"), record.get("url"), None, True).id
         return plain.parse(record)
+
+    def _is_clean(self, record: Record) -> bool:
+        """Whether `_plain` would change nothing, as in most JSON lines. Skipping it nearly halves their time."""
+        get = record.get
+        return (
+            record.keys() <= _SIMPLE_FIELDS
+            and self._has_no_options
+            and _is_word(get("id"))
+            and _is_word(get("author", "a"))
+            and str(get("created_at", "2000"))[:4].isdecimal()
+            and type(get("followers", 0)) is int
+            and "text" in record
+        )
 
     def _post(self, record: Record) -> Post:
         if record["id"] is None:
@@ -166,6 +184,10 @@ def _flattened(record: Record) -> Record:
     return (
         record | {f"{key}.{name}": item for key, value in nested for name, item in value.items()} if nested else record
     )
+
+
+def _is_word(value: object) -> bool:
+    return type(value) is str and value.replace("_", "").isalnum() and value not in cells.NOTHING
 
 
 def _is_something(value: object) -> bool:

@@ -1,5 +1,8 @@
 """The plain post shape: `id`, `text` and whatever else is known. Wiredesk both reads and writes it."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
 from engine.errors import InputError
@@ -8,35 +11,34 @@ from engine.formats.fields import Record
 from engine.post import PLAIN, Author, Post
 from engine.text.tokens import marked
 
+# Fields that a post keeps under the same name, and how each is read.
+_READERS: dict[str, Callable[[Any], object]] = {
+    "created_at": fields.time,
+    "observed_at": fields.time,
+    "lang": fields.name,
+    "tags": fields.names,
+    "links": fields.addresses,
+    "sensitive": lambda value: value is True,
+    "quote_of": fields.name,
+    "reply_to": fields.name,
+    "reposts": fields.count,
+    "likes": fields.count,
+    "replies": fields.count,
+}
+
 
 def parse(record: Record) -> Post:
-    """A record whose keys are exactly the shape's own. `columns` brings looser ones into this form."""
+    """A record whose keys are exactly the shape's own. `loose` brings other records into this form."""
     get = record.get
     text, pictures = fields.text(get("text")), fields.addresses(get("media"))
     if not (text.strip() or pictures or get("network")):  # a network's post may be a video and no more
         raise InputError("it has no text")
-    post = fields.post(
-        get("id"),
-        text,
-        fields.name(get("network")) or PLAIN,
-        author=Author(fields.name(get("author")), fields.count(get("followers")), fields.count(get("author_posts"))),
-        created_at=fields.time(get("created_at")),
-        observed_at=fields.time(get("observed_at")),
-        lang=get("lang"),
-        tags=fields.names(get("tags")),
-        links=None if get("links") is None else fields.addresses(get("links")),
-        pictures=pictures,
-        sensitive=get("sensitive") is True,
-        quote_of=fields.name(get("quote_of")),
-        reply_to=fields.name(get("reply_to")),
-        reposts=fields.count(get("reposts")),
-        likes=fields.count(get("likes")),
-        replies=fields.count(get("replies")),
-    )
-    if (url := fields.address(get("url"))) and url != post.link:
-        post = replace(post, url=url)
-    original = fields.record(get("repost_of"))
-    return post.reposting(parse(original | {"repost_of": None})) if original else post
+    author = Author(fields.name(get("author")), fields.count(get("followers")), fields.count(get("author_posts")))
+    given = {key: _READERS[key](value) for key, value in record.items() if key in _READERS and value is not None}
+    post = fields.post(get("id"), text, fields.name(get("network")) or PLAIN, author=author, pictures=pictures, **given)
+    if get("url") and get("url") != post.link:
+        post = replace(post, url=fields.address(get("url")))
+    return post.reposting(parse(fields.record(get("repost_of")) | {"repost_of": None})) if get("repost_of") else post
 
 
 def to_plain(post: Post) -> Record:

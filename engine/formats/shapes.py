@@ -31,9 +31,11 @@ class Shapes:
             return (found for item in value for found in self.records(item))
         if type(value) is not dict:
             return [(refuse, value)]
-        if parse := self._status if twitter_v1.recognises(value) else _parser(value):
-            return [(parse, value)]
-        return [(self._other.parse_object, value)] if "text" in value else self._contents(value)
+        if twitter_v1.recognises(value):
+            return [(self._status, value)]
+        if "text" in value and "account" not in value:
+            return [(x_v2.parse_flat if x_v2.recognises(value) else self._other.parse_object, value)]
+        return [(parse, value)] if (parse := _parser(value)) else self._contents(value)
 
     def _contents(self, value: Record) -> Iterator[tuple[Parse, Any]]:
         if type(value.get("tweet")) is dict and twitter_v1.recognises(value["tweet"]):  # an X archive
@@ -65,8 +67,6 @@ class Shapes:
 
 
 def _parser(record: Record) -> Parse | None:
-    if x_v2.recognises(record):
-        return x_v2.parse_flat
     if "legacy" in record or str(record.get("__typename")).startswith("Tweet"):
         return x_web.parse_result
     if "uri" in record and "record" in record:

@@ -13,7 +13,7 @@ def recognises(record: Record) -> bool:
     if "id_str" in record:
         has_words = "text" in record or "full_text" in record or "retweeted_status" in record
         return has_words and "from_user" not in record
-    return "retweeted_status" in record or fields.inner(record, "user", "screen_name") is not None
+    return "retweeted_status" in record or ("user" in record and "screen_name" in fields.record(record["user"]))
 
 
 def is_notice(record: Record) -> bool:
@@ -55,12 +55,9 @@ def _addresses(items: object, key: str, fallback: str) -> tuple[str, ...]:
 
 
 def _author(record: Record) -> Author:
-    user = fields.record(record.get("user"))
-    return Author(
-        handle=fields.name(user.get("screen_name")) or fields.name(user.get("id_str") or user.get("id")),
-        followers=fields.count(user.get("followers_count")),
-        posts=fields.count(user.get("statuses_count")),
-    )
+    get = fields.record(record.get("user")).get
+    handle = fields.name(get("screen_name") or get("id_str") or get("id"))
+    return Author(handle, fields.count(get("followers_count")), fields.count(get("statuses_count")))
 
 
 def _status(record: Record) -> Post:

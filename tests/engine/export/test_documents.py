@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import re
 from dataclasses import replace
 
@@ -8,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from engine import Export, Headline, InputError, Story, Trend, export_posts, export_stories, readable
+from engine import Export, Headline, InputError, Story, Trend, export_posts, export_stories, export_summary, readable
 from engine.formats.cells import guard, unguard
+from engine.summaries.summary import Figure, Keyword, Point, Role, Summary
 from tests.builders import NOON, post, reposts
 from tests.engine.formats.samples import WRITERS, items, read
 
@@ -102,7 +104,19 @@ def test_briefing():
     assert lines[2] == "### 1. Quay floods in Kesh"
     assert lines[3].startswith("[@radio](https://kesh.example/11) · authors: 2 · reposts: 0 · first seen 2026-03-")
     assert lines[3].endswith("[picture](https://pictures.example/quay_%281%29.jpg)")
-    assert lines[4:] == ["- Bridge is shut (@anna)", "Keywords: quay, \\#kesh\n"]
+    assert lines[4].startswith("- Bridge is shut (@anna, 2026-03-")
+    assert lines[5:] == ["Keywords: quay, \\#kesh\n"]
+
+
+def test_summary_in_each_format():
+    points = (Point("12 homes *flooded*", LEAD, 4, Role.LATEST, (Figure("3 homes", MORE),)), Point("=Shut", MORE, 1))
+    summary = Summary("kesh", "coverage", posts=9, sentences=points, keywords=(Keyword("quay", 0.5),))
+    briefing = "".join(export_summary(summary, "markdown"))
+    assert "\n- **Latest figure:** 12 homes \\*flooded\\* ([@radio](https://kesh.example/11), " in briefing
+    assert "\n  - Earlier: 3 homes (@anna, " in briefing
+    rows = [(row["kind"], row["text"], row["post_id"]) for row in csv.DictReader(export_summary(summary, "csv"))]
+    assert rows == [("sentence", "12 homes *flooded*", "11"), ("sentence", "'=Shut", "12"), ("keyword", "quay", "")]
+    assert [json.loads(line) for line in export_summary(summary, "json")] == [summary.to_json()]
 
 
 def test_stories_as_snow_and_csv():

@@ -29,7 +29,6 @@ _DURATIONS = re.compile(rf"(?:{_DURATION.pattern} ?)+")
 _EPOCH = re.compile(r"(\d{9,10}|\d{13}|\d{16}|\d{19})(?:\.\d+)?")  # seconds, or thousandths of them, and so on
 _SERIAL_DAY = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")  # a spreadsheet's date in a cell formatted as a number
 _DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
-_TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
 _MONTHS = {name: f"{n:02}" for n, name in enumerate(re.findall("...", "JanFebMarAprMayJunJulAugSepOctNovDec"), 1)}
 _DAY_AND_MONTH = re.compile(r"(?<![\d.:/-])(\d\d?)[./-] ?(\d\d?)[./-] ?\d\d")
 # dateutil reads "GMT+1" in the POSIX sense, as one hour behind; people mean one hour ahead.
@@ -109,9 +108,8 @@ def parse_time(text: str, zone: tzinfo | None = UTC, order: DateOrder | None = N
 
 
 def _spelled_time(text: str, order: DateOrder | None) -> datetime:
-    if (twitter := _TWITTER.fullmatch(text)) and twitter[1] in _MONTHS:
-        month, day, clock, offset, year = twitter.groups()
-        text = f"{year}-{_MONTHS[month]}-{day}T{clock}{offset}"
+    if text[19:26] == " +0000 " and text[4:7] in _MONTHS:  # Twitter's "Mon Mar 25 18:00:00 +0000 2024", by the million
+        text = f"{text[26:]}-{_MONTHS[text[4:7]]}-{text[8:10]}T{text[11:19]}Z"
     elif epoch := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(float(text) / 10 ** max(len(epoch[1]) - 10, 0), UTC)
     elif _SERIAL_DAY.fullmatch(text):

@@ -8,7 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from engine.errors import InputError
-from engine.post import PLAIN, Post
+from engine.post import PLAIN, Author, Post
 from engine.text.language import language_of
 from engine.text.tokens import marked
 from engine.times import parse_time
@@ -17,6 +17,7 @@ Record = dict[str, Any]
 
 LONGEST_TEXT = 100_000  # characters; four times the longest post that X allows
 ONLY_AN_ID = "it holds only an id"
+_NOBODY = Author()
 _LARGEST_COUNT = 2**53
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,15}")
 _DECIMAL_NUMBER = re.compile(r"(\d{1,15}(?:[.,]\d{1,17})?(?:[eE]\+?\d\d?)?) ?([kKmM]?)")
@@ -165,7 +166,17 @@ def post(
     lang: object = None,
     tags: Iterable[str] = (),
     links: tuple[str, ...] | None = None,
-    **others: Any,
+    author: Author = _NOBODY,
+    created_at: datetime | None = None,
+    observed_at: datetime | None = None,
+    url: str | None = None,
+    pictures: tuple[str, ...] = (),
+    sensitive: bool = False,
+    quote_of: str | None = None,
+    reply_to: str | None = None,
+    reposts: int | None = None,
+    likes: int | None = None,
+    replies: int | None = None,
 ) -> Post:
     """A post, with its language, hashtags, mentions and links read from its words where the source is silent."""
     if len(words) > LONGEST_TEXT:
@@ -174,8 +185,24 @@ def post(
     if tags:
         written = {tag.casefold() for tag in hashtags}
         hashtags += tuple(dict.fromkeys(tag for tag in tags if tag.casefold() not in written))
-    others["lang"] = language_of(words, name(lang))
-    others["hashtags"], others["mentions"] = hashtags, mentions
-    others["links"] = written_links if links is None else links
     id = post_id(id)
-    return Post(id, words, network(id, source), **others)
+    return Post(
+        id,
+        words,
+        network(id, source),
+        author,
+        created_at,
+        observed_at,
+        language_of(words, name(lang)),
+        url,
+        hashtags,
+        mentions,
+        links=written_links if links is None else links,
+        pictures=pictures,
+        sensitive=sensitive,
+        quote_of=quote_of,
+        reply_to=reply_to,
+        reposts=reposts,
+        likes=likes,
+        replies=replies,
+    )

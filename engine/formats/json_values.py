@@ -99,13 +99,18 @@ class _Document:
             raise self._damage
 
     def _items(self, depth: int, closer: str) -> Values:
+        is_lost = False
         while (next_character := self._next()) not in (closer, ""):
             line, resume = self._line, self._next_sibling()
             try:
+                is_lost = False
                 yield from self._pieces(depth)
             except InputError as error:
                 yield line, error
                 self._skip_to(resume)
+                is_lost = True
+        if next_character != closer and not is_lost:  # skipping a broken last record passes the closing bracket
+            self._damage = self._damage or EOFError()
         self._move(self._at + len(next_character))
 
     def _pieces(self, depth: int) -> Values:

@@ -12,7 +12,7 @@ from engine.post import PLAIN, Author, Post
 from engine.text.tokens import marked
 
 # Fields that a post keeps under the same name, and how each is read.
-_READERS: dict[str, Callable[[Any], object]] = {
+_READERS: dict[str, Callable[[Any], Any]] = {
     "created_at": fields.time,
     "observed_at": fields.time,
     "lang": fields.name,

@@ -134,7 +134,7 @@ class Reading:
         if undated == count and self._loose.may_have_missed_times:
             self._note("no times were recognised; if a column has them, name it with --column created_at=NAME")
         missing = {field: lost for field, lost in (("time", undated), ("author", unsigned)) if 0 < lost < count}
-        for field, lost in (missing | self._loose.unreadable).items():
+        for field, lost in (missing | self._loose.unreadable | self._shapes.unreadable).items():
             self._note(f"'{field}' is missing or unreadable in {lost:,} of {count:,} posts, which were kept without it")
 
     def _note(self, sentence: str) -> None:

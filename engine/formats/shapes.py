@@ -1,5 +1,6 @@
 """Find the records inside a JSON value, and tell by its fields which parser each one needs."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -21,6 +22,7 @@ class Shapes:
     """The shapes of one file. `other` parses the records that are no service's own."""
 
     def __init__(self, other: Loose, archive_owner: str | None = None) -> None:
+        self.unreadable: Counter[str] = Counter()  # for each field, the records that lost it
         self._other = other
         self._status = twitter_v1.Parser()
         self._owner = {"screen_name": archive_owner}
@@ -34,8 +36,15 @@ class Shapes:
         if twitter_v1.recognises(value):
             return [(self._status, value)]
         if "text" in value and "account" not in value:
-            return [(x_v2.parse_flat if x_v2.recognises(value) else self._other.parse_object, value)]
+            return [(self._flat_post if x_v2.recognises(value) else self._other.parse_object, value)]
         return [(parse, value)] if (parse := _parser(value)) else self._contents(value)
+
+    def _flat_post(self, record: Record) -> Post:
+        """The posts of a reply that is too large or broken to take whole come here too, without its `includes`."""
+        post = x_v2.parse_flat(record)
+        if post.author.handle and post.author.handle == fields.name(record.get("author_id")):
+            self.unreadable["username"] += 1
+        return post
 
     def _contents(self, value: Record) -> Iterator[tuple[Parse, Any]]:
         if type(value.get("tweet")) is dict and twitter_v1.recognises(value["tweet"]):  # an X archive

@@ -58,7 +58,7 @@ def _destination(selection: Selection, format: str | None, path: Path | None, ov
     format = "json" if selection.as_json else format
     if path is None or path == Path("-"):
         return Destination(format, None, False) if format else None
-    if path.resolve() in [file.resolve() for file in selection.files]:
-        raise InputError(f"{path} is being read, and the results would replace it; choose another name.")
     check_destination(path, overwrite=overwrite)
+    if path.exists() and any(path.resolve().is_relative_to(file.resolve()) for file in selection.files):
+        raise InputError(f"{path} is being read, and the results would replace it; choose another name.")
     return Destination(format or format_of(path), path, overwrite)

@@ -91,6 +91,21 @@ def test_broken_post_on_a_page_costs_only_itself_and_is_named(tmp_path):
     assert list(map(str, rejections.first)) == [f"{tmp_path / 'a.jsonl'}, line 1, record 2: it has no text"]
 
 
+def test_page_cut_before_its_authors_keeps_the_posts_and_says_what_they_lack(tmp_path):
+    content = json.dumps(samples.v2_page(ITEMS)).partition("username")[0]
+    posts, rejections = read(write_text(tmp_path / "a.json", content))
+    assert ([post.text for post in posts], rejections.count) == (TEXTS, 1)
+    assert "'username' is missing or unreadable in 3 of 3 posts" in rejections.notes[0]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_document_cut_between_records_is_reported(tmp_path, indent):
+    content = json.dumps(list(map(samples.status, ITEMS)), indent=indent).removesuffix("]")
+    posts, rejections = read(write_text(tmp_path / "a.json", content))
+    assert [post.text for post in posts] == TEXTS
+    assert ["cut short" in fault.reason for fault in rejections.first] == [True]
+
+
 @pytest.mark.parametrize("name", ["v1.jsonl", "telegram.json", "4cat.csv"])
 def test_download_cut_short_keeps_its_whole_posts(tmp_path, name):
     written = [f"Post number {n} of the night" for n in range(3000)]

@@ -101,7 +101,7 @@ class _Document:
     def _items(self, depth: int, closer: str) -> Values:
         is_lost = False
         while (next_character := self._next()) not in (closer, ""):
-            line, resume = self._line, self._next_sibling()
+            line, resume = self._line, self._next_sibling(depth)
             try:
                 is_lost = False
                 yield from self._pieces(depth)
@@ -172,20 +172,23 @@ class _Document:
             return False
         return error.msg.startswith("Unterminated") or error.pos > len(self._buffer) - len("\\ud83d\\ude00")
 
-    def _next_sibling(self) -> str:
-        """How the record after this one will begin: with the same indent, or else with the same first key."""
+    def _next_sibling(self, depth: int) -> str:
+        """A pattern for the start of the record after this one: the same indent, or else the same first key."""
         before = self._buffer[max(self._at - _LONGEST_INDENT, 0) : self._at]
         if "\n" in before and not (indent := before.rpartition("\n")[2]).strip():
-            return f"\n{indent}{{"
+            return rf"\n{indent}\{{"
+        if depth == 0:
+            return r"\n\{"
         opening = _OPENING.match(self._buffer, self._at)
-        return opening[0] if opening else "{"
+        return ", ?" + re.escape(opening[0] if opening else "{")
 
-    def _skip_to(self, opening: str) -> None:
+    def _skip_to(self, pattern: str) -> None:
+        search = re.compile(pattern).search
         self._move(min(self._at + 1, len(self._buffer)))
-        while (found := self._buffer.find(opening, self._at)) < 0 and not self._ended:
-            self._move(max(len(self._buffer) - len(opening), self._at))
+        while not (found := search(self._buffer, self._at)) and not self._ended:
+            self._move(max(len(self._buffer) - len(pattern), self._at))
             self._fill(_WINDOW)
-        self._move(found if found >= 0 else len(self._buffer))
+        self._move(found.start() if found else len(self._buffer))
 
     def _next(self) -> str:
         """The next character that matters, or "" at the end."""

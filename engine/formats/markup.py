@@ -10,6 +10,7 @@ from engine.formats import fields
 _BLOCKS = {"blockquote", "div", "figure", "h1", "h2", "h3", "h4", "h5", "h6", "li", "p", "pre", "td", "tr"}
 _UNSEEN = {"script", "style"}
 _EMPTY = {"br", "hr", "img"}
+_NO_TAG = re.compile(r"<(?![^<>]*>|!--)")  # html.parser takes quadratic time over tags that never close
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 
@@ -23,7 +24,7 @@ def render(html: str, without_class: str | None = None) -> Rendered:
     """The text, links and pictures of some HTML, leaving out the elements of one class."""
     page = _Page(without_class)
     try:
-        page.feed(html)
+        page.feed(_NO_TAG.sub("&lt;", html))
         page.close()
     except AssertionError:  # how html.parser refuses a malformed declaration
         raise InputError("its HTML is broken") from None

@@ -14,6 +14,7 @@ from engine.formats.opening import BAD_BYTES, LARGEST_RECORD, TOO_LARGE, UNDECOD
 Row = tuple[int, list[str] | InputError]  # its line, and its cells or what is wrong with it
 
 HEADER_WITHIN = 30  # rows; room for a title and a page of notes above the table
+MOST_COLUMNS = 16_384  # as many as Excel has
 MOST_LINES = 2000  # in one row; beyond that, a quotation mark was left open
 
 _SEPARATORS = ",;\t|"
@@ -138,4 +139,6 @@ def _unquoted(line: str | None, separator: str, width: int) -> list[str] | Input
 
 
 def _checked(cells: list[str]) -> list[str] | InputError:
+    if len(cells) > MOST_COLUMNS:
+        return InputError(f"it has more than {MOST_COLUMNS:,} cells")
     return InputError(UNDECODABLE) if BAD_BYTES.search("".join(cells)) else cells

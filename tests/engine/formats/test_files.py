@@ -229,6 +229,12 @@ def test_endless_nesting_costs_one_record(tmp_path, layout):
     assert [fault.reason for fault in rejections.first] == ["it is nested too deeply"]
 
 
+def test_endless_nesting_is_one_fault_and_not_one_for_each_level(tmp_path):
+    deep = '{"id":' * 20_000 + "2" + "}" * 20_000
+    posts, rejections = read(write_text(tmp_path / "a.json", f'[{{"id":1,"text":"a"}},{deep},{{"id":3,"text":"c"}}]'))
+    assert ([post.text for post in posts], rejections.count) == (["a", "c"], 1)
+
+
 def test_prose_with_commas_and_brackets_is_one_post_a_line(tmp_path):
     lines = [
         "[1/2] Quay floods, says mayor",

@@ -119,6 +119,12 @@ def test_mastodon_markup_becomes_text():
     )
 
 
+def test_tags_that_never_close_are_text():
+    assert (
+        mastodon.parse_status(samples.toot(ONE) | {"content": "<p>" + "<a " * 20_000}).text.split() == ["<a"] * 20_000
+    )
+
+
 def test_mastodon_boost_and_handles():
     post = mastodon.parse_status(
         samples.toot(TWO) | {"reblog": samples.toot(ONE) | {"account": {"acct": "a@far.example"}}}

@@ -88,7 +88,9 @@ def test_rows_without_ids_keep_their_identity_when_sorted(table):
     assert len(forwards) == 3
 
 
-@pytest.mark.parametrize("broken", ['2,"never closed, alas,anna', "2,too,many,cells", '2,"a"b,c,d'])
+@pytest.mark.parametrize(
+    "broken", ['2,"never closed, alas,anna', "2,too,many,cells", '2,"a"b,c,d', "2,wide" + "," * 20_000], ids=range(4)
+)
 def test_broken_row_costs_only_itself(table, broken):
     posts, rejections = table(f'id,text,author\n1,first,anna\n{broken}\n3,third,tom\n4,"fourth, quoted",tom\n')
     assert [post.text for post in posts] == ["first", "third", "fourth, quoted"]

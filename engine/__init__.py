@@ -3,29 +3,43 @@
 from engine.demo import SAMPLE_DAY
 from engine.desk import STORY_METHODS, WHOLE_PERIOD, Desk, ImportReport
 from engine.errors import InputError, QueryError, SettingsError, StoreError, WiredeskError
-from engine.formats.files import Rejections
+from engine.export.documents import (
+    EXPORT_FORMATS,
+    STORY_FORMATS,
+    Export,
+    check_destination,
+    export_posts,
+    export_stories,
+    export_summary,
+    format_of,
+)
+from engine.export.json_lines import json_lines
+from engine.formats.options import ReadOptions
 from engine.formats.plain import to_plain
+from engine.formats.rejections import Rejections
 from engine.post import Author, Post
 from engine.progress import Progress
 from engine.query import Query
 from engine.settings import Settings
 from engine.sources.collector import Collector
-from engine.sources.health import Fetched, Gap, SourceStatus, State, Status
+from engine.sources.health import Gap, SourceStatus, State, Status
 from engine.sources.wire import Wire
 from engine.stories.dossier import Dossier
 from engine.stories.story import Headline, Story, Trend
 from engine.summaries.cloud import CLOUD_WORDS, FONT_REMEDY, Cloud, word_cloud
 from engine.summaries.selection import MOST_SENTENCES, SUMMARY_METHODS
-from engine.summaries.summary import Figure, Keyword, Point, Role, Shared, Summary, Volume
+from engine.summaries.summary import Fetched, Figure, Keyword, Point, Role, Shared, Summary, Volume
 from engine.text.tokens import readable
 from engine.times import Period, parse_moment, parse_slot
 from engine.upkeep import Upkeep
 
 __all__ = [
     "CLOUD_WORDS",
+    "EXPORT_FORMATS",
     "FONT_REMEDY",
     "MOST_SENTENCES",
     "SAMPLE_DAY",
+    "STORY_FORMATS",
     "STORY_METHODS",
     "SUMMARY_METHODS",
     "WHOLE_PERIOD",
@@ -34,6 +48,7 @@ __all__ = [
     "Collector",
     "Desk",
     "Dossier",
+    "Export",
     "Fetched",
     "Figure",
     "Gap",
@@ -47,6 +62,7 @@ __all__ = [
     "Progress",
     "Query",
     "QueryError",
+    "ReadOptions",
     "Rejections",
     "Role",
     "Settings",
@@ -63,6 +79,12 @@ __all__ = [
     "Volume",
     "Wire",
     "WiredeskError",
+    "check_destination",
+    "export_posts",
+    "export_stories",
+    "export_summary",
+    "format_of",
+    "json_lines",
     "parse_moment",
     "parse_slot",
     "readable",

@@ -8,7 +8,9 @@ from typing import Self
 
 from engine.collection import Collection, InMemory
 from engine.errors import InputError, suggest
-from engine.formats.files import Rejections, read_posts
+from engine.formats.files import read_posts
+from engine.formats.options import ReadOptions
+from engine.formats.rejections import Rejections
 from engine.post import Post
 from engine.progress import Progress, no_progress
 from engine.query import Query
@@ -51,12 +53,16 @@ class Desk:
 
     @classmethod
     def from_files(
-        cls, paths: Iterable[Path], settings: Settings | None = None, progress: Progress = no_progress
+        cls,
+        paths: Iterable[Path],
+        settings: Settings | None = None,
+        progress: Progress = no_progress,
+        reading: ReadOptions | None = None,
     ) -> Self:
         """Only these files, in memory. No database is touched."""
         rejections = Rejections()
         settings = settings or Settings()
-        posts = chain.from_iterable(read_posts(path, rejections, progress) for path in paths)
+        posts = chain.from_iterable(read_posts(path, rejections, progress, reading) for path in paths)
         return cls(InMemory(map(Trusted(settings.trusted).mark, posts), progress), settings, progress, rejections)
 
     def close(self) -> None:
@@ -68,7 +74,7 @@ class Desk:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def import_files(self, paths: Iterable[Path]) -> ImportReport:
+    def import_files(self, paths: Iterable[Path], reading: ReadOptions | None = None) -> ImportReport:
         """Store the files' posts and find their stories. Running it again changes nothing, or finishes the job."""
         store = self._collection
         if not isinstance(store, Store):
@@ -76,7 +82,8 @@ class Desk:
         mark = Trusted(self.settings.trusted).mark
         rejected_before = self.rejections.count
         try:
-            counts = [store.add(map(mark, read_posts(path, self.rejections, self._progress))) for path in paths]
+            streams = (read_posts(path, self.rejections, self._progress, reading) for path in paths)
+            counts = [store.add(map(mark, stream)) for stream in streams]
         except InputError:
             store.catch_up(self.settings.slot_seconds, self._progress)  # the files before the bad one are kept, whole
             raise

@@ -76,14 +76,3 @@ class Status:
     sources: tuple[SourceStatus, ...]
     size: int = 0  # of the database, in bytes
     daily_growth: int = 0  # the share of that size which the last 24 hours' posts take
-
-
-@dataclass(frozen=True, slots=True)
-class Fetched:
-    """What one source gave when it was asked for a query."""
-
-    source: str
-    posts: int
-    oldest: datetime | None
-    newest: datetime | None
-    problem: str | None

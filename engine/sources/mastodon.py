@@ -56,7 +56,7 @@ class Mastodon(Source[MastodonSettings]):
         places: Cursor = {name: {} for name in names[:TIMELINES_PER_POLL]}
         for name, place in places.items():
             async for statuses in self._older(name, place):
-                yield parsed(parse_status, statuses)
+                yield _public(statuses)
         if places and not any("newest" in place for place in places.values()):
             await self._check_access()
 
@@ -155,7 +155,7 @@ class Mastodon(Source[MastodonSettings]):
 def _batch(statuses: list[Record], watchlist: Watchlist, recent: dict[str, str]) -> Batch:
     posts = []
     for status in statuses:
-        for post in filter(watchlist.matches, parsed(parse_status, [status])):
+        for post in filter(watchlist.matches, _public([status])):
             posts.append(post)
             recent.update(dict.fromkeys(_ids([status]), post.key))
     for number in list(recent)[:-RECHECKED]:
@@ -163,8 +163,15 @@ def _batch(statuses: list[Record], watchlist: Watchlist, recent: dict[str, str])
     return Batch(posts, edits=_edited(statuses))
 
 
+def _public(statuses: list[Record]) -> list[Post]:
+    """A token also opens posts meant only for its owner, which must not reach a newsroom."""
+    return parsed(
+        parse_status, [status for status in statuses if status.get("visibility") not in ("private", "direct")]
+    )
+
+
 def _edited(statuses: list[Record]) -> list[Post]:
-    return parsed(parse_status, [status for status in statuses if status.get("edited_at")])
+    return _public([status for status in statuses if status.get("edited_at")])
 
 
 def _ids(statuses: list[Record]) -> list[str]:

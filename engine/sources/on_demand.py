@@ -13,7 +13,7 @@ from engine.progress import Progress
 from engine.query import Query
 from engine.settings import Settings
 from engine.sources.base import Source
-from engine.sources.health import Fetched, SourceError
+from engine.sources.health import SourceError
 from engine.sources.http import new_pool
 from engine.sources.intake import as_history
 from engine.sources.registry import open_sources
@@ -23,6 +23,7 @@ from engine.store import changes, ledger, posts
 from engine.store.database import transaction
 from engine.store.worker import Worker
 from engine.stories.tracker import HISTORY
+from engine.summaries.summary import Fetched
 from engine.times import Period
 from engine.trusted import Trusted
 from engine.watchlist import Watchlist

@@ -12,13 +12,14 @@ from engine.query import Query, Role, Term
 from engine.settings import Settings, database_path
 from engine.source_settings import SourceSettings, XSettings, is_off
 from engine.sources.collector import is_collecting
-from engine.sources.health import Fetched, Gap, SourceStatus, State, Status
+from engine.sources.health import Gap, SourceStatus, State, Status
 from engine.sources.naming import Identity, identify
 from engine.store import ledger, live, posts, upkeep, watches
 from engine.store.database import explained
 from engine.store.search import Condition, matching
 from engine.store.stored import Store
 from engine.stories.tracker import ARCHIVE
+from engine.summaries.summary import Fetched
 from engine.times import ALL_TIME, DAY, Period, to_datetime
 from engine.watchlist import anchor, collectable
 

@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import Enum
 from typing import Any, NamedTuple
 
+import msgspec
+
 from engine.post import Post
 
 FEW_POSTS = 10  # with fewer in their authors' own words, no point can be called typical
@@ -64,6 +66,17 @@ class Volume(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Fetched:
+    """What one source gave when it was asked for a query."""
+
+    source: str
+    posts: int
+    oldest: datetime | None
+    newest: datetime | None
+    problem: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Summary:
     query: str
     method: str
@@ -79,6 +92,7 @@ class Summary:
     hashtags: tuple[Shared, ...] = ()
     links: tuple[Shared, ...] = ()
     nearby: tuple[Shared, ...] = ()  # hashtags to try when nothing matched
+    fetched: tuple[Fetched, ...] = ()  # set by a caller that asked the sources first
     note: str | None = None  # what a reader must know to judge it, such as that the posts are few
 
     def to_json(self) -> dict[str, Any]:
@@ -97,6 +111,7 @@ class Summary:
             "hashtags": [shared._asdict() for shared in self.hashtags],
             "links": [shared._asdict() for shared in self.links],
             "nearby": [shared._asdict() for shared in self.nearby],
+            "fetched": [msgspec.to_builtins(each) for each in self.fetched],
             "volume": self.volume
             and {"start": self.volume.start.isoformat(), "step": self.volume.step, "posts": list(self.volume.posts)},
         }

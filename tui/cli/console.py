@@ -1,27 +1,20 @@
 """The two streams: results on standard output, progress and warnings on standard error."""
 
-import json
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from engine import Progress, Rejections, readable
+from engine import Progress, Rejections, json_lines, readable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
 REJECTIONS_SHOWN = 20
 
-# JSON allows these raw, but terminals obey the first range and `str.splitlines` splits at the others.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
 
 def print_json(records: Iterable[object]) -> None:
-    for record in records:
-        line = json.dumps(record, ensure_ascii=False)
-        sys.stdout.write(_UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
+    sys.stdout.writelines(json_lines(records))
     sys.stdout.flush()
 
 
@@ -42,6 +35,8 @@ def report_rejections(rejections: Rejections) -> None:
         warn(f"Skipped {rejection}.")
     if rejections.count > REJECTIONS_SHOWN:
         warn(f"Skipped {rejections.count - REJECTIONS_SHOWN:,} more broken records.")
+    for note in rejections.notes[:REJECTIONS_SHOWN]:
+        warn(note)
 
 
 @contextmanager

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-import msgspec
 
 from engine import (
     CLOUD_WORDS,
+    EXPORT_FORMATS,
     FONT_REMEDY,
     MOST_SENTENCES,
     SUMMARY_METHODS,
@@ -16,15 +16,18 @@ from engine import (
     Settings,
     Summary,
     Wire,
+    export_summary,
     word_cloud,
 )
-from tui.cli.console import print_json, print_rich, warn
+from tui.cli.console import print_rich, warn
+from tui.cli.exporting import Destination, exporting
 from tui.cli.options import FILE, QueryCommand, Selection, selecting
 from tui.wording import clock, counted
 
 
 @click.command(cls=QueryCommand)
 @selecting
+@exporting(EXPORT_FORMATS)
 @click.option("--story", metavar="ID", help="Summarize this story, by the id that `wiredesk stories` shows.")
 @click.option(
     "--sentences", type=click.IntRange(1, MOST_SENTENCES), default=5, show_default=True, metavar="N", help="Points."
@@ -36,6 +39,7 @@ from tui.wording import clock, counted
 @click.option("--no-fetch", is_flag=True, help="Use only what is stored; ask no source.")
 def summarize(
     selection: Selection,
+    destination: Destination | None,
     story: str | None,
     sentences: int,
     keywords: int,
@@ -57,9 +61,9 @@ def summarize(
             keywords=max(keywords, CLOUD_WORDS),
             method=method,
         )
-    summary = replace(whole, keywords=whole.keywords[:keywords])
-    if selection.as_json:
-        print_json([summary.to_json() | {"fetched": msgspec.to_builtins(fetched)}])
+    summary = replace(whole, keywords=whole.keywords[:keywords], fetched=tuple(fetched))
+    if destination:
+        destination.write(export_summary(summary, destination.format, selection.title("Summary")))
     else:
         from tui.cli.summary_view import summary_blocks
 

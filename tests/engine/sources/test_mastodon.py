@@ -38,9 +38,10 @@ def test_post_seen_on_two_servers_is_stored_once(room, server):
     assert room.texts() == ["River is up #flood"]
 
 
-def test_full_text_needs_a_token(room):
+def test_token_searches_full_text_but_takes_no_private_post(room):
     server = room.add("mastodon", MastodonServer(), token=MastodonServer.TOKEN)
     server.post("The flood has reached the bridge")
+    server.statuses[server.post("Off the record: the flood is our fault")]["visibility"] = "direct"
     room.watch("flood")
     room.once()
     assert room.texts() == ["The flood has reached the bridge"]

@@ -30,7 +30,7 @@ from engine.summaries.cloud import CLOUD_WORDS, FONT_REMEDY, Cloud, word_cloud
 from engine.summaries.selection import MOST_SENTENCES, SUMMARY_METHODS
 from engine.summaries.summary import Fetched, Figure, Keyword, Point, Role, Shared, Summary, Volume
 from engine.text.tokens import readable
-from engine.times import Period, parse_moment, parse_slot
+from engine.times import DateOrder, Period, parse_moment, parse_slot
 from engine.upkeep import Upkeep
 
 __all__ = [
@@ -46,6 +46,7 @@ __all__ = [
     "Author",
     "Cloud",
     "Collector",
+    "DateOrder",
     "Desk",
     "Dossier",
     "Export",

@@ -6,7 +6,7 @@ from itertools import count
 
 from engine import Author, Desk, Post, Settings, to_plain
 from engine.collection import InMemory
-from engine.formats.files import Rejections
+from engine.formats.rejections import Rejections
 from engine.progress import no_progress
 from engine.text.tokens import marked
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from engine.errors import InputError
-from engine.formats.files import Rejections, read_posts
+from engine.formats.files import read_posts
+from engine.formats.rejections import Rejections
 from engine.post import REPLAY, Post
 from engine.source_settings import ReplaySettings
 from engine.sources.base import Batch, Cursor, Source, Wanted

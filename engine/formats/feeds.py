@@ -4,43 +4,62 @@ import io
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.errors import InputError
 from engine.formats import fields, markup
 from engine.formats.fields import Record
+from engine.formats.opening import is_utf8
 from engine.post import Author, Post
 
 RSS = "rss"
+LARGEST_FEED = 256 * 1024 * 1024  # bytes; feedparser holds a feed whole, and real ones have a few million
 LONGEST_SUMMARY = 500  # characters; some feeds carry whole articles, which would swamp the posts around them
 
 _LAST_WORD = re.compile(r"\s+\S{0,40}\Z")
+_LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
 _GLOBAL_ID = re.compile(r"(?:https?|tag|urn):", re.IGNORECASE)
+
+
+class Feed(NamedTuple):
+    about: Record
+    entries: list[Record]
+    is_damaged: bool  # its XML is not well formed, and the entries are what could be made of it
 
 
 def parse_feed(data: bytes) -> list[Post]:
     """The entries of a feed, in its order, apart from those that say nothing."""
-    feed, entries = split_feed(data)
+    feed = split_feed(data)
     posts = []
-    for entry in entries:
+    for entry in feed.entries:
         with suppress(InputError):
-            posts.append(parse_entry(feed, entry))
+            posts.append(parse_entry(feed.about, entry))
     return posts
 
 
-def split_feed(data: bytes) -> tuple[Record, list[Record]]:
-    """What a feed says of itself, and its entries."""
+def split_feed(data: bytes) -> Feed:
+    from xml.sax import SAXException
+
     import feedparser
 
+    if len(data) > LARGEST_FEED:
+        raise InputError(f"it is a feed of more than {LARGEST_FEED:,} bytes; split it")
+    if _LONG_ENTITY.search(data.replace(b"\0", b"")):
+        raise InputError("it defines entities that could swell without limit")
+    headers = {}
+    if not data.isascii() and is_utf8(data):
+        # At one bad byte feedparser would read the whole feed as Windows-1252.
+        data, headers = data.decode("utf-8-sig", "replace").encode(), {"content-type": "application/xml; charset=utf-8"}
     try:
         # Given a string or bytes, feedparser would try them as an address or a file name.
-        parsed = feedparser.parse(io.BytesIO(data), sanitize_html=False, resolve_relative_uris=False)
+        parsed = feedparser.parse(
+            io.BytesIO(data.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        )
     except (ValueError, OverflowError, LookupError, AssertionError):  # its lenient parser lets these out
         raise InputError("it is a damaged feed") from None
     if not parsed.get("version"):
         raise InputError("it is not an RSS or Atom feed")
-    return parsed.feed, parsed.entries
+    return Feed(parsed.feed, parsed.entries, isinstance(parsed.get("bozo_exception"), SAXException))
 
 
 def parse_entry(feed: Record, entry: Record) -> Post:
@@ -97,7 +116,7 @@ def _id(feed: Record, entry: Record, text: str) -> str:
     if guid:
         return f"{fields.host(link) or fields.host(feed.get('link')) or feed.get('title', '')}/{guid}"
     # Live blogs give every entry the same link.
-    return blake2b(f"{link or feed.get('title')}\0{entry.get('title') or text}".encode(), digest_size=12).hexdigest()
+    return fields.digest(link or feed.get("title"), entry.get("title") or text)
 
 
 def _time(entry: Record) -> datetime | None:

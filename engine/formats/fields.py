@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from hashlib import blake2b
 from typing import Any
+from unicodedata import normalize
 
 from engine.errors import InputError
-from engine.post import Post
+from engine.post import PLAIN, Author, Post
 from engine.text.language import language_of
 from engine.text.tokens import marked
 from engine.times import parse_time
@@ -14,8 +16,16 @@ from engine.times import parse_time
 Record = dict[str, Any]
 
 LONGEST_TEXT = 100_000  # characters; four times the longest post that X allows
+ONLY_AN_ID = "it holds only an id"
+_NOBODY = Author()
 _LARGEST_COUNT = 2**53
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,15}")
+_DECIMAL_NUMBER = re.compile(r"(\d{1,15}(?:[.,]\d{1,17})?(?:[eE]\+?\d\d?)?) ?([kKmM]?)")
+_SCALES = {"": 1, "k": 1000, "m": 1_000_000}
+_NO_TIME = re.compile(r"0?|-\d+|(?:000[01]|9999)-.*")  # programs write zero or the calendar's ends for "unknown"
+_X_ID = re.compile(r"[0-9]{15,19}")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
+_BARE_ID = re.compile(rf"[\"']?(?:\d+|{_ROUNDED.pattern}|at://\S+|https?://\S+)[\"']?,?")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f\x7f-\x9f]+", re.IGNORECASE)
 _HOST = re.compile(r"\w+://(?:[^/?#@]*@)?(?:www\.)?([\w.-]+)")
 
@@ -24,8 +34,12 @@ def name(value: object) -> str | None:
     """An id, handle or code, which files write as a string or a whole number."""
     if type(value) is str:
         return value.strip() or None
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        return str(int(value))
+    if value is None:
+        return None
+    if type(value) is int:
+        return str(value)
+    if type(value) is float and value.is_integer():
+        return f"{value:.15g}"  # a longer one keeps its exponent, and so shows that it was rounded
     return None
 
 
@@ -39,20 +53,67 @@ def post_id(value: object) -> str:
     return found
 
 
+def digest(*parts: object) -> str:
+    """An id for a record that has none, made from what tells it from others."""
+    return blake2b(normalize("NFKC", "\0".join(map(str, parts))).encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def is_x_id(value: object) -> bool:
+    """Whether this can be the id of a post on X since 2010, and so no row number."""
+    return _X_ID.fullmatch(name(value) or "") is not None
+
+
+def are_bare_ids(lines: Iterable[str]) -> bool:
+    """Whether these are only ids or addresses, perhaps under a heading."""
+    filled = list(filter(None, map(str.strip, lines)))
+    below = filled[1:] if len(filled) > 1 and len(filled[0].split()) <= 2 else filled
+    return bool(below) and all(map(_BARE_ID.fullmatch, below))
+
+
+def is_rounded(post_id: str) -> bool:
+    return "+" in post_id and _ROUNDED.fullmatch(post_id) is not None
+
+
+def network(post_id: str, claimed: str) -> str:
+    """A rounded id names no one post of its network. Plain posts are told apart by their content too."""
+    return PLAIN if is_rounded(post_id) else claimed
+
+
 def text(value: object) -> str:
     if type(value) is not str:
         raise InputError("it has no text")
     return value
 
 
-def time(value: object) -> datetime | None:
-    return None if value is None or value == "" else parse_time(str(value))
+def time(value: object, *conventions: Any) -> datetime | None:
+    """`conventions` are the zone and date order of `parse_time`, whose cache is quickest without them."""
+    if value is None or isinstance(value, datetime):
+        return value
+    try:
+        return parse_time(str(value), *conventions)
+    except InputError:
+        if _NO_TIME.fullmatch(str(value)):
+            return None
+        raise
 
 
 def count(value: object) -> int | None:
-    if type(value) is str and _GROUPED_NUMBER.fullmatch(value.strip()):
-        value = int(re.sub(r"\D", "", value))
-    return int(value) if (type(value) is int or type(value) is float) and 0 <= value < _LARGEST_COUNT else None
+    if type(value) is int:
+        return value if 0 <= value < _LARGEST_COUNT else None
+    if value is None:
+        return None
+    if type(value) is str:
+        value = _number(value.strip())
+    return int(value) if type(value) is float and 0 <= value < _LARGEST_COUNT else None
+
+
+def _number(written: str) -> float | None:
+    """A count is whole, so `1.234` is over a thousand. Sites shorten it to `1.2K`."""
+    if _GROUPED_NUMBER.fullmatch(written):
+        return float(re.sub(r"\D", "", written))
+    if found := _DECIMAL_NUMBER.fullmatch(written):
+        return round(float(found[1].replace(",", ".")) * _SCALES[found[2].lower()], 0)
+    return None
 
 
 def address(value: object) -> str | None:
@@ -62,8 +123,10 @@ def address(value: object) -> str | None:
 
 def addresses(value: object) -> tuple[str, ...]:
     """Web addresses, from a list or a string of them."""
+    if not value:
+        return ()
     found = value.split() if type(value) is str else value if type(value) is list else ()
-    return tuple(dict.fromkeys(filter(None, map(address, found)))) if found else ()
+    return tuple(dict.fromkeys(filter(None, map(address, found))))
 
 
 def host(value: object) -> str | None:
@@ -89,7 +152,10 @@ def inner(value: object, *keys: str) -> Any:
 
 def first(record: Record, *keys: str) -> Any:
     """The value of a field that goes by several names."""
-    return next((record[key] for key in keys if record.get(key) is not None), None)
+    for key in keys:
+        if (value := record.get(key)) is not None:
+            return value
+    return None
 
 
 def post(
@@ -100,7 +166,17 @@ def post(
     lang: object = None,
     tags: Iterable[str] = (),
     links: tuple[str, ...] | None = None,
-    **others: Any,
+    author: Author = _NOBODY,
+    created_at: datetime | None = None,
+    observed_at: datetime | None = None,
+    url: str | None = None,
+    pictures: tuple[str, ...] = (),
+    sensitive: bool = False,
+    quote_of: str | None = None,
+    reply_to: str | None = None,
+    reposts: int | None = None,
+    likes: int | None = None,
+    replies: int | None = None,
 ) -> Post:
     """A post, with its language, hashtags, mentions and links read from its words where the source is silent."""
     if len(words) > LONGEST_TEXT:
@@ -109,13 +185,24 @@ def post(
     if tags:
         written = {tag.casefold() for tag in hashtags}
         hashtags += tuple(dict.fromkeys(tag for tag in tags if tag.casefold() not in written))
+    id = post_id(id)
     return Post(
-        post_id(id),
+        id,
         words,
-        source,
-        lang=language_of(words, name(lang)),
-        hashtags=hashtags,
-        mentions=mentions,
+        network(id, source),
+        author,
+        created_at,
+        observed_at,
+        language_of(words, name(lang)),
+        url,
+        hashtags,
+        mentions,
         links=written_links if links is None else links,
-        **others,
+        pictures=pictures,
+        sensitive=sensitive,
+        quote_of=quote_of,
+        reply_to=reply_to,
+        reposts=reposts,
+        likes=likes,
+        replies=replies,
     )

@@ -11,17 +11,26 @@ def create_reading_tables(db: Database) -> None:
     db.table("pages").create({"id": int, "key": str, "since": float, "until": float, "body": bytes}, pk="id")
     db.table("pages").create_index(["key"], unique=True)
     db.execute("INSERT INTO meta VALUES ('revision', 0)")
-    # Pages quote posts, so whichever process withdraws or edits a post must take them with it.
-    db.execute(
-        """CREATE TRIGGER post_changed AFTER UPDATE OF body ON posts BEGIN
-            DELETE FROM pages WHERE (since <= old.at AND old.at < until)
-                OR EXISTS (SELECT 1 FROM posts WHERE original = old.id AND +at >= since AND +at < until);
-            UPDATE meta SET value = value + 1 WHERE name = 'revision';
-        END"""
+    db.table("pages").create_index(["since"])
+    # Pages quote posts, so whichever process withdraws, prunes or edits a post must take them with it.
+    _drop_pages(
+        db,
+        "post_unlisted AFTER UPDATE OF timeline ON posts WHEN old.timeline IS NOT NULL",
+        "since <= old.at AND old.at < until",
     )
+    _drop_pages(
+        db,
+        "post_edited AFTER UPDATE OF body ON posts WHEN old.timeline IS new.timeline",
+        """(since <= old.at AND old.at < until)
+        OR EXISTS (SELECT 1 FROM posts WHERE original = old.id AND +at >= since AND +at < until)""",
+    )
+    _drop_pages(db, "backlog_tracked AFTER DELETE ON backlog", "until > old.since")
+
+
+def _drop_pages(db: Database, trigger: str, stale: str) -> None:
     db.execute(
-        """CREATE TRIGGER backlog_tracked AFTER DELETE ON backlog BEGIN
-            DELETE FROM pages WHERE until > old.since;
+        f"""CREATE TRIGGER {trigger} BEGIN
+            DELETE FROM pages WHERE {stale};
             UPDATE meta SET value = value + 1 WHERE name = 'revision';
         END"""
     )

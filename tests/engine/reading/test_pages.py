@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from engine import UNRANKED, Desk, Mark, Period, Query, Scope, Trend
-from engine.store import changes, pages
+from engine.progress import no_progress
+from engine.store import changes, pages, upkeep
 from engine.store.database import transaction
 from engine.store.stored import Store
 from tests.builders import at, post, reposts
@@ -38,6 +39,16 @@ def test_a_withdrawn_post_leaves_no_words_in_a_kept_page(reader, path):
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("SELECT * FROM pages").fetchall() == []
     assert STRIKE[0] not in headlines(reader.page(FIRST_SLOT))
+
+
+def test_pruning_takes_the_kept_pages_of_its_posts_and_no_others(reader, path):
+    store(path, story(STRIKE) + story(FIRE, 300))
+    later = Scope(period=Period(at(300), at(315)))
+    assert reader.page(FIRST_SLOT).entries and reader.page(later).entries
+    with closing(Store(path)) as stored:
+        upkeep.prune(stored.db, at(60).timestamp(), no_progress)
+    assert reader.page(FIRST_SLOT).entries == []
+    assert reader.stored_page(later)
 
 
 def test_an_edit_reaches_the_kept_page_of_a_much_later_repost(reader, path):

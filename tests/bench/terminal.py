@@ -18,8 +18,6 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from textual import events
-
 from engine import Settings
 from engine.stories.ids import spell
 from tui.app.app import WiredeskApp
@@ -29,6 +27,7 @@ from tui.app.newsroom import Newsroom
 SIZE = (160, 50)
 SLOTS = 16
 GLANCE = 0.15  # seconds between keys, as from a quick hand
+TYPING = 1.5  # seconds for a query, in which the last search goes on ranking
 SEARCHES = ("police", "ukraine", "#ukraine", "president", '"breaking news"', "flood*", "lang:fr", "love -music", "the")
 
 timings = defaultdict(list)
@@ -75,6 +74,8 @@ async def timed(app, name, act, done):
 
 
 async def press(app, name, key, state, ready=lambda: True):
+    from textual import events  # after `tui.app`, which sets Textual's frame rate
+
     before = state()
     await timed(app, name, lambda: app.post_message(events.Key(key, None)), lambda: state() != before and ready())
 
@@ -102,22 +103,30 @@ async def browse(database, largest):
                 app, "move, until its posts are read", "j", lambda: stories.pane.subject.key, lambda: posts.clippings
             )
         for text in SEARCHES:
+            await asyncio.sleep(TYPING)
             await timed(
                 app,
                 "search, until the newest posts show",
                 lambda text=text: desk.search_for(text),
                 lambda text=text: str(getattr(stories.pane.subject, "query", "")) == text and posts.clippings,
             )
+        while not posts.clippings.whole:
+            await asyncio.sleep(0.1)
+        await scroll(app, posts, f"the search for '{SEARCHES[-1]}'")
         await timed(
             app,
             "open the largest story",
             lambda: desk.search_for(largest),
             lambda: getattr(stories.pane.subject, "id", "") == largest and posts.clippings,
         )
-        print(f"The largest story has {len(posts.clippings.posts):,} posts, in {len(posts.items):,} rows.")
-        desk.action_go_to("posts")
-        for key in ["j"] * 30 + ["pagedown"] * 30 + ["G", "g"]:
-            await press(app, "scroll its posts", key, lambda: posts.cursor)
+        await scroll(app, posts, "the largest story")
+
+
+async def scroll(app, posts, name):
+    print(f"There are {len(posts.clippings.posts):,} posts, in {len(posts.items):,} rows, in {name}.")
+    app.desk.action_go_to("posts")
+    for key in ["j"] * 20 + ["pagedown"] * 20 + ["G", "g"]:
+        await press(app, f"scroll {name}", key, lambda: posts.cursor)
 
 
 def main(database):

@@ -118,7 +118,7 @@ class DeskScreen(Panes):
             plain(period) if scope.is_ranked and (scope.period or not scope.latest) else "",
             "Esc goes back" if self.before_search else "",
         )
-        self.masthead.update(Content.assemble((" WIREDESK ", "bold reverse $text-primary"), " ", parts))
+        self.masthead.update(Content.assemble((" WIREDESK ", "bold reverse $text-primary"), " ", parts), layout=False)
 
 
 def _arrive(reader: Reader, scope: Scope) -> tuple[Scope, str]:

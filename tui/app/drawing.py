@@ -43,7 +43,7 @@ def searchable(words: Iterable[str]) -> Content:
 def story_row(entry: Entry) -> Row:
     story = entry.story
     facts = dotted(
-        Content.assemble(_spark(entry.spark), (TREND_MARKS[story.trend], _TREND_STYLES[story.trend])),
+        Content.assemble(spark(entry.spark), (TREND_MARKS[story.trend], _TREND_STYLES[story.trend])),
         counted(story.authors, "author") if story.authors else "reposts only",
         counted(entry.posts, "post"),
     )
@@ -56,7 +56,7 @@ def story_row(entry: Entry) -> Row:
     return Row(stacked(plain(story.headline.text, "bold" if entry.unread else ""), facts), gutter, spaced=True)
 
 
-def _spark(counts: tuple[int, ...]) -> Content:
+def spark(counts: tuple[int, ...]) -> Content:
     bars = (("▁", "$foreground 15%") if bar == " " else (bar, NAME) for bar in sparkline(counts))
     return Content.assemble(*bars, " ") if any(counts) else Content()
 

@@ -144,13 +144,18 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def _place(self, items: Sequence[T], cursor: int, top: int) -> None:
         self.items, self.cursor = items, cursor
-        last_top = self._top_showing(len(items) - 1) if items else 0
-        self.virtual_size = Size(0, self.scrollable_content_region.height + last_top)
-        self._scroll_to_row(min(max(top, 0), last_top))
+        self._scroll_to_row(top)
         self.refresh()
+        self.call_after_refresh(self._measure)  # it draws the last rows, which the reader need not wait for
 
     def _scroll_to_row(self, top: int) -> None:
-        self.scroll_target_y = self.scroll_y = top
+        self.scroll_target_y = self.scroll_y = min(top, self._measure()) if top > 0 else 0
+
+    def _measure(self) -> int:
+        """Size the scroll bar, and return the furthest row that can be at the top."""
+        furthest = self._top_showing(len(self.items) - 1) if self.items else 0
+        self.virtual_size = Size(0, self.scrollable_content_region.height + furthest)
+        return furthest
 
     def _top_showing(self, index: int) -> int:
         """The highest top row with which a row is still wholly in view."""

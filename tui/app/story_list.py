@@ -39,7 +39,9 @@ class StoryList(PostRows[Subject]):
         if isinstance(item, Entry):
             return story_row(item)
         return Row(
-            stacked(plain("All matching posts", "bold"), plain(str(item.query), MUTED)), Content("    "), spaced=True
+            stacked(plain("All matching posts", "bold"), plain("Enter reads them, and s summarizes them", MUTED)),
+            Content("    "),
+            spaced=True,
         )
 
     def identify(self, item: Subject) -> Hashable:

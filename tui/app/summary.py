@@ -14,13 +14,13 @@ from textual.widgets import Footer, Static
 
 from engine import SUMMARY_METHODS, Entry, Point, Reader, Scope, Summary
 from tui.app.brief import Passages, point_passage
-from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, heading, plain, stacked
+from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, heading, plain, spark, stacked
 from tui.app.newsroom import Newsroom, job
 from tui.app.post_rows import SearchFor
 from tui.app.row import Row
 from tui.app.rows import Rows
 from tui.app.story_pane import Subject
-from tui.wording import byline, clock, counted, one_line, sparkline
+from tui.wording import byline, clock, counted, one_line
 
 SENTENCES = 8
 BAR_CELLS = 10
@@ -125,7 +125,7 @@ def _numbers(summary: Summary) -> Content:
         counted(summary.posts, "post"),
         counted(summary.authors, "author"),
         f"{clock(first)} to {clock(last, first)}" if first and last else "",
-        Content.styled(sparkline(summary.volume.posts), NAME) if summary.volume else "",
+        spark(summary.volume.posts) if summary.volume else "",
     )
 
 

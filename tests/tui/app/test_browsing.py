@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from textual import events
 
 from engine import Order, Query
 from tests.tui.app.driving import demo
@@ -90,6 +91,16 @@ async def test_mouse_help_and_palette(path):
         await user.until(
             lambda: user.stories.cursor == 1 and user.desk.stories.pane.subject.key == user.stories.entry.key
         )
+        posts = user.posts
+        await user.press("k")
+        await user.until(lambda: len(posts.items) > 10)
+        posts.post_message(events.MouseScrollDown(posts, 2, 2, 0, 1, 0, False, False, False))
+        await user.until(lambda: posts.top == 1)
+        await user.see("Kesh · ")
+        await user.pilot.click("#brief", offset=(3, 4))
+        await user.see("Search: Kesh")
+        await user.press("escape")
+        await user.until(lambda: user.desk.before_search is None)
         await user.press("?")
         await user.see("Since I last looked", "Who posted it first?")
         await user.press("escape")

@@ -2,6 +2,7 @@ import os
 import select
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -22,7 +23,8 @@ def test_the_desk_says_why_it_cannot_open(wiredesk, args, reason):
     assert reason in run.err
 
 
-def test_the_demo_opens_on_a_terminal_and_leaves_nothing_behind(tmp_path):
+@pytest.mark.parametrize("quits", [True, False], ids=["quit", "terminated"])
+def test_the_demo_opens_on_a_terminal_and_leaves_nothing_behind(tmp_path, quits):
     ours, theirs = pytest.importorskip("pty").openpty()
     env = os.environ | {"TMPDIR": str(tmp_path), "WIREDESK_CONFIG": str(tmp_path / "missing.toml"), "LINES": "50"}
     command = [sys.executable, "-m", "tui.cli", "demo"]
@@ -32,8 +34,9 @@ def test_the_demo_opens_on_a_terminal_and_leaves_nothing_behind(tmp_path):
             while b"Marrow" not in seen:
                 assert select.select([ours], [], [], PATIENCE)[0], seen
                 seen += os.read(ours, 1 << 16)
-            os.write(ours, b"q")
-            while process.poll() is None:
+            os.write(ours, b"q") if quits else process.terminate()
+            deadline = time.monotonic() + PATIENCE
+            while process.poll() is None and time.monotonic() < deadline:
                 if select.select([ours], [], [], 0.05)[0]:
                     seen += os.read(ours, 1 << 16)
         finally:

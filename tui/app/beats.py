@@ -67,6 +67,8 @@ class Beats(Rows[Beat]):
                 self.move_to(0)
 
     async def add(self, text: str) -> None:
+        if not text:
+            return
         query = await self._newsroom.quick.write(lambda reader: reader.wire.watch(text))
         await self.load()
         self.move_to(next((n for n, beat in enumerate(self.items) if beat.query == query), self.cursor))

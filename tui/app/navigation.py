@@ -38,6 +38,7 @@ class MainScreen(DeskScreen):
     async def start(self, text: str) -> None:
         stamp = await self.newsroom.quick.read(Reader.stamp)
         await self.beats.load()
+        await self.beats.recount()
         await (self.search(text) if text else self.move(lambda _, here: here))
         await (self.status.check() if self.newsroom.archive else self.follow(stamp))
 

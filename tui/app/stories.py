@@ -39,6 +39,7 @@ class Stories(Horizontal):
         self.scope = Scope()
         self.is_search = False
         self._ranked = asyncio.Event()
+        self.set_aside: str | None = None  # the story just marked unread, which leaving it must not undo
         self._arrived: set[str] = set()  # since the list was last in rank order
 
     def compose(self) -> ComposeResult:
@@ -89,7 +90,10 @@ class Stories(Horizontal):
     @on(Rows.Moved, "#stories")
     def _read_story(self, event: Rows.Moved) -> None:
         self.pane.open(self.list.current)
-        self.mark_read([item for item in (event.left, self.list.current) if isinstance(item, Entry)])
+        seen = [item for item in (event.left, self.list.current) if isinstance(item, Entry)]
+        self.mark_read([entry for entry in seen if entry.key != self.set_aside])
+        if event.left is not self.list.current:
+            self.set_aside = None
 
     @job("page")
     async def _fetch(self, scope: Scope) -> None:

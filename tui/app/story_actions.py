@@ -55,6 +55,7 @@ class WorkingStories(Stories):
 
     def action_toggle_read(self) -> None:
         if entry := self.list.entry:
+            self.set_aside = entry.key
             self.mark_read([entry], entry.unread)
 
     def action_read_all(self) -> None:

@@ -39,6 +39,14 @@ async def test_read_star_mute_and_theme_outlast_the_app(news):
         await user.see("Since ", "No story in this period")
 
 
+async def test_a_story_marked_unread_stays_so_when_it_is_left(news):
+    async with opened_on(news) as user:
+        await user.press("j", "u", "j")
+        await user.until(lambda: [entry.unread for entry in user.stories.entries] == [False, True, False])
+        await user.press("k")
+        await user.until(lambda: not user.stories.entry.unread)
+
+
 async def test_beats_are_added_counted_and_removed(news):
     async with opened_on(news, Settings(watch=("mill",), sources=())) as user:
         await user.answer("a", "-rail")

@@ -37,7 +37,7 @@ class Replay(Source[ReplaySettings]):
             while True:
                 played = posts[done : min(due, done + MOST_POSTS)]
                 cursor["played"] = done = done + len(played)
-                yield Batch(list(map(_replayed, played)))
+                yield Batch(list(map(replayed, played)))
                 if done >= due:
                     break
             if wanted.once:
@@ -53,7 +53,7 @@ class Replay(Source[ReplaySettings]):
             raise SourceError(State.BROKEN, str(error).rstrip(".")) from None
 
 
-def _replayed(post: Post) -> Post:
+def replayed(post: Post) -> Post:
     """Under a source of its own, so that it is never taken for the real post, or the real post for it."""
-    original = post.repost_of and _replayed(post.repost_of)
+    original = post.repost_of and replayed(post.repost_of)
     return replace(post, source=REPLAY, url=post.link, repost_of=original)

@@ -3,9 +3,15 @@ from pathlib import Path
 
 import pytest
 from textual import events
+from textual.keys import format_key
 
 from engine import Order, Query
 from tests.tui.app.driving import demo
+from tui.app.app import WiredeskApp
+from tui.app.beats import Beats
+from tui.app.navigation import MainScreen
+from tui.app.post_rows import PostRows
+from tui.app.story_actions import WorkingStories
 
 pytestmark = pytest.mark.anyio
 
@@ -83,6 +89,14 @@ async def test_a_keyphrase_searches_and_both_papers_methods_switch_on(path):
         await user.see("Stories by twibing")
         await user.settled()
         assert all(entry.story.posts for entry in user.stories.entries)
+
+
+def test_the_manual_names_every_command_key():
+    manual = (Path(__file__).parents[3] / "docs" / "terminal.md").read_text("utf-8")
+    owners = MainScreen, WorkingStories, PostRows, Beats, WiredeskApp
+    keys = {format_key(binding.key.split(",")[0]) for owner in owners for binding in owner.BINDINGS}
+    assert {key for key in keys if len(key) == 1 and f"`{key}`" not in manual} == set()
+    assert len(keys) > 30
 
 
 async def test_mouse_help_and_palette(path):

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from tests.builders import write_lines
 from tests.tui.app.driving import PATIENCE
 from tui.app import screenshot
 
@@ -43,6 +44,14 @@ def test_the_demo_opens_on_a_terminal_and_leaves_nothing_behind(tmp_path, quits)
             process.kill()
     assert process.returncode == 0, seen[-2000:]
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_handle_cannot_drive_the_terminal_through_a_printed_link(wiredesk, tmp_path):
+    tweet = {"id_str": "1", "text": "Police close the river road", "user": {"screen_name": "ann\x1b]0;title\x07"}}
+    file = write_lines(tmp_path / "tweets.jsonl", [tweet | {"created_at": "Mon Mar 09 12:00:00 +0000 2026"}])
+    printed = wiredesk("search", "--from", file, FORCE_COLOR="1", TERM="xterm").out
+    assert "river road" in printed and "\x1b[" in printed
+    assert "\x1b]0" not in printed and "\x07" not in printed
 
 
 def test_the_screenshot_shows_the_demo_and_fetches_nothing(tmp_path):

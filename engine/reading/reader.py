@@ -138,12 +138,8 @@ class Reader:
 
     def briefing(self) -> list[Story]:
         """The starred stories, each with all of its developments in time order."""
-        stories = []
-        for entry in self.whole_stories(self.marks.stories(Mark.STAR)):
-            lead = entry.story.headline.development
-            told = tuple(line for line in self.desk.story(entry.id).timeline if line.development != lead)
-            stories.append(replace(entry.story, developments=told))
-        return stories
+        starred = self.whole_stories(self.marks.stories(Mark.STAR))
+        return [replace(entry.story, developments=tuple(self.desk.story(entry.id).timeline)) for entry in starred]
 
     def clippings(self, entry: Entry) -> Clippings:
         """All of a story's posts, whatever the scope in which it was found."""

@@ -7,12 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from engine import Period
 from tui.app.app import WiredeskApp
 from tui.app.launch import SAMPLE, demo_settings
 from tui.app.newsroom import Newsroom
 
-SIZE = (150, 42)
-MOMENT = datetime(2026, 3, 9, 9, 5, tzinfo=UTC)  # two stories run, and one has had its rumour denied
+SIZE = (150, 48)
+SHOWN = Period(datetime(2026, 3, 9, 9, tzinfo=UTC))  # as for a reader who last looked at nine
 
 _WEB_FONT = re.compile(r"@font-face \{.*?\}", re.DOTALL)  # looking at the picture should fetch nothing
 
@@ -28,10 +29,10 @@ async def draw(database: Path) -> str:
 
         await finish_work()
         if app.desk:
-            await app.desk.move(lambda reader, here: here.during(reader.calendar.slot_of(MOMENT)))
+            await app.desk.move(lambda _, here: here.during(SHOWN))
         await finish_work()
         await pilot.pause()
-        return _WEB_FONT.sub("", app.export_screenshot(simplify=True))
+        return _WEB_FONT.sub("", app.export_screenshot())
 
 
 def main(file: Path) -> None:

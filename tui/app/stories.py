@@ -62,11 +62,16 @@ class Stories(Horizontal):
         scope, shown = self.scope, self.list.entries
         held = () if self.newsroom.attention.is_away(time.time()) else shown
         page = await self.newsroom.background.read(lambda reader: reader.page(scope, held))
-        entries = await self.newsroom.quick.read(lambda reader: reader.marked(page))  # as marked meanwhile
-        if self.scope is scope and not self.is_ranking:
-            self._arrived |= {entry.key for entry in entries} - {entry.key for entry in shown}
-            self.present(entries)
-            self.post_message(self.Ranked(page))
+        entries, marked_as = page.entries, None
+        while marked_as is not self.list.items:  # the reader goes on marking meanwhile
+            marked_as = self.list.items
+            entries = await self.newsroom.quick.read(lambda reader: reader.marked(page))
+        if self.scope is not scope or self.is_ranking or _keys(self.list.entries) != _keys(shown):
+            await self.catch_up()
+            return
+        self._arrived |= set(_keys(entries)) - set(_keys(shown))
+        self.present(entries)
+        self.post_message(self.Ranked(page))
 
     def present(self, entries: Sequence[Entry], glimpse: Clippings | None = None) -> None:
         rows: list[Subject] = [self.scope, *entries] if self.is_search else list(entries)
@@ -153,3 +158,7 @@ class Stories(Horizontal):
         return (
             "No stories yet. They appear here as posts arrive.\n\na adds a beat, and ! shows how the sources are doing."
         )
+
+
+def _keys(entries: Sequence[Entry]) -> list[str]:
+    return [entry.key for entry in entries]

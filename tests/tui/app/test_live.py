@@ -44,7 +44,7 @@ async def test_the_first_run_asks_what_to_watch_and_only_then_collects(path, tmp
     async with opened_on(path, Settings(sources=(replay,)), settle=False) as user:
         await user.see("What would you like to watch?")
         with Wire(path) as wire:
-            assert not wire.status().collecting
+            assert wire.closed_until() is None
         await user.answer(None, "mill")
         await user.see("Firefighters are tackling", "Live · ● ", "7 posts")
         assert str(user.desk.scope.query) == "mill"

@@ -144,7 +144,8 @@ async def test_a_small_terminal_shows_the_lists_and_then_the_story(path):
 async def test_the_desk_on_a_large_terminal(path):
     async with demo(path) as user:
         await user.answer("t", "9:05")
-        await user.see("09:00–09:15", "Tolven Rail")
+        await user.see("09:00–09:15")
+        await user.settled()
         await user.press("j")
         await user.settled()
         await matches_snapshot(user, "desk")

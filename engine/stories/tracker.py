@@ -31,7 +31,7 @@ LONGEST_STEP = 900  # seconds between one round of merges and the next
 CLAIMS_PER_STORY = 40
 LEAST_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory
 
-_LINKS = re.compile(r"\s*https?://\S*")
+_LINKS = re.compile(r"\s?https?://\S*")
 
 
 class Placement(Struct, gc=False):

@@ -8,6 +8,7 @@ Make the days with `tests.bench.make_day`, on a seed of your own. `--peer` is an
 
 import argparse
 import os
+import resource
 import shlex
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import tempfile
 import time
 from itertools import islice
 from pathlib import Path
+from unittest import mock
 
 from engine import SAMPLE_DAY, Desk, Period, Rejections, parse_moment
 from engine.formats.files import read_posts
@@ -26,11 +28,15 @@ from engine.trusted import Trusted
 
 WIREDESK = [sys.executable, "-m", "tui.cli"]
 SLOT = ("2014-02-26T12:00Z", "2014-02-26T12:15Z")  # one of about 10,000 posts in a million-post day
-LIVE_SLOT, LIVE_SLOTS = 10_000, 8
+LIVE_SLOT, LIVE_SLOTS = 10_000, 40
 
 
-def report(name, seconds, megabytes=None):
-    print(f"| {name} | {seconds:.2f} s | {f'{megabytes:,.0f} MB' if megabytes else ''} |", flush=True)
+def report(name, seconds, memory=None):
+    print(f"| {name} | {seconds:.2f} s | {f'{memory:,.0f} MB' if memory else ''} |", flush=True)
+
+
+def megabytes(usage):
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def run(name, *command, repeats=1):
@@ -43,7 +49,7 @@ def run(name, *command, repeats=1):
         process.returncode = os.waitstatus_to_exitcode(status)
         assert process.returncode == 0, name
         times.append(time.perf_counter() - began)
-    report(name, min(times), usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    report(name, min(times), megabytes(usage))
 
 
 def small(args, folder):
@@ -103,25 +109,40 @@ def database(args, folder):
             report(name, time.perf_counter() - began)
 
 
-def live(args, folder):
-    """The slowest of some slots, since the tracker's state grows."""
-    store, posts, clock = Store(folder / "live.db"), read_posts(args.large, Rejections()), time.time
-    intake, now, closes = Intake(store.db, 900, Trusted(None)), clock() // 900 * 900, []
-    time.time = lambda: now
-    try:
-        for _ in range(LIVE_SLOTS):
-            intake.take(store.db, "bench", Batch(list(map(replayed, islice(posts, LIVE_SLOT)))), "{}")
-            now += 900
+def collect(path, file, slots, size):
+    """Play a file's posts into the live timeline on a made-up clock, yielding how long each slot took to close."""
+    store, posts = Store(path), read_posts(file, Rejections())
+    intake, start = Intake(store.db, 900, Trusted(None)), time.time() // 900 * 900
+    with mock.patch("engine.sources.intake.time") as clock:
+        for slot in range(slots):
+            clock.time = lambda slot=slot: start + slot * 900
+            intake.take(store.db, "bench", Batch(list(map(replayed, islice(posts, size)))), "{}")
+            clock.time = lambda slot=slot: start + slot * 900 + 900
             began = time.perf_counter()
             intake.close_due(store.db)
-            closes.append(time.perf_counter() - began)
-    finally:
-        time.time = clock
-    report(f"Closing a live {LIVE_SLOT:,}-post slot", max(closes))
+            yield time.perf_counter() - began
+
+
+def live(args, folder):
+    """The slowest of some slots, since the tracker's state grows."""
+    report(
+        f"Closing a live {LIVE_SLOT:,}-post slot", max(collect(folder / "live.db", args.large, LIVE_SLOTS, LIVE_SLOT))
+    )
+
+
+def week(args, folder):
+    """A thousand posts in every slot for seven days. Run it alone, since the peak is this process's own."""
+    for slot, seconds in enumerate(collect(folder / "week.db", args.large, 7 * 96, 1000), 1):
+        if slot % 96 == 0:
+            report(
+                f"Closing the last slot of day {slot // 96}",
+                seconds,
+                megabytes(resource.getrusage(resource.RUSAGE_SELF)),
+            )
 
 
 def main():
-    parts = {part.__name__: part for part in (small, peer, large, database, live)}
+    parts = {part.__name__: part for part in (small, peer, large, database, live, week)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("small", type=Path)
     parser.add_argument("large", type=Path)

@@ -1,0 +1,178 @@
+"""The live stories of each subscribed query. Each is ranked once, however many chats hold it, and only as needed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from itertools import chain, tee
+from statistics import mode
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from engine.alerts.busy import without_chatter
+from engine.alerts.claims import Claim
+from engine.alerts.destination import Destination, Subscription, Taste
+from engine.alerts.notices import Item
+from engine.query import Alternative, Query, Role
+from engine.settings import Settings
+from engine.store import timeline
+from engine.stories.ids import spell
+from engine.stories.ranking import rank_stories
+from engine.stories.story import Story
+from engine.stories.tracker import Placement
+from engine.stories.view import View
+from engine.times import Period, slot_start, to_datetime
+from engine.watchlist import Watchlist
+
+DEEPEST_RANK = 50  # in one slot
+
+parsed = lru_cache(maxsize=20_000)(Query.parse)
+
+
+class Lead(NamedTuple):
+    """A story that a chat might be told, and the lines that it could be told in, the best first."""
+
+    item: Item  # without lines
+    claims: tuple[Claim, ...]
+    is_followed: bool = False  # one post of an account that was asked for by name
+
+    @classmethod
+    def of(cls, story: Story, is_followed: bool = False) -> "Lead":
+        headlines = (story.headline, *story.developments)
+        return cls(Item.of(story), tuple(Claim.of(headline, story.id) for headline in headlines), is_followed)
+
+    @property
+    def story(self) -> str:
+        return self.item.story
+
+    @property
+    def size(self) -> int:
+        return self.item.authors + self.item.reposts
+
+
+class Beat(NamedTuple):
+    """All that decides which stories a subscription has."""
+
+    query: str
+    taste: Taste
+    method: str
+    start: float
+
+    @classmethod
+    def of(cls, destination: Destination, subscription: Subscription, start: float) -> "Beat":
+        return cls(subscription.query, destination.taste, destination.preferences.method, start)
+
+    def admits(self, placement: Placement) -> bool:
+        return self.taste.admits(placement.post.lang, placement.post.writer)
+
+
+def sort_by_query(placements: Iterable[Placement], queries: Iterable[str]) -> dict[str, list[Placement]]:
+    holders: dict[Alternative, list[str]] = defaultdict(list)
+    for text in (distinct := set(queries)):
+        for alternative in parsed(text).alternatives:
+            holders[alternative].append(text)
+    watchlist = Watchlist(map(parsed, distinct))
+    matching: dict[str, list[Placement]] = defaultdict(list)
+    for placement in placements:
+        for text in {text for alternative in watchlist.matching(placement.post) for text in holders[alternative]}:
+            matching[text].append(placement)
+    return matching
+
+
+class Beats:
+    """The closed slots before `end`. Their placements begin one slot early, for the first slot's trends."""
+
+    def __init__(
+        self,
+        db: Database,
+        settings: Settings,
+        placements: list[Placement],
+        end: float,
+        queries: Iterable[str],
+        story_id: Callable[[str], str],
+    ) -> None:
+        self._settings, self._slot = settings, settings.slot_seconds
+        self._placements, self._end = placements, end
+        self._merges = timeline.merges(db, placements[0].post.at - self._slot, end) if placements else []
+        self._matching = sort_by_query(placements, queries)
+        self._story_id = story_id
+        self._leads: dict[Beat, Iterator[Lead]] = {}
+        self._stories: dict[Beat, set[str]] = {}
+
+    def beat(self, destination: Destination, subscription: Subscription, start: float) -> Beat:
+        """Nothing from before the slot in which it was subscribed to."""
+        return Beat.of(destination, subscription, max(start, slot_start(subscription.since, self._slot)))
+
+    def leads(self, beat: Beat) -> Iterator[Lead]:
+        """By rank. Every reader gets an iterator of its own over the one ranking."""
+        if beat not in self._leads:
+            self._leads[beat] = tee(self._rank(beat), 1)[0]
+        return copy(self._leads[beat])
+
+    def stories(self, beat: Beat) -> set[str]:
+        """Every story that has a matching post."""
+        if beat not in self._stories:
+            numbers = {p.story for p in self._matching.get(beat.query, ()) if p.post.at >= beat.start}
+            self._stories[beat] = {self._story_id(spell(number)) for number in numbers}
+        return self._stories[beat]
+
+    def _rank(self, beat: Beat) -> Iterator[Lead]:
+        if beat.start >= self._end or not self.stories(beat):
+            return
+        query = parsed(beat.query)
+        view = View(query, Period(to_datetime(beat.start), to_datetime(self._end)), self._slot, DEEPEST_RANK)
+        placements = [p for p in self._matching[beat.query] if p.post.at >= view.lookback and beat.admits(p)]
+        followed = _followed(placements, query)
+        for placement in followed.values():
+            for story in rank_stories([placement], (), replace(view, top=None)):
+                yield Lead.of(replace(story, id=self._story_id(story.id)), is_followed=True)
+        if beat.method == "twibing":
+            stories = self._twibing(beat, view)
+        else:
+            placements = [placement for placement in placements if id(placement) not in followed]
+            stories = without_chatter(rank_stories(placements, self._merges, view), placements, self._slot)
+        stories = (replace(story, id=self._story_id(story.id)) for story in stories)
+        yield from map(Lead.of, stories if self._end - beat.start <= self._slot else _across_slots(stories))
+
+    def _twibing(self, beat: Beat, view: View) -> Iterator[Story]:
+        """Under the ids of the tracker's stories, which last beyond a slot and so can be opened and muted."""
+        from engine.stories.twibing.method import find_stories
+
+        posts = (p.post for p in self._placements if p.post.at >= view.lookback and beat.admits(p))
+        for story in find_stories(posts, view, self._settings.twibing):
+            yield replace(story, id=spell(mode(self._story_of[post.key] for post in story.posts)))
+
+    @cached_property
+    def _story_of(self) -> dict[str, int]:
+        return {placement.post.key: placement.story for placement in self._placements}
+
+
+def _followed(placements: list[Placement], query: Query) -> dict[int, Placement]:
+    """What accounts that were asked for by name wrote to everyone. It need not read as news."""
+    named = Query(tuple(each for each in query.alternatives if any(term.role is Role.AUTHOR for term in each.required)))
+    if not named:
+        return {}
+    return {id(p): p for p in placements if named.matches(p.post) and not p.post.is_repost and p.post.text[:1] != "@"}
+
+
+def _across_slots(stories: Iterable[Story]) -> list[Story]:
+    """Each story once, the largest first, with the headline of each of its slots before any further development."""
+    by_id: dict[str, list[Story]] = defaultdict(list)
+    for story in sorted(stories, key=lambda story: -len(story.posts)):
+        by_id[story.id].append(story)
+    joined = []
+    for slots in by_id.values():
+        posts = tuple(post for story in slots for post in story.posts)
+        writers = {post.account for post in posts if not post.is_repost}  # one author, in however many slots
+        joined.append(
+            replace(
+                slots[0],
+                posts=posts,
+                authors=min(sum(story.authors for story in slots), len(writers)),
+                reposts=sum(story.reposts for story in slots),
+                developments=tuple(chain((s.headline for s in slots[1:]), *(s.developments for s in slots))),
+            )
+        )
+    return sorted(joined, key=lambda story: -len(story.posts))

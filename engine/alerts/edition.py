@@ -1,0 +1,125 @@
+"""One destination's next bulletin: what it has not heard, and what bears on what it has."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, zip_longest
+
+from msgspec.structs import replace
+from sqlite_utils import Database
+
+from engine.alerts import outbox
+from engine.alerts.beats import Lead
+from engine.alerts.claims import Claim, adds_to
+from engine.alerts.destination import Destination
+from engine.alerts.memory import Memory, remember
+from engine.alerts.notices import Bulletin, Change, Correction, Item, Occasion
+from engine.alerts.revisions import Revision, Revisions
+from engine.store import told
+
+
+class Edition:
+    def __init__(self, destination: Destination, memory: Memory) -> None:
+        self.destination = destination
+        self.has_more = False
+        self._memory = memory
+        self._items: dict[str, Item] = {}
+        self._corrections: dict[str, Correction] = {}  # by the post that corrects, or was deleted
+        self._claims: list[Claim] = []  # all that it tells
+        self._deleted: list[int] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._items or self._corrections)
+
+    def add_deletions(self) -> None:
+        for number, claim in self._memory.deleted.get(self.destination.id, ()):
+            self._deleted.append(number)
+            story = self._memory.story_id(claim.story)
+            self._corrections[claim.post] = Correction(Change.DELETED, story, claim.line.credit)
+
+    def add_corrections(self, claims: Iterable[Claim], revisions: Revisions, since: float) -> None:
+        """Correct each claim once. A correction is a claim in its turn, so a toll can go on rising."""
+        for claim in claims:
+            story = self._memory.story_id(claim.story)
+            if story in self.destination.muted_stories or self._memory.has_had_correction(self.destination.id, claim):
+                continue
+            found = (revision for revision in revisions.of(claim) if revision.at >= since)
+            if revision := next((each for each in found if self._is_worth_telling(each, story)), None):
+                correction = Correction(revision.change, story, claim.line.credit, claim.line.text, revision.claim.line)
+                self._corrections.setdefault(revision.claim.post, correction)
+                self._claims.append(replace(revision.claim, story=story))
+
+    def correct_own_lines(self, revisions: Revisions, since: float) -> None:
+        """A line may have been overtaken before it is even sent."""
+        self.add_corrections([claim for claim in self._claims if not claim.corrects], revisions, since)
+
+    def add_stories(self, beats: Iterable[Iterator[Lead]], most: int, most_lines: int) -> None:
+        """Each subscription's best story before any one's second, so that a busy beat cannot bury a quiet one."""
+        untold = [filter(self._has_news, leads) for leads in beats]
+        for rank in zip_longest(*untold):
+            for lead in sorted(filter(None, rank), key=lambda lead: -lead.size):
+                if len(self._items) < most or lead.story in self._items:
+                    self._add(lead, most_lines)
+                elif self._has_news(lead):
+                    self.has_more = True
+            if len(self._items) == most:
+                self.has_more = self.has_more or any(chain(*untold))  # ranking is slow, and one more is proof enough
+                return
+
+    def name_matches(self, stories: Mapping[str, set[str]]) -> None:
+        """Given each subscription's stories."""
+        for story, item in self._items.items():
+            self._items[story] = replace(item, matched=tuple(query for query in stories if story in stories[query]))
+
+    def bulletin(self, occasion: Occasion, start: float, end: float) -> Bulletin:
+        items, corrections = tuple(self._items.values()), tuple(self._corrections.values())
+        return Bulletin(
+            occasion, self.destination.preferences.tzinfo.key, start, end, items, corrections, self.has_more
+        )
+
+    def post(self, db: Database, occasion: Occasion, start: float, end: float, now: float) -> None:
+        """Inside a transaction, so that what is in the outbox and what counts as told are always the same."""
+        if self:
+            outbox.post(db, self.destination.id, self.bulletin(occasion, start, end))
+            remember(db, self.destination.id, self._claims, now)
+            told.remove(db, self.destination.id, self._deleted)
+
+    def _add(self, lead: Lead, most_lines: int) -> None:
+        story = lead.story
+        for claim in lead.claims:
+            if not self._is_new(claim, lead):
+                continue
+            item = self._items.get(story) or replace(lead.item, is_update=bool(self._heard_of(story)))
+            if len(item.lines) == most_lines:
+                self.has_more = True
+                return
+            self._items[story] = replace(item, lines=(*item.lines, claim.line))
+            self._claims.append(claim)
+
+    def _has_news(self, lead: Lead) -> bool:
+        return lead.story not in self.destination.muted_stories and any(self._is_new(c, lead) for c in lead.claims)
+
+    def _is_new(self, claim: Claim, lead: Lead) -> bool:
+        reader = self.destination.id
+        if lead.is_followed:
+            return not self._memory.has_had_post(reader, claim) and all(claim.post != c.post for c in self._claims)
+        if self._memory.has_heard(reader, claim) or any(map(claim.repeats, self._claims)):
+            return False
+        return adds_to(claim, self._said_of(lead.story))
+
+    def _is_worth_telling(self, revision: Revision, story: str) -> bool:
+        claim = revision.claim
+        if claim.post in self._corrections:  # it is being told already, and settles this claim too
+            return True
+        if not self.destination.taste.admits(claim.lang, claim.line.credit.author):
+            return False
+        if self._memory.has_heard(self.destination.id, claim) or any(map(claim.repeats, self._claims)):
+            return False
+        # People go on writing an old figure, and write the new one in many ways.
+        figures = {figure for earlier in self._said_of(story) for figure in earlier.gist.figures}
+        return revision.change is Change.DENIED or not claim.gist.figures <= figures
+
+    def _heard_of(self, story: str) -> list[Claim]:
+        return self._memory.of_story(self.destination.id, story)
+
+    def _said_of(self, story: str) -> list[Claim]:
+        """The newest first."""
+        return [claim for claim in reversed(self._claims) if claim.story == story] + self._heard_of(story)

@@ -1,0 +1,73 @@
+"""A newsroom on a clock that the test turns, fed through the collector's own intake."""
+
+import asyncio
+from contextlib import AsyncExitStack, ExitStack, closing
+from unittest.mock import patch
+
+from engine import Bulletin, Newsroom, Place, Settings
+from engine.sources.base import Batch
+from engine.sources.intake import Intake
+from engine.store.stored import Store
+from engine.trusted import Trusted
+from tests.builders import NOON
+
+ME = Place(7)
+
+
+class Day(ExitStack):
+    def __init__(self, path, start=NOON, **settings):
+        super().__init__()
+        self.path, self.start, self.settings = path, start.timestamp(), Settings(**{"sources": ()} | settings)
+        self.now = self.start
+        self.run = self.enter_context(asyncio.Runner()).run
+        self.db = self.enter_context(closing(Store(path))).db
+        self.enter_context(patch("engine.sources.intake.time")).time = lambda: self.now
+        self._intake = Intake(self.db, self.settings.slot_seconds, Trusted(None))
+        opened = AsyncExitStack()
+        self.newsroom = self.run(opened.enter_async_context(Newsroom.open(self.settings, path)))
+        self.callback(lambda: self.run(opened.aclose()))
+        self.chats, self.outbox = self.newsroom.chats, self.newsroom.outbox
+
+    def destination(self, place=ME):
+        return self.run(self.chats.get(place, self.now))
+
+    def subscribe(self, *queries, place=ME, **preferences):
+        for query in queries:
+            self.run(self.chats.subscribe(place, query, self.now))
+        for name, value in preferences.items():
+            self.run(self.chats.change(place, name, str(value), self.now))
+
+    def collect(self, *posts, **changes):
+        """They arrive together, when the last of them was written."""
+        self.now = max([self.now, *(post.claimed_at for post in posts)])
+        self._intake.take(self.db, "test", Batch(list(posts), **changes), "{}")
+
+    def close_slots(self, minute):
+        self.now = self.start + 60 * minute
+        self._intake.close_due(self.db)
+
+    def publish(self, minute):
+        self.close_slots(minute)
+        self.run(self.newsroom.publish_slots(self.now))
+
+    def slot(self, minute, place=ME):
+        """Turn the clock to this many minutes after the start, and return what a place is then sent."""
+        self.publish(minute)
+        return self.delivered().get(place, [])
+
+    def breaking(self, place=ME):
+        self.run(self.newsroom.publish_breaking(self.now))
+        return self.delivered().get(place, [])
+
+    def delivered(self):
+        notices = {}
+        while letters := self.run(self.outbox.due(self.now, (), 10_000)):
+            for letter in letters:
+                notices.setdefault(letter.place, []).append(letter.notice)
+                self.run(self.outbox.sent(letter, 1))
+        return notices
+
+
+def lines(notices):
+    bulletins = [notice for notice in notices if isinstance(notice, Bulletin)]
+    return [line.text for bulletin in bulletins for item in bulletin.items for line in item.lines]

@@ -1,0 +1,116 @@
+import pytest
+
+from engine import Change, Place
+from tests.builders import post, reposts
+from tests.engine.alerts.day import ME, lines
+from tests.engine.alerts.news import FERRY, REPORTS
+
+BRIDGE = "Orrin bridge has collapsed into the river at Kesh, witnesses say"
+FIRE = "Three people killed in a warehouse fire at Kesh docks, police say"
+QUAKE = "Earthquake of magnitude 5.8 shakes the coast near Kesh, seismologists say"
+
+
+def corrections(notices):
+    return [(each.change, each.line and each.line.text) for notice in notices for each in notice.corrections]
+
+
+def told(day, text, **preferences):
+    day.subscribe("kesh", **preferences)
+    day.collect(claim := post(text, 1))
+    assert lines(day.slot(15)) == [text]
+    return claim
+
+
+@pytest.mark.parametrize(
+    ("claim", "later", "change"),
+    [
+        (BRIDGE, "Police deny that Orrin bridge has collapsed", Change.DENIED),
+        (BRIDGE, "Orrin bridge has not collapsed into the river at Kesh", Change.DENIED),
+        (BRIDGE, "Reports that Orrin bridge collapsed are false, engineers say", Change.DENIED),
+        (FIRE, "Officials deny any deaths in the warehouse fire", Change.DENIED),
+        (FIRE, "Death toll in the warehouse fire rises to 7, officials say", Change.FIGURE),
+        (QUAKE, "Seismologists upgrade the earthquake to magnitude 6.1", Change.FIGURE),
+    ],
+)
+def test_a_correction_reaches_those_who_got_the_claim_whatever_its_rank_or_words(day, claim, later, change):
+    told(day, claim, headlines=1)
+    day.subscribe("tram", place=Place(8))
+    day.collect(big := post(REPORTS[1], 16), *reposts(big, 40), post(later, 17))
+    day.publish(30)
+    sent = day.delivered()
+    assert (corrections(sent[ME]), lines(sent[ME])) == ([(change, later)], [REPORTS[1]])
+    assert sent[ME][0].corrections[0].earlier_text == claim
+    assert Place(8) not in sent
+    day.collect(post(f"{later} today", 31))
+    assert day.slot(45) == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "later"),
+    [
+        (BRIDGE, "Orrin bridge has collapsed into the river at Kesh. Just not fair"),
+        (BRIDGE, "Police say no photos of the Orrin bridge at Kesh should be shared"),
+        (BRIDGE, "Is it false that Orrin bridge has collapsed?"),
+        (FIRE, "Warehouse fire at Kesh docks leaves 3 dead and 12 injured, police say"),
+        (QUAKE, "Earthquake shakes the coast near Kesh for 40 seconds, seismologists say"),
+        (
+            "Search for the Kesh trawler enters 3rd day, navy says",
+            "Search for the Kesh trawler enters 4th day, navy says",
+        ),
+        (FIRE, "Nine people killed in a bus crash in Tarn province, police say"),
+    ],
+)
+def test_other_negations_and_figures_correct_nothing(day, claim, later):
+    told(day, claim)
+    day.collect(post(later, 16))
+    assert corrections(day.slot(30)) == []
+
+
+def test_a_toll_rises_and_its_old_figure_does_not_come_back(day):
+    told(day, FIRE)
+    found = []
+    for slot, figure in enumerate(["Five", "Three", "Eight"], 1):
+        day.collect(post(FIRE.replace("Three", figure), 15 * slot + 1))
+        sent = day.slot(15 * slot + 15)
+        assert lines(sent) == []
+        found += [(each.earlier_text.split()[0], each.line.text.split()[0]) for n in sent for each in n.corrections]
+    assert found == [("Three", "Five"), ("Five", "Eight")]
+
+
+def test_a_claim_that_is_denied_within_its_slot_does_not_go_out_alone(day):
+    denial = "Police deny that Orrin bridge has collapsed"
+    day.subscribe("kesh")
+    day.collect(post(BRIDGE, 1), post(denial, 2))
+    assert corrections(day.slot(15)) == [(Change.DENIED, denial)]
+
+
+def test_a_correction_does_not_wait_for_the_digest(day):
+    told(day, BRIDGE)
+    day.subscribe(pace="daily")
+    day.collect(post(denial := "Police deny that Orrin bridge has collapsed", 16), post(FERRY, 17))
+    sent = day.slot(30)
+    assert (corrections(sent), lines(sent)) == ([(Change.DENIED, denial)], [])
+    sent = day.slot(20 * 60)
+    assert (corrections(sent), lines(sent)) == ([], [FERRY])
+
+
+def test_a_deletion_is_told_once_after_quiet_hours_and_its_words_are_not_kept(day):
+    claim = told(day, BRIDGE)
+    day.subscribe(quiet="12:20-13:00")
+    day.collect(deleted=[claim.key])
+    assert day.slot(30) == []
+    assert not any("collapsed" in body for (body,) in day.db.execute("SELECT body FROM claims"))
+    [bulletin] = day.slot(60)
+    assert corrections([bulletin]) == [(Change.DELETED, None)]
+    assert bulletin.corrections[0].earlier.author == claim.author.handle
+    assert day.slot(75) == []
+
+
+def test_headlines_that_were_asked_for_are_corrected_and_not_pushed_again(day):
+    day.subscribe("kesh")
+    day.collect(post(BRIDGE, 1))
+    answer = day.run(day.newsroom.headlines(day.destination(), "", [3600], day.now))
+    day.run(day.newsroom.shown(day.destination(), answer, day.now))
+    assert (lines([answer.bulletin]), day.slot(15)) == ([BRIDGE], [])
+    day.collect(post(denial := "Police deny that Orrin bridge has collapsed", 16))
+    assert corrections(day.slot(30)) == [(Change.DENIED, denial)]

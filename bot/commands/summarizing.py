@@ -1,0 +1,51 @@
+"""/summarize"""
+
+import asyncio
+from collections.abc import Iterator
+
+from bot.call import Call
+from bot.commands.reading import fetch_problems, split_span
+from bot.markup import code, link, paginate, text
+from bot.wording import Clock, counted, quoted
+from engine import CLOUD_WORDS, Credit, Line, Point, Role, Summary, word_cloud
+
+KEYPHRASES = 12
+LONGEST_FIGURE = 60
+
+_LABELS = {Role.LATEST: "<b>Latest figure:</b> ", Role.DENIAL: "<b>Denial:</b> "}
+
+
+async def summarize(call: Call) -> None:
+    query, span = split_span(call.argument)
+    if not query:
+        await call.show_examples(
+            "What should be summarized? For example:", "/summarize #ukraine", "/summarize flood 6h"
+        )
+        return
+    async with call.working():
+        summary = await call.newsroom.summary(query, span, CLOUD_WORDS, call.now)
+        await call.show(paginate([*_blocks(summary, await call.clock()), fetch_problems(summary.fetched)]))
+        if summary.keywords:
+            cloud = await asyncio.to_thread(word_cloud, summary.keywords)
+            await call.courier.reply_with_picture(call.place, cloud.png)
+
+
+def _blocks(summary: Summary, clock: Clock) -> Iterator[str]:
+    if not summary.posts:
+        nearby = ", ".join(code(tag.text) for tag in summary.nearby)
+        yield f"No posts match {code(summary.query)}. Try {nearby or 'fewer words or a longer time'}."
+        return
+    facts = [counted(summary.posts, "post"), counted(summary.authors, "author"), counted(summary.reposts, "repost")]
+    if summary.first_at and summary.last_at:
+        facts.append(clock.span(summary.first_at, summary.last_at))
+    yield f"<b>Summary of</b> {code(summary.query)}\n<i>{' · '.join(facts)}</i>"
+    yield text(summary.note or "")
+    yield from (_point(point, clock) for point in summary.sentences)
+    if summary.keywords:
+        yield f"<b>Keyphrases:</b> {text(', '.join(keyword.text for keyword in summary.keywords[:KEYPHRASES]))}"
+
+
+def _point(point: Point, clock: Clock) -> str:
+    line = f"• {_LABELS.get(point.role, '')}{quoted(Line(point.text, Credit.of(point.post)), clock)}"
+    earlier = ", ".join(link(text(figure.text, LONGEST_FIGURE), figure.post.link) for figure in point.earlier)
+    return f"{line}\n<i>Earlier:</i> {earlier}" if earlier else line

@@ -1,0 +1,88 @@
+"""What the outbox holds, as messages. The same notice always gives the same messages, so sending can resume."""
+
+from zoneinfo import ZoneInfo
+
+from bot.markup import Button, Page, code, link, paginate, rows, text
+from bot.wording import Clock, byline, counted, quoted
+from engine import Bulletin, Change, Correction, Item, Notice, Occasion, Outage, Recovery
+
+MATCHES_SHOWN = 3
+LONGEST_MATCH = 60
+BUTTONS_PER_ROW = 5
+
+_HEADINGS = {
+    Occasion.SLOT: "Headlines",
+    Occasion.BREAKING: "⚡ Breaking",
+    Occasion.DIGEST: "Digest",
+    Occasion.HELD: "While this chat was quiet",
+    Occasion.CATCH_UP: "Catching up",
+    Occasion.MORE: "More headlines",
+    Occasion.ASKED: "Top stories",
+}
+
+
+def render(notice: Notice) -> list[Page]:
+    if isinstance(notice, Bulletin):
+        return _bulletin(notice)
+    if isinstance(notice, Outage):
+        since = Clock(ZoneInfo(notice.zone), notice.noticed_at)(notice.since)
+        return [
+            Page(
+                f"⚠️ <b>{text(notice.source)} has been down since {since}</b>: {text(notice.reason)}.\n"
+                f"Until it is back, silence on {_matches(notice.queries)} may not mean that there is no news."
+            )
+        ]
+    if isinstance(notice, Recovery):
+        return [Page(f"✅ <b>{text(notice.source)} is working again.</b>")]
+    return [Page("⚠️ A message may not have reached this chat. /headlines shows the latest stories.")]
+
+
+def _bulletin(bulletin: Bulletin) -> list[Page]:
+    clock = Clock(ZoneInfo(bulletin.zone), bulletin.end)
+    start = bulletin.end if bulletin.occasion is Occasion.BREAKING else bulletin.start
+    heading = (
+        f"<b>{_HEADINGS[bulletin.occasion] if bulletin.items else 'Follow-up'}</b> · {clock.span(start, bulletin.end)}"
+    )
+    is_asked = bulletin.occasion is Occasion.ASKED
+    items = [_item(rank, item, clock, is_asked) for rank, item in enumerate(bulletin.items, 1)]
+    corrections = [_correction(correction, clock) for correction in bulletin.corrections]
+    mutes = [Button(f"Mute {rank}", f"mute {item.story}") for rank, item in enumerate(bulletin.items, 1)]
+    more = [Button("More", f"more {bulletin.start:.0f} {bulletin.end:.0f}")] * bulletin.has_more
+    picture = bulletin.items[0].image if bulletin.items else None
+    first, *rest = [*corrections, *items]
+    return paginate([f"{heading}\n\n{first}", *rest], rows(mutes, BUTTONS_PER_ROW) + rows(more, 1), picture)
+
+
+def _item(rank: int, item: Item, clock: Clock, is_asked: bool) -> str:
+    headline, *developments = item.lines
+    facts = [
+        "" if is_asked else "Update" if item.is_update else "New",
+        "single source" if item.is_single_source else counted(item.authors, "author"),
+        counted(item.reposts, "repost") if item.reposts or not item.is_single_source else "",
+        f"first seen {clock(item.first_seen)}" if item.first_seen else "",
+    ]
+    return "\n".join(
+        [
+            f"<b>{rank}.</b> {quoted(headline, clock)}",
+            *(f"+ {quoted(line, clock)}" for line in developments),
+            " · ".join(
+                filter(None, [f"<i>{' · '.join(filter(None, facts))}</i>", _matches(item.matched), code(item.story)])
+            ),
+        ]
+    )
+
+
+def _correction(correction: Correction, clock: Clock) -> str:
+    story, earlier = code(correction.story), byline(correction.earlier, clock)
+    if not correction.line:
+        return f"🗑 <b>Deleted:</b> a post that you were sent, by {earlier}, has been taken down. Story {story}"
+    label = "❗ <b>Denied:</b>" if correction.change is Change.DENIED else "🔢 <b>New figure:</b>"
+    was = link(text(correction.earlier_text or ""), correction.earlier.link)
+    return f"{label} {quoted(correction.line, clock)}\n<i>You were sent:</i> {was} — {earlier} · {story}"
+
+
+def _matches(queries: tuple[str, ...]) -> str:
+    others = len(queries) - MATCHES_SHOWN
+    return ", ".join(code(query, LONGEST_MATCH) for query in queries[:MATCHES_SHOWN]) + f" and {others} more" * (
+        others > 0
+    )

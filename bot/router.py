@@ -1,0 +1,156 @@
+"""Turn Telegram's updates into calls of commands."""
+
+import asyncio
+import logging
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+from weakref import WeakValueDictionary
+
+from telegram import CallbackQuery, Chat, ChatMember, Message, Update
+from telegram.error import TelegramError
+from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
+
+from bot import gate
+from bot.call import Call, Command
+from bot.commands import COMMANDS, NOT_A_COMMAND, UNKNOWN
+from bot.courier import Courier
+from bot.markup import text
+from engine import Newsroom, Place, StoreError, WiredeskError
+
+REFUSAL_REST = 60  # seconds for which a stranger who has been refused is ignored
+FAULT = "Something went wrong on the bot's side; its log has the details. Please try again."
+
+_COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?:\s+(?P<argument>.*))?", re.DOTALL)
+
+log = logging.getLogger("wiredesk.bot")
+
+
+class Router:
+    def __init__(self, newsroom: Newsroom, courier: Courier) -> None:
+        self._newsroom, self._courier = newsroom, courier
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._refused: dict[tuple[int, str], float] = {}
+
+    def attach(self, application: Application[Any, Any, Any, Any, Any, Any]) -> None:
+        application.add_handlers(
+            [
+                MessageHandler(filters.StatusUpdate.MIGRATE, self._migrated),
+                MessageHandler(filters.TEXT & ~filters.UpdateType.EDITED, self._typed),
+                CallbackQueryHandler(self._pressed),
+                ChatMemberHandler(self._membership_changed),
+            ]
+        )
+
+    async def _typed(self, update: Update, _: object) -> None:
+        message = update.effective_message
+        assert message and message.text
+        is_private = message.chat.type == Chat.PRIVATE
+        if found := _COMMAND.fullmatch(message.text.strip()):
+            command, argument = COMMANDS.get(found["name"].lower(), UNKNOWN), found["argument"] or ""
+            addressee = (found["bot"] or "").lower()
+            if addressee != self._courier.bot.username.lower() and (
+                addressee or (command is UNKNOWN and not is_private)
+            ):
+                return  # it is for another bot
+        elif is_private:
+            command, argument = NOT_A_COMMAND, message.text.strip()
+        else:
+            return
+        user = None if message.sender_chat else message.from_user
+        call = Call(self._newsroom, self._courier, message.chat, _place(message), user, argument)
+        call.speaks_for_chat = message.chat.type == Chat.CHANNEL or message.sender_chat == message.chat
+        await self._handle(call, command, None)
+
+    async def _pressed(self, update: Update, _: object) -> None:
+        press = update.callback_query
+        assert press
+        name, _, argument = (press.data or "").partition(" ")
+        if not isinstance(press.message, Message) or name not in COMMANDS:
+            await _answer(press, "That button is too old; type the command.")
+            return
+        place = _place(press.message)
+        call = Call(
+            self._newsroom, self._courier, press.message.chat, place, press.from_user, argument, is_pressed=True
+        )
+        await self._handle(call, COMMANDS[name], press)
+
+    async def _handle(self, call: Call, command: Command, press: CallbackQuery | None) -> None:
+        async with _explaining(call):
+            async with self._turn(call.chat.id):
+                if not await self._passes(call, command, press):
+                    return
+                await call.destination()  # whatever had paused this place, it is over
+                if command.is_slow:
+                    call.afterwards = command.handler
+                else:
+                    await command.handler(call)
+            if call.afterwards:
+                await call.afterwards(call)
+
+    async def _passes(self, call: Call, command: Command, press: CallbackQuery | None) -> bool:
+        stranger = await gate.let_in(call, command)
+        refusal = stranger or await gate.refusal(call, command)
+        if press:
+            await _answer(press, refusal)
+        elif refusal and not (stranger and self._was_just_refused(call, stranger)):
+            await call.say(refusal)
+        return not refusal
+
+    def _turn(self, chat: int) -> asyncio.Lock:
+        """Updates are handled side by side, and one chat's keep their order."""
+        return self._turns.setdefault(chat, asyncio.Lock())
+
+    def _was_just_refused(self, call: Call, refusal: str) -> bool:
+        """So that a stranger cannot use up the bot's allowance of messages."""
+        self._refused = {key: at for key, at in self._refused.items() if call.now - at < REFUSAL_REST}
+        return self._refused.setdefault((call.chat.id, refusal), call.now) != call.now
+
+    async def _migrated(self, update: Update, _: object) -> None:
+        """Telegram tells both the old chat and the new."""
+        message = update.effective_message
+        assert message
+        old, new = message.migrate_from_chat_id or message.chat.id, message.migrate_to_chat_id or message.chat.id
+        async with self._turn(new):
+            if self._newsroom.access.allows(old):
+                await self._newsroom.access.migrate(old, new)
+
+    async def _membership_changed(self, update: Update, _: object) -> None:
+        """A group or channel that the owner adds the bot to is admitted."""
+        change, access = update.my_chat_member, self._newsroom.access
+        assert change
+        chat, is_in = change.chat, change.new_chat_member.status not in (ChatMember.LEFT, ChatMember.BANNED)
+        async with self._turn(chat.id):
+            was_out = change.old_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED)
+            if is_in and was_out and chat.type != Chat.PRIVATE and access.is_owner(change.from_user.id):
+                await access.admit(chat.id, chat.effective_name or "")
+            if access.allows(chat.id):
+                await self._newsroom.chats.set_reachable(chat.id, is_in)
+
+
+def _place(message: Message) -> Place:
+    """A reply in an ordinary group has a thread too, which is no topic."""
+    return Place(message.chat.id, (message.is_topic_message and message.message_thread_id) or 0)
+
+
+async def _answer(press: CallbackQuery, refusal: str | None) -> None:
+    with suppress(TelegramError):  # a press from before a restart is too old to answer, and still counts
+        await press.answer(refusal, show_alert=bool(refusal))
+
+
+@asynccontextmanager
+async def _explaining(call: Call) -> AsyncIterator[None]:
+    """A user's mistake is told to the user, and a fault of the bot's to the log."""
+    try:
+        yield
+    except TelegramError as error:
+        log.warning("Cannot answer in chat %s: %s.", call.chat.id, error.message)
+    except StoreError as error:
+        log.error("%s", error)
+        await call.say(FAULT)
+    except WiredeskError as error:
+        await call.say(text(str(error)))
+    except Exception:
+        log.exception("A command failed in chat %s.", call.chat.id)
+        await call.say(FAULT)

@@ -1,0 +1,60 @@
+"""The clock: timeslots, breaking alerts and outages. What is due is stored, so a missed run loses nothing."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from engine import Newsroom, StoreError
+
+BREAKING_EVERY = 5  # seconds
+OUTAGES_EVERY = 30
+HELD_EVERY = 60  # digests and the end of quiet hours need not fall on the edge of a slot
+REHEARSAL = 15  # seconds before a slot's close
+CLOSING_TICK = 0.05
+CLOSING_PATIENCE = 30  # seconds; a slot that takes longer to close goes out with the next run
+
+_EPOCH = datetime.fromtimestamp(0, UTC)  # slots are aligned to it
+
+log = logging.getLogger("wiredesk.bot")
+
+Job = Callable[[float], Awaitable[object]]
+
+
+def start_schedule(newsroom: Newsroom) -> AsyncIOScheduler:
+    slot = newsroom.settings.slot_seconds
+
+    async def publish_when_closed(now: float) -> None:
+        while await newsroom.closed_until() <= now - slot and time.time() < now + min(slot - 1, CLOSING_PATIENCE):
+            await asyncio.sleep(CLOSING_TICK)
+        await newsroom.publish_slots(time.time())
+
+    # By default APScheduler drops a run that is a second late.
+    scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+
+    def every(seconds: int, job: Job, early: int = 0) -> None:
+        scheduler.add_job(
+            _run, "interval", [job], seconds=seconds, start_date=_EPOCH + timedelta(seconds=seconds - early)
+        )
+
+    every(slot, publish_when_closed)
+    every(BREAKING_EVERY, newsroom.publish_breaking)
+    every(min(OUTAGES_EVERY, slot), newsroom.publish_outages)
+    if slot > HELD_EVERY:
+        every(HELD_EVERY, publish_when_closed)
+    if slot >= 2 * REHEARSAL:
+        every(slot, newsroom.rehearse_slot, early=REHEARSAL)
+    scheduler.start()
+    return scheduler
+
+
+async def _run(job: Job) -> None:
+    try:
+        await job(time.time())
+    except StoreError as error:
+        log.error("%s", error)
+    except asyncio.CancelledError:  # the bot is stopping, which APScheduler would report as a fault
+        pass

@@ -1,0 +1,62 @@
+from bot import gate
+
+STRANGER, MEMBER = 901, 902
+
+
+def test_a_stranger_is_refused_once_and_triggers_nothing(telegram, town):
+    assert telegram.ask(STRANGER, "/summarize #strangertag").text == gate.PRIVATE
+    telegram.type(STRANGER, "/subscribe #strangertag")
+    assert telegram.press(STRANGER, "subscribe #strangertag") == gate.PRIVATE
+    assert telegram.ask(STRANGER, "/start guessed").text == gate.SPENT_INVITATION
+    assert len(telegram.to(STRANGER)) == 2
+    assert town.asked("strangertag") == []
+
+
+def test_the_owner_invites_and_removes(telegram, me):
+    code = telegram.ask(me, "/invite").text.rpartition("?start=")[2]
+    assert "time zone?" in telegram.ask(903, f"/start {code}").text
+    assert telegram.ask(904, f"/start {code}").text == gate.SPENT_INVITATION
+    assert telegram.ask(903, "/invite").text == gate.OWNER_ONLY
+    assert "Removed Reader 903" in telegram.ask(me, "/remove 903").text
+    assert telegram.ask(903, "/list").text == gate.PRIVATE
+
+
+def test_in_a_group_admins_change_and_members_ask(telegram, me, group):
+    telegram.admins[group].add(905)
+    assert telegram.ask(group, "/admit", 905).text == gate.NOT_ADMITTED
+    assert "is admitted" in telegram.ask(group, "/admit@kesh_desk_bot", me).text
+    telegram.type(group, "/list@another_bot", MEMBER)
+    telegram.type(group, "/weather", MEMBER)
+    assert telegram.ask(group, "/mute 2h", MEMBER).text == gate.ADMINS_ONLY
+    assert telegram.press(group, "settings breaking off", MEMBER) == gate.ADMINS_ONLY
+    assert "up to 3 a day" in telegram.ask(group, "/settings", MEMBER).text
+    assert "Saved" in telegram.ask(group, "/settings breaking off", 905).text
+    assert "Saved" in telegram.ask(group, "/settings headlines 3", by=group).text  # an anonymous admin
+    assert "private chat" in telegram.ask(group, "/invite", me).text
+    assert telegram.ask(MEMBER, "/list").text == gate.PRIVATE
+
+
+def test_a_subscription_belongs_to_its_topic(telegram, town, me, group):
+    telegram.admins[group].add(me)
+    telegram.set_membership(group, True, by=me)
+    assert telegram.ask(group, "/subscribe #orrinport", me, topic=5).topic == 5
+    telegram.wait_for(group, "No stories")
+    assert "No subscriptions" in telegram.ask(group, "/list", me, topic=6).text
+    town.post("Dockers walk out at Orrin container port, union says #orrinport")
+    assert telegram.wait_for(group, "Dockers walk out").topic == 5
+
+
+def test_a_channel_is_admitted_when_the_owner_adds_the_bot_and_its_readers_can_press_nothing(telegram, me, group):
+    telegram.channels.add(group)
+    telegram.set_membership(group, True, by=STRANGER)
+    assert telegram.ask(group, "/list").text == gate.NOT_ADMITTED
+    telegram.set_membership(group, True, by=me)
+    assert "Saved" in telegram.ask(group, "/settings pace hourly").text
+    assert telegram.press(group, "more 0 900", MEMBER) == gate.ADMINS_ONLY
+
+
+def test_a_group_keeps_its_place_when_telegram_announces_its_migration(telegram, me, group):
+    telegram.ask(group, "/admit", me)
+    telegram.ask(group, "/mute @gossip", by=group)
+    telegram.update("message", telegram.message(group, me, migrate_to_chat_id=group - 5000))
+    assert "@gossip" in telegram.ask(group - 5000, "/list", MEMBER).text

@@ -13,6 +13,7 @@ from engine.errors import InputError, SettingsError, WiredeskError, suggest
 from engine.source_settings import DEFAULT_SOURCES, KINDS, SourceSettings
 from engine.stories.twibing.thresholds import Thresholds
 from engine.summaries.thresholds import Thresholds as LayeredThresholds
+from engine.telegram_settings import TelegramSettings
 from engine.times import parse_slot
 from engine.watchlist import collectable
 
@@ -22,6 +23,7 @@ class Settings(Struct, frozen=True):
     watch: tuple[str, ...] = ()
     trusted: str | None = None  # a file of handles
     sources: tuple[SourceSettings, ...] = DEFAULT_SOURCES
+    telegram: TelegramSettings = TelegramSettings()
     twibing: Thresholds = Thresholds()
     layered: LayeredThresholds = LayeredThresholds()
 

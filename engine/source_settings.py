@@ -17,7 +17,7 @@ class _Source(Struct, frozen=True, kw_only=True, tag_field="kind"):
         if (parse_duration(self.every) or 0) < 1:
             raise InputError(f"every = '{self.every}' is not a time between polls; use 1s or more, such as 60s.")
         for field in self.__struct_fields__:
-            if field.endswith("url") and (address := getattr(self, field)) is not None and not _is_address(address):
+            if field.endswith("url") and (address := getattr(self, field)) is not None and not is_address(address):
                 raise InputError(f"the {field} of the {self.kind} source is no web address; begin it with https://.")
 
     def __repr__(self) -> str:
@@ -72,7 +72,7 @@ KINDS: dict[str, type[Struct]] = {
 }
 
 
-def _is_address(text: str) -> bool:
+def is_address(text: str) -> bool:
     try:
         parts = urlsplit(text)
         return parts.scheme in ("http", "https", "ws", "wss") and bool(parts.hostname) and parts.port != 0

@@ -5,11 +5,12 @@ People see aware `datetime`s. Slot arithmetic uses seconds since the epoch, call
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from difflib import get_close_matches
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from engine.errors import InputError
 
@@ -73,15 +74,25 @@ def slot_start(at: float, length: int) -> int:
     return int(at // length) * length
 
 
-def parse_zone(name: str) -> tzinfo:
-    """A time zone by its name, in any letter case."""
-    from zoneinfo import ZoneInfo, available_timezones
+def parse_zone(text: str) -> tzinfo:
+    """`Europe/Berlin` from that name or from `berlin`."""
+    from zoneinfo import ZoneInfo
 
-    zones = {zone.lower(): zone for zone in available_timezones()}
-    if name.lower() not in zones:
-        nearest = get_close_matches(name.title(), zones.values(), n=1) or ["Europe/Paris"]
-        raise InputError(f"There is no time zone '{name}'; give a region and a city, such as {nearest[0]}.")
-    return ZoneInfo(zones[name.lower()])
+    typed = "".join(c for c in unicodedata.normalize("NFKD", text) if c.isascii()).strip().lower().replace(" ", "_")
+    if zone := _zones().get(typed):
+        return ZoneInfo(zone)
+    nearest = get_close_matches(typed, _zones(), n=1, cutoff=0.8)
+    remedy = f"try {_zones()[nearest[0]]}" if nearest else "name a large city, as in Berlin or America/New_York"
+    raise InputError(f"'{text[:40]}' is not a time zone; {remedy}.")
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """Without `Etc/GMT+1` and its like, which are that many hours behind where people mean ahead."""
+    from zoneinfo import available_timezones
+
+    names = sorted((name for name in available_timezones() if not re.search(r"[+-]\d|^localtime", name)), key=len)
+    return {name.rpartition("/")[2].lower(): name for name in names} | {name.lower(): name for name in names}
 
 
 def date_order(text: str) -> DateOrder | None:

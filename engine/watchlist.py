@@ -1,7 +1,7 @@
 """Everything that is being collected, in a form that tests a post against thousands of queries at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from engine.errors import QueryError
 from engine.post import Post
@@ -41,11 +41,15 @@ class Watchlist:
                     self._by_token[first].append(alternative)
 
     def matches(self, post: Post) -> bool:
+        return any(self.matching(post))
+
+    def matching(self, post: Post) -> Iterator[Alternative]:
+        """The alternatives that a post matches. One may come more than once."""
         entry = entry_of(post)
         text = entry.words + entry.keys
         candidates = [found for token in self._by_token.keys() & text.split(" ") for found in self._by_token[token]]
         candidates += [alternative for prefix, alternative in self._by_prefix if prefix in text]
-        return any(alternative.matches(entry) for alternative in candidates)
+        return (alternative for alternative in candidates if alternative.matches(entry))
 
     def accounts(self, network: str) -> list[str]:
         """The handles after `from:` that belong to a network, those asked for first."""

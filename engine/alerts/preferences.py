@@ -3,19 +3,17 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import datetime, time, timedelta
-from difflib import get_close_matches
 from enum import StrEnum
-from functools import cache
 from typing import Any, TypeVar
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.desk import STORY_METHODS
 from engine.errors import InputError, suggest
-from engine.text.folding import fold
 from engine.text.language import UNKNOWN, language_code
+from engine.times import parse_zone
 
 T = TypeVar("T")
 
@@ -68,22 +66,6 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
         return replace(self, **_choice(name, _READERS, "setting")(value.strip()))
 
 
-def zone_named(text: str) -> str:
-    """`Europe/Berlin` from that name or from `berlin`."""
-    if zone := _zones().get(typed := fold(text).strip().replace(" ", "_")):
-        return zone
-    nearest = get_close_matches(typed, _zones(), n=1, cutoff=0.8)
-    remedy = f"try {_zones()[nearest[0]]}" if nearest else "name a large city, as in Berlin or America/New_York"
-    raise InputError(f"'{text[:40]}' is not a time zone; {remedy}.")
-
-
-@cache
-def _zones() -> dict[str, str]:
-    """Without `Etc/GMT+1` and its like, which are that many hours behind where people mean ahead."""
-    names = sorted((name for name in available_timezones() if not re.search(r"[+-]\d|^localtime", name)), key=len)
-    return {name.rpartition("/")[2].lower(): name for name in names} | {name.lower(): name for name in names}
-
-
 def _choice(text: str, choices: Mapping[str, T], noun: str) -> T:
     if text.lower() not in choices:
         raise InputError(f"'{text[:40]}' is not a {noun}; {suggest(text, choices)}.")
@@ -130,7 +112,7 @@ def _pace(text: str) -> dict[str, Any]:
 
 
 _READERS: dict[str, Callable[[str], dict[str, Any]]] = {
-    "zone": lambda text: {"zone": zone_named(text)},
+    "zone": lambda text: {"zone": str(parse_zone(text))},
     "languages": _languages,
     "quiet": _quiet,
     "override": lambda text: {"breaking_overrides_quiet": _choice(text, _SWITCH, "switch")},

@@ -7,6 +7,7 @@ digests and downtime are one case: a bulletin that covers several slots.
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from engine.query import Query
 from engine.settings import Settings
 from engine.store import destinations, letters, live, news
 from engine.store.database import transaction
+from engine.store.live import LONGEST_STALL
 from engine.times import DAY, slot_start
 
 LONGEST_HOLD = 8 * DAY  # more than the longest mute and the quiet hours after it
@@ -115,6 +117,8 @@ def publish_more(
 def _turn(destination: Destination, slot: int, end: float, now: float) -> _Turn | None:
     if not destination.is_listening(now):
         return None
+    if destination.told_until > now + LONGEST_STALL:  # by a clock that was wrong; the collector has gone back too
+        destination = replace(destination, told_until=end - slot, checked_until=end - slot)
     start = max(slot_start(destination.told_until, slot), end - LONGEST_HOLD)
     due = slot_start(destination.preferences.last_digest_time(now), slot)
     if start < end and (destination.preferences.pace is Pace.SLOT or start < due <= end):

@@ -51,7 +51,7 @@ class Wire:
         """A running collector picks it up within a second. Watching it again changes nothing."""
         query = collectable(text)
         with explained(self._path):
-            if not _same(query, watches.queries(self._db, owner)):
+            if not same_query(query, watches.queries(self._db, owner)):
                 watches.add(self._db, owner, str(query))
         return query
 
@@ -60,10 +60,10 @@ class Wire:
         query = Query.parse(text)
         with explained(self._path):
             own = watches.queries(self._db, owner)
-            if stored := _same(query, own):
+            if stored := same_query(query, own):
                 watches.remove(self._db, owner, stored)
                 return query
-        if _same(query, self._settings.watch):
+        if same_query(query, self._settings.watch):
             raise QueryError(f"'{query}' is watched in the settings; remove it from `watch` there.")
         raise QueryError(f"'{query}' is not being watched{f'; {suggest(str(query), own)}' if own else ''}.")
 
@@ -148,7 +148,7 @@ class Wire:
         )
 
 
-def _same(query: Query, texts: Iterable[str]) -> str | None:
+def same_query(query: Query, texts: Iterable[str]) -> str | None:
     """The one of these that means the same, however it was typed."""
 
     def meaning(query: Query) -> set[tuple[frozenset[object], frozenset[object]]]:

@@ -2,7 +2,9 @@
 
 from sqlite_utils import Database, Migrations
 
-FORMAT_VERSION = 3  # the number of the last step
+from engine.store import alert_tables
+
+FORMAT_VERSION = 4  # the number of the last step
 
 migrations = Migrations("wiredesk")
 
@@ -70,3 +72,9 @@ def m003_collecting(db: Database) -> None:
     )  # fmt: skip
     db.table("gaps").create({"id": int, "source": str, "since": float, "until": float, "reason": str}, pk="id")
     db.table("spending").create({"day": int, "mills": int}, pk="day")  # thousandths of a dollar, by UTC day
+
+
+@migrations()
+def m004_alerts(db: Database) -> None:
+    for statement in alert_tables.TABLES:
+        db.execute(statement)

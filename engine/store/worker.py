@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from sqlite_utils import Database
 
-from engine.store.database import explained
+from engine.store.database import explained, transaction
 from engine.store.stored import Store
 
 P = ParamSpec("P")
@@ -36,3 +36,12 @@ class Worker:
                 return work(self._store.db, *args, **kwargs)
 
         return await asyncio.wrap_future(self._thread.submit(job))
+
+    async def write(self, work: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a short job as one transaction."""
+
+        def job(db: Database) -> T:
+            with transaction(db):
+                return work(db, *args, **kwargs)
+
+        return await self.run(job)

@@ -24,15 +24,17 @@ def denials(
     reports: Sequence[Report], claims: Sequence[Report], shown: Sequence[Report], subjects: Subjects
 ) -> list[Report]:
     """The reports that deny one of the `shown` points, and then those that deny another of the leading `claims`."""
-    affirmed = {claim: _said(claim) for claim in [*shown, *claims] if not claim.gist.cues & Cue.CONTRARY}
+    affirming = (claim for claim in [*shown, *claims] if not claim.gist.cues & Cue.CONTRARY)
+    affirmed = {claim: said_in(claim.post.words, claim.post.lang) for claim in affirming}
+    possible = (report for report in reports if may_deny(report.gist.cues, report.news))
     weights = {}
-    for report in sorted(filter(_may_deny, reports), key=_weight, reverse=True)[:MOST_TRIED]:
-        scopes = list(_scopes(report))
+    for report in sorted(possible, key=_weight, reverse=True)[:MOST_TRIED]:
+        scopes = list(scopes_in(report.text, report.post.lang, len(report.wording.accounts)))
         denied = [
             claim
             for claim, said in affirmed.items()
             if claim.post.at <= report.post.at
-            and any(_covers(said, scope) for scope in scopes)
+            and any(covers(said, scope) for scope in scopes)
             and subjects.of(report).matches(subjects.of(claim))
         ]
         of_a_main_point = any(claim in shown for claim in denied)
@@ -41,11 +43,10 @@ def denials(
     return sorted(weights, key=lambda report: (-weights[report], -report.post.at))
 
 
-def _may_deny(report: Report) -> bool:
-    cues = report.gist.cues
+def may_deny(cues: int, news: float) -> bool:
     if cues & Cue.SOURCE:
-        return bool(cues & Cue.CONTRARY) and report.news >= LEAST_NEWS
-    return bool(cues & Cue.DENIAL) and report.news >= UNSOURCED_NEWS
+        return bool(cues & Cue.CONTRARY) and news >= LEAST_NEWS
+    return bool(cues & Cue.DENIAL) and news >= UNSOURCED_NEWS
 
 
 def _weight(report: Report) -> float:
@@ -53,19 +54,18 @@ def _weight(report: Report) -> float:
     return report.weight * SOURCED ** (bool(cues & Cue.SOURCE) + bool(cues & Cue.DENIAL))
 
 
-def _scopes(report: Report) -> Iterator[list[str]]:
+def scopes_in(text: str, lang: str, accounts: int) -> Iterator[list[str]]:
     """What each negation in the passage denies: the words after it or, as in `… is false`, those before."""
-    lang = report.post.lang
-    register = text_cues(report.text, lang)
-    if "?" in report.text or register & (Cue.FEELING | Cue.SLANG | Cue.PROMO):
+    register = text_cues(text, lang)
+    if "?" in text or register & (Cue.FEELING | Cue.SLANG | Cue.PROMO):
         return
     sourced = register & Cue.SOURCE
-    row = words(report.text, lang)
+    row = words(text, lang)
     for at, word in enumerate(row):
         cues = word_cues(word.text, lang) if word else 0
         if cues & Cue.DENIAL or (cues & Cue.NEGATION and sourced and not _is_idle(row[at + 1 : at + 2], lang)):
             yield (after := _substance(list(takewhile(bool, row[at + 1 :])), lang))[:SCOPE]
-            if cues & Cue.DENIAL and not after and (sourced or len(report.wording.accounts) > 1):
+            if cues & Cue.DENIAL and not after and (sourced or accounts > 1):
                 yield _substance(row[:at][::-1], lang)[:SCOPE]
 
 
@@ -74,15 +74,15 @@ def _is_idle(following: Sequence[Word | None], lang: str) -> bool:
     return any(word and (word.text == "to" or word_cues(word.text, lang) & Cue.SOURCE) for word in following)
 
 
-def _covers(said: set[str], scope: list[str]) -> bool:
+def covers(said: set[str], scope: list[str]) -> bool:
     """A toll or figure straight after the negation is enough, whatever follows: `deny any deaths at the depot`."""
     if any(key in said and (key.startswith(_TOLL) or key[0].isdigit()) for key in scope[:1]):
         return True
     return len(said.intersection(scope)) > DISPUTED_SHARE * len(scope)
 
 
-def _said(claim: Report) -> set[str]:
-    return {_key(word, claim.post.lang) for word in words(claim.post.words, claim.post.lang) if word}
+def said_in(text: str, lang: str) -> set[str]:
+    return {_key(word, lang) for word in words(text, lang) if word}
 
 
 def _substance(row: Sequence[Word | None], lang: str) -> list[str]:

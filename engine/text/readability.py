@@ -1,6 +1,7 @@
 """How well a line reads as a headline: 1 like a wire report, near 0 a fragment."""
 
 import re
+from functools import lru_cache
 
 import regex
 
@@ -37,6 +38,7 @@ _TRAILER = re.compile(
 _QUOTE = re.compile(r'“[^”]*”|«[^»]*»|"[^"]*"')
 
 
+@lru_cache(maxsize=16_384)
 def readability(text: str, lang: str) -> float:
     words = tokens(text)
     size = sum(max(len(word) // 2, 1) if kind is Kind.UNSPACED else 1 for kind, word in words)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from engine.text.cues import Cue, text_cues, word_cues
@@ -28,6 +30,7 @@ _LONG_CLAUSE = 11  # words; by now a comma no longer parts a subject from its ve
 _CLAUSE_END = re.compile(
     r"; |, (?=(?:which|who|where|with|\w+ing|alors|après|tandis) )|,? (?=(?:after|amid|while) )|(?P<comma>, )"
 )
+_TAG_SIGN = re.compile("[#＃@＠]")
 _ENDING = re.compile(r"(?:,|:| -)(?: [^ ,:]+){1,6}$")
 
 
@@ -38,7 +41,14 @@ class Statement(NamedTuple):
 
 def statements(text: str, lang: str, usage: Usage = NO_USAGE) -> list[Statement]:
     """Every word of each is the post's own, and each keeps the negations, hedges and sources that bear on it."""
-    return [statement for versions in statements_by_sentence(text, lang, usage) for statement in versions]
+    if _TAG_SIGN.search(text):  # only tags are read in the light of other posts
+        return list(chain.from_iterable(statements_by_sentence(text, lang, usage)))
+    return list(_untagged_statements(text, lang))
+
+
+@lru_cache(maxsize=8192)  # one post is written up for every query that it matches
+def _untagged_statements(text: str, lang: str) -> tuple[Statement, ...]:
+    return tuple(chain.from_iterable(statements_by_sentence(text, lang)))
 
 
 def statements_by_sentence(text: str, lang: str, usage: Usage = NO_USAGE) -> Iterator[list[Statement]]:

@@ -55,7 +55,7 @@ def test_order_settles_only_dates_that_are_in_doubt():
 
 def test_zone_by_name():
     assert parse_time("2024-03-25 19:00", parse_zone("europe/berlin")) == SIX_PM
-    with pytest.raises(InputError, match="such as Europe/Berlin"):
+    with pytest.raises(InputError, match="try Europe/Berlin"):
         parse_zone("Europe/Berln")
 
 

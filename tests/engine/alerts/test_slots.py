@@ -27,6 +27,13 @@ def test_an_empty_slot_and_a_second_run_send_nothing(day):
     assert day.slot(31) == day.slot(45) == []
 
 
+def test_headlines_go_on_after_a_clock_that_ran_ahead_is_put_right(day):
+    day.subscribe("ferry")
+    assert day.slot(365 * 24 * 60) == day.slot(15) == []
+    day.collect(post(FERRY, 16))
+    assert lines(day.slot(30)) == [FERRY]
+
+
 def test_a_story_returns_only_with_a_new_development(day):
     day.subscribe("ferry")
     day.collect(first := post(FERRY, 1))

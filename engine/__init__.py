@@ -21,6 +21,7 @@ from engine.export.documents import (
     format_of,
 )
 from engine.export.json_lines import json_lines
+from engine.formats.fields import address as web_address
 from engine.formats.options import ReadOptions
 from engine.formats.plain import to_plain
 from engine.formats.rejections import Rejections
@@ -28,7 +29,17 @@ from engine.post import Author, Post
 from engine.progress import Progress
 from engine.query import Query
 from engine.query import Role as TermRole
-from engine.settings import Settings
+from engine.reading.attention import Attention
+from engine.reading.calendar import Chart
+from engine.reading.clippings import Clippings, Fold, Order
+from engine.reading.entries import Entry
+from engine.reading.holding import UNRANKED
+from engine.reading.lane import Lane
+from engine.reading.marks import Mark, Remembered
+from engine.reading.provenance import is_backdated
+from engine.reading.reader import Page, Reader
+from engine.reading.scope import Scope
+from engine.settings import Settings, database_path
 from engine.sources.collector import Collector
 from engine.sources.health import Gap, SourceStatus, State, Status
 from engine.sources.wire import Wire
@@ -53,10 +64,14 @@ __all__ = [
     "STORY_FORMATS",
     "STORY_METHODS",
     "SUMMARY_METHODS",
+    "UNRANKED",
     "WHOLE_PERIOD",
+    "Attention",
     "Author",
     "Bulletin",
     "Change",
+    "Chart",
+    "Clippings",
     "Cloud",
     "Collector",
     "Correction",
@@ -66,22 +81,28 @@ __all__ = [
     "Desk",
     "Destination",
     "Dossier",
+    "Entry",
     "Export",
     "Fetched",
     "Figure",
+    "Fold",
     "Gap",
     "Headline",
     "ImportReport",
     "InputError",
     "Item",
     "Keyword",
+    "Lane",
     "Letter",
     "Line",
+    "Mark",
     "Newsroom",
     "Notice",
     "Occasion",
+    "Order",
     "Outage",
     "Pace",
+    "Page",
     "Period",
     "Place",
     "Point",
@@ -91,9 +112,12 @@ __all__ = [
     "Query",
     "QueryError",
     "ReadOptions",
+    "Reader",
     "Recovery",
     "Rejections",
+    "Remembered",
     "Role",
+    "Scope",
     "Settings",
     "SettingsError",
     "Shared",
@@ -110,15 +134,18 @@ __all__ = [
     "Wire",
     "WiredeskError",
     "check_destination",
+    "database_path",
     "export_posts",
     "export_stories",
     "export_summary",
     "format_of",
+    "is_backdated",
     "json_lines",
     "parse_duration",
     "parse_moment",
     "parse_slot",
     "readable",
     "to_plain",
+    "web_address",
     "word_cloud",
 ]

@@ -39,7 +39,7 @@ class _Alert(NamedTuple):
 
 def publish(db: Database, now: float) -> int:
     """Put an alert in the outbox for each destination that has not heard of a surge, and return how many."""
-    if not (surging := _surging(db, now)):
+    if not (recent := surging(db, now)):
         return 0
     waiting = letters.waiting(db)
     listening = [
@@ -49,7 +49,7 @@ def publish(db: Database, now: float) -> int:
         and destination.is_listening(now, breaking=True)
         and waiting.get(destination.id, 0) <= 1  # more means that nothing is getting through
     ]
-    surges = _Surges(db, surging, listening, now)
+    surges = _Surges(db, recent, listening, now)
     alerts = list(filter(None, map(surges.alert, listening)))
     with transaction(db):
         for edition, query, story in alerts:
@@ -96,7 +96,7 @@ class _Surges:
         stories = defaultdict(list)
         for placement in admitted:
             stories[placement.story].append(placement)
-        borne_out = {story for story, placements in stories.items() if _is_borne_out(placements)}
+        borne_out = {story for story, placements in stories.items() if is_borne_out(placements)}
         view = View(parsed(beat.query), ALL_TIME, None, len(borne_out))
         ranked = rank_stories([placement for placement in admitted if placement.story in borne_out], (), view)
         return [Lead.of(replace(story, developments=())) for story in ranked]
@@ -107,7 +107,7 @@ class _Surges:
         return STEEPNESS * sum(posts.values()) * SURGE / USUAL
 
 
-def _surging(db: Database, now: float) -> list[Placement]:
+def surging(db: Database, now: float) -> list[Placement]:
     """The recent posts of the stories that have many more of them than before, under the ids that they have now."""
     current: dict[int, int] = {}
     before: Counter[int] = Counter()
@@ -116,18 +116,18 @@ def _surging(db: Database, now: float) -> list[Placement]:
         current[stored] = story = timeline.current_id(db, stored)
         before[story] += earlier
         recent[story] += lately
-    surging = [
+    steep = [
         stored
         for stored, story in current.items()
         if recent[story] >= max(LEAST_ACCOUNTS, STEEPNESS * before[story] * SURGE / BASELINE)
     ]
-    placements = news.of_stories(db, surging, now - SURGE) if surging else []
+    placements = news.of_stories(db, steep, now - SURGE) if steep else []
     for placement in placements:
         placement.story = current.get(placement.story, placement.story)
     return placements
 
 
-def _is_borne_out(placements: list[Placement]) -> bool:
+def is_borne_out(placements: list[Placement]) -> bool:
     backing = support(placements)
     witnessed = backing.witnesses >= LEAST_WITNESSES or backing.trusted
     return backing.voices >= LEAST_ACCOUNTS and witnessed and backing.news >= LEAST_NEWS

@@ -3,8 +3,9 @@
 from sqlite_utils import Database, Migrations
 
 from engine.store import alert_tables
+from engine.store.reading_schema import create_reading_tables
 
-FORMAT_VERSION = 4  # the number of the last step
+FORMAT_VERSION = 5  # the number of the last step
 
 migrations = Migrations("wiredesk")
 
@@ -78,3 +79,8 @@ def m003_collecting(db: Database) -> None:
 def m004_alerts(db: Database) -> None:
     for statement in alert_tables.TABLES:
         db.execute(statement)
+
+
+@migrations()
+def m005_reading(db: Database) -> None:
+    create_reading_tables(db)

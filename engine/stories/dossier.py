@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 
 from engine.post import Post
+from engine.progress import Progress, no_progress
 from engine.stories.headlines import Editor
 from engine.stories.ids import spell
 from engine.stories.story import Headline
@@ -20,6 +21,7 @@ LEAST_NEWS = 0.3  # a slot of less is only talk about the story
 class Dossier:
     number: int  # its id now, after any merges
     placements: tuple[Placement, ...]  # oldest first, and never none
+    progress: Progress = no_progress
 
     @property
     def id(self) -> str:
@@ -44,9 +46,10 @@ class Dossier:
         return sorted(told.values(), key=lambda headline: headline.lead.at)
 
     def _headlines(self) -> Iterator[Headline]:
-        editor, anything = Editor(), False
+        editor, anything, done = Editor(), False, 0
         for _, members in groupby(self.placements, lambda placement: slot_start(placement.post.at, LONGEST_STEP)):
             slot = list(members)
+            self.progress("Reading the story", done := done + len(slot), len(self.placements))
             backing = support(slot)
             if backing.voices and backing.news >= LEAST_NEWS:
                 copy = editor.write(slot)

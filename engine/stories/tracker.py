@@ -59,6 +59,12 @@ def id_at(story: int, successors: Mapping[int, Merge], end: float) -> int:
     return story
 
 
+def wording_of(post: Post) -> str:
+    """What a post has in common with its reposts and copies, whose links may have been shortened anew."""
+    text = post.words
+    return _LINKS.sub("", text).strip() or text or post.original.key
+
+
 class ClosedSlot(NamedTuple):
     start: int
     placements: list[Placement]
@@ -108,7 +114,7 @@ class Tracker(Struct):
             self.hour = hour
             self._forget(hour)
         text = post.words
-        fingerprint = digest(_LINKS.sub("", text).strip() or text or post.original.key)
+        fingerprint = digest(wording_of(post))
         if wording := self.wordings.get(fingerprint):
             copied = wording.distinctive
         else:

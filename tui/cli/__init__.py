@@ -7,6 +7,7 @@ import sys
 import click
 
 from engine import WiredeskError
+from tui.cli.browse import browse
 from tui.cli.collecting import collect, recheck, status, unwatch, watch
 from tui.cli.demo import demo
 from tui.cli.importing import import_files
@@ -17,12 +18,30 @@ from tui.cli.upkeep import backup, prune
 
 
 @click.group(
-    commands=[backup, collect, demo, import_files, prune, recheck, search, status, stories, summarize, unwatch, watch],
+    commands=[
+        browse,
+        backup,
+        collect,
+        demo,
+        import_files,
+        prune,
+        recheck,
+        search,
+        status,
+        stories,
+        summarize,
+        unwatch,
+        watch,
+    ],
+    invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="wiredesk")
-def wiredesk() -> None:
+@click.pass_context
+def wiredesk(context: click.Context) -> None:
     """A news desk: ranked headlines from microblog posts. Start with `wiredesk demo`."""
+    if context.invoked_subcommand is None:
+        context.invoke(browse)
 
 
 def main() -> None:

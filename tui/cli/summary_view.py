@@ -1,6 +1,5 @@
 """A summary as Rich renderables. Post text goes in only as `Text`, so it is never read as markup."""
 
-import math
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
@@ -11,10 +10,9 @@ from rich.text import Text
 
 from engine import Figure, Point, Role, Shared, Summary, Volume
 from tui.cli.views import DOT, linked
-from tui.wording import byline, clock, counted, one_line
+from tui.wording import byline, clock, counted, one_line, sparkline
 
 _MARKS = {Role.LATEST: ("Latest figure: ", "bold green"), Role.DENIAL: ("Denial: ", "bold red")}
-_BARS = " ▁▂▃▄▅▆▇█"
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
 
@@ -95,7 +93,7 @@ def _volume(volume: Volume, day: datetime | None) -> Text:
     if len(volume.posts) < 2:
         return Text()
     peak = max(volume.posts)
-    bars = "".join(_BARS[math.ceil(count / peak * (len(_BARS) - 1))] for count in volume.posts)
+    bars = sparkline(volume.posts)
     peak_at = volume.start + timedelta(seconds=volume.step * volume.posts.index(peak))
     step = next(counted(volume.step // seconds, unit) for unit, seconds in _UNITS if volume.step % seconds == 0)
     return Text.assemble(

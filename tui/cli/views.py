@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from engine import Headline, Post, Story, Trend
+from engine import Headline, Post, Story, Trend, web_address
 from tui.wording import byline, clock, counted, one_line
 
 _MARKS = {Trend.NEW: ("● new", "bold red"), Trend.GROWING: ("▲ growing", "green"), Trend.FADING: ("▽ fading", "dim")}
@@ -70,7 +70,7 @@ def _headline(headline: Headline, style: str) -> Text:
 
 
 def linked(text: str, address: str | None, style: str = "") -> Text:
-    return Text(text, Style.parse(style or "none") + Style(link=address))
+    return Text(text, Style.parse(style or "none") + Style(link=web_address(address)))
 
 
 def post_block(post: Post) -> RenderableType:

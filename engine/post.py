@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from hashlib import blake2b
+from urllib.parse import quote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from engine.times import UNDATED
 
 PLAIN = "plain"  # the source of a post whose network is unknown
+BLUESKY = "bluesky"
 REPLAY = "replay"
 X = "x"
 
@@ -129,4 +131,4 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
         """Where the post can be read."""
         if self.url or self.source != X:
             return self.url
-        return f"https://x.com/{self.author.handle or 'i'}/status/{self.id}"
+        return f"https://x.com/{quote(self.author.handle or 'i', safe='')}/status/{quote(self.id, safe='')}"

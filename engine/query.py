@@ -32,7 +32,7 @@ class Probe(NamedTuple):
     prefix: bool = False  # the last token may go on
 
 
-class Role(Enum):
+class TermRole(Enum):
     AUTHOR = "from:"
     HASHTAG = "#"
     MENTION = "@"
@@ -46,7 +46,7 @@ class Term:
     """Matches when every group holds a probe that is found."""
 
     text: str
-    role: Role
+    role: TermRole
     value: str  # as typed, without its sign, quotes or star
     groups: tuple[tuple[Probe, ...], ...]
     keyword: str | None = None  # the folded word, #hashtag or @mention, if the term is just one
@@ -129,25 +129,25 @@ def _word(text: str) -> Term:
     if colon and operator.lower() == "from":
         if not (handle := value.removeprefix("@")):
             raise QueryError("from: needs a name straight after it, as in from:keshradio.")
-        return Term(text, Role.AUTHOR, handle, ((Probe("keys", index.author_key(handle)),),))
+        return Term(text, TermRole.AUTHOR, handle, ((Probe("keys", index.author_key(handle)),),))
     if colon and operator.lower() == "lang":
         if (lang := language_code(value)) == UNKNOWN and value != UNKNOWN:
             raise QueryError(f"'{text}' names no language; use a two-letter code, as in lang:fr.")
-        return Term(text, Role.LANGUAGE, lang, ((Probe("keys", index.language_key(lang)),),))
+        return Term(text, TermRole.LANGUAGE, lang, ((Probe("keys", index.language_key(lang)),),))
     if text.startswith("(") or text.endswith(")"):
         raise QueryError("Queries have no brackets; write each alternative out, as in: flood kesh, storm kesh.")
     body, prefix = text.rstrip("*"), text.endswith("*")
     found = scan(body)
     if len(found) == 1 and found[0].kind is Kind.HASHTAG:
         probe = Probe("keys", index.hashtag_key(found[0].text), prefix)
-        return Term(text, Role.HASHTAG, found[0].text, ((probe,),), fold(body))
+        return Term(text, TermRole.HASHTAG, found[0].text, ((probe,),), fold(body))
     probes = [Probe("words", _words(body), prefix)]
     if len(found) == 1 and found[0].kind is Kind.WORD and not prefix:
         keys = {key for lang in _STEM_LANGUAGES for key in index.stem_keys(found[0].text, lang)}
         probes += [Probe("keys", key) for key in sorted(keys)]
     if len(found) != 1 or found[0].kind is Kind.UNSPACED:
-        return Term(text, Role.PHRASE, body, (tuple(probes),))
-    role = Role.MENTION if found[0].kind is Kind.MENTION else Role.WORD
+        return Term(text, TermRole.PHRASE, body, (tuple(probes),))
+    role = TermRole.MENTION if found[0].kind is Kind.MENTION else TermRole.WORD
     return Term(text, role, found[0].text, (tuple(probes),), probes[0].tokens)
 
 
@@ -158,7 +158,7 @@ def _phrase(text: str) -> Term:
         if kind is Kind.WORD and word.isupper() and len(word) > 1
     ]
     hashtags = [(Probe("keys", index.hashtag_key(tag)),) for kind, tag in tokens(text) if kind is Kind.HASHTAG]
-    return Term(f'"{text}"', Role.PHRASE, text, ((Probe("words", _words(text)),), *capitals, *hashtags))
+    return Term(f'"{text}"', TermRole.PHRASE, text, ((Probe("words", _words(text)),), *capitals, *hashtags))
 
 
 def _words(text: str) -> str:

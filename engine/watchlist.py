@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from engine.errors import QueryError
 from engine.post import Post
-from engine.query import Alternative, Query, Role, Term, entry_of
+from engine.query import Alternative, Query, Term, TermRole, entry_of
 
-_BY_SELECTIVITY = list(Role)
+_BY_SELECTIVITY = list(TermRole)
 
 
 def collectable(text: str) -> Query:
@@ -20,7 +20,7 @@ def collectable(text: str) -> Query:
 
 def anchor(alternative: Alternative) -> Term | None:
     """The required term that the fewest posts are likely to have."""
-    terms = [term for term in alternative.required if term.role is not Role.LANGUAGE]
+    terms = [term for term in alternative.required if term.role is not TermRole.LANGUAGE]
     return min(terms, key=lambda term: (_BY_SELECTIVITY.index(term.role), -len(term.value)), default=None)
 
 
@@ -53,7 +53,7 @@ class Watchlist:
 
     def accounts(self, network: str) -> list[str]:
         """The handles after `from:` that belong to a network, those asked for first."""
-        handles = (term.value.lower() for term in self.anchors.values() if term.role is Role.AUTHOR)
+        handles = (term.value.lower() for term in self.anchors.values() if term.role is TermRole.AUTHOR)
         return [handle for handle in dict.fromkeys(handles) if network_of(handle) == network]
 
     def __bool__(self) -> bool:

@@ -15,7 +15,7 @@ from engine.alerts.busy import without_chatter
 from engine.alerts.claims import Claim
 from engine.alerts.destination import Destination, Subscription, Taste
 from engine.alerts.notices import Item
-from engine.query import Alternative, Query, Role
+from engine.query import Alternative, Query, TermRole
 from engine.settings import Settings
 from engine.store import timeline
 from engine.stories.ids import spell
@@ -151,7 +151,9 @@ class Beats:
 
 def _followed(placements: list[Placement], query: Query) -> dict[int, Placement]:
     """What accounts that were asked for by name wrote to everyone. It need not read as news."""
-    named = Query(tuple(each for each in query.alternatives if any(term.role is Role.AUTHOR for term in each.required)))
+    named = Query(
+        tuple(each for each in query.alternatives if any(term.role is TermRole.AUTHOR for term in each.required))
+    )
     if not named:
         return {}
     return {id(p): p for p in placements if named.matches(p.post) and not p.post.is_repost and p.post.text[:1] != "@"}

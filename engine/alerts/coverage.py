@@ -11,7 +11,7 @@ from engine.alerts import outbox
 from engine.alerts.beats import parsed
 from engine.alerts.destination import active_destinations
 from engine.alerts.notices import Outage, Recovery
-from engine.query import Query, Role
+from engine.query import Query, TermRole
 from engine.settings import Settings
 from engine.source_settings import MastodonSettings, SourceSettings, is_off
 from engine.sources.health import SourceStatus, State
@@ -33,7 +33,7 @@ class Coverage(NamedTuple):
 def coverage(settings: Settings, query: Query) -> list[Coverage]:
     """The sources that collect a query."""
     watchlist = Watchlist([query])
-    has_words = any(term.role not in (Role.HASHTAG, Role.AUTHOR) for term in watchlist.anchors.values())
+    has_words = any(term.role not in (TermRole.HASHTAG, TermRole.AUTHOR) for term in watchlist.anchors.values())
     return [
         Coverage(identity.name, has_words and isinstance(source, MastodonSettings) and not source.token)
         for source, identity in identify(settings.sources)
@@ -69,7 +69,7 @@ def publish(db: Database, settings: Settings, sources: Sequence[SourceStatus], n
 def _collects(source: SourceSettings, watchlist: Watchlist) -> bool:
     if source.kind == "x":
         return not is_off(source) and bool(clauses(watchlist))
-    has_subject = any(term.role is not Role.AUTHOR for term in watchlist.anchors.values())
+    has_subject = any(term.role is not TermRole.AUTHOR for term in watchlist.anchors.values())
     return has_subject or source.kind == "replay" or bool(watchlist.accounts(source.kind))
 
 

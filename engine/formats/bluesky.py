@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from engine.errors import InputError
 from engine.formats import fields
 from engine.formats.fields import Record, first, inner
-from engine.post import Author, Post
+from engine.post import BLUESKY, Author, Post
 
-BLUESKY = "bluesky"
 POSTS = "app.bsky.feed.post"
 
 _POST_URI = re.compile(rf"at://(?P<did>[^/\s]+)/{re.escape(POSTS)}/(?P<rkey>[^/\s]+)")

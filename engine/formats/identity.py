@@ -6,8 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from engine.formats import fields
-from engine.formats.bluesky import BLUESKY
-from engine.post import X
+from engine.post import BLUESKY, X
 
 _X_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(?:i/web|i|(?P<author>\w+))/status(?:es)?/(?P<id>\d+)")
 _WHOLE_NUMBER = re.compile(r"'?(\d+)(?:[.,]0+)?")

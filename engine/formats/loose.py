@@ -13,11 +13,11 @@ from engine.formats.mastodon import MASTODON
 from engine.formats.options import ReadOptions
 from engine.formats.rejections import Rejection
 from engine.formats.telegram import TELEGRAM
-from engine.post import Post, X
+from engine.post import BLUESKY, Post, X
 from engine.text.tokens import unescape
 from engine.times import AmbiguousDateError, DateOrder, date_order
 
-_NETWORKS = (X, bluesky.BLUESKY, MASTODON, RSS, TELEGRAM)
+_NETWORKS = (X, BLUESKY, MASTODON, RSS, TELEGRAM)
 _COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")
 _SIMPLE_FIELDS = {"id", "text", "created_at", "author", "followers", "lang"}
 _CLOCK = re.compile(r"\d\d?:\d\d")
@@ -142,7 +142,7 @@ class Loose:
         """Each tool marks a repost in its own way."""
         if original := fields.record(found.get("original")):
             return post | {"repost_of": original if _is_own(original) else self._plain(_flattened(original))}
-        if "reposter_id" in found and post["network"] == bluesky.BLUESKY:
+        if "reposter_id" in found and post["network"] == BLUESKY:
             repost = {"id": bluesky.repost_id(post["id"], found["reposter_id"]), "author": found.get("reposter")}
             when = self._time(found.get("reposted_at"))
             return post | repost | {"created_at": when, "followers": None, "repost_of": post}

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from engine.post import Post
-from engine.reading.provenance import is_backdated
+from engine.provenance import is_backdated
 from engine.stories.tracker import Placement, wording_of
 from engine.stories.wordings import facts_of
 

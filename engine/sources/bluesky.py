@@ -6,9 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from functools import cached_property
 
-from engine.formats.bluesky import BLUESKY
-from engine.post import Post
-from engine.query import Alternative, Query, Role
+from engine.post import BLUESKY, Post
+from engine.query import Alternative, Query, TermRole
 from engine.source_settings import BlueskySettings
 from engine.sources import jetstream
 from engine.sources.base import Batch, Cursor, Source, Wanted
@@ -58,7 +57,7 @@ class Bluesky(Source[BlueskySettings]):
     async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
         for handle in watchlist.accounts(BLUESKY):
             yield await self._api.author_feed(handle)
-        subjects = [alternative for alternative, term in watchlist.asked.items() if term.role is not Role.AUTHOR]
+        subjects = [alternative for alternative, term in watchlist.asked.items() if term.role is not TermRole.AUTHOR]
         if self.settings.app_password:
             for alternative in subjects:
                 async for posts in self._api.search(_search(alternative)):
@@ -112,4 +111,4 @@ class Bluesky(Source[BlueskySettings]):
 
 def _search(alternative: Alternative) -> str:
     """Bluesky does not define its operators, so it gets the words alone and the rest is tested here."""
-    return " ".join(term.text.rstrip("*") for term in alternative.required if term.role is not Role.LANGUAGE)
+    return " ".join(term.text.rstrip("*") for term in alternative.required if term.role is not TermRole.LANGUAGE)

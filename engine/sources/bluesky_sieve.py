@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from engine.errors import InputError
 from engine.formats import fields
-from engine.formats.bluesky import BLUESKY, POSTS, parse_record
+from engine.formats.bluesky import POSTS, parse_record
 from engine.formats.fields import inner
-from engine.post import Author, Post
+from engine.post import BLUESKY, Author, Post
 from engine.sources.base import Batch
 from engine.sources.jetstream import REPOSTS, Event
 from engine.watchlist import Watchlist

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from engine.errors import InputError
 from engine.formats.feeds import parse_feed
 from engine.post import Post
-from engine.query import Alternative, Role
+from engine.query import Alternative, TermRole
 from engine.source_settings import FeedSettings
 from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, in_turn, take_turn
 from engine.sources.health import SourceError, State
@@ -46,7 +46,9 @@ class Feed(Source[FeedSettings]):
             return [""]
         return list(
             dict.fromkeys(
-                _search(alternative) for alternative, term in watchlist.asked.items() if term.role is not Role.AUTHOR
+                _search(alternative)
+                for alternative, term in watchlist.asked.items()
+                if term.role is not TermRole.AUTHOR
             )
         )
 
@@ -59,9 +61,9 @@ def _search(alternative: Alternative) -> str:
     parts = []
     for sign, terms in (("", alternative.required), ("-", alternative.excluded)):
         for term in terms:
-            if term.role is Role.HASHTAG and not sign:
+            if term.role is TermRole.HASHTAG and not sign:
                 parts.append(" ".join(tag_words(term.value)))
-            elif term.role in (Role.WORD, Role.PHRASE, Role.MENTION):
+            elif term.role in (TermRole.WORD, TermRole.PHRASE, TermRole.MENTION):
                 parts.append(f'{sign}"{term.value}"' if " " in term.value else sign + term.value)
     return " ".join(parts)
 

@@ -8,7 +8,7 @@ from engine.formats import fields
 from engine.formats.fields import Record, inner
 from engine.formats.mastodon import MASTODON, parse_status
 from engine.post import Post
-from engine.query import Role
+from engine.query import TermRole
 from engine.source_settings import MastodonSettings
 from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, in_turn, parsed, take_turn
 from engine.sources.health import SourceError, State
@@ -85,14 +85,14 @@ class Mastodon(Source[MastodonSettings]):
         """Without a token a word can be followed only as a hashtag."""
         names = []
         for alternative, anchor in watchlist.asked.items():
-            if anchor.role is Role.AUTHOR:
+            if anchor.role is TermRole.AUTHOR:
                 continue
-            terms = [anchor] if anchor.role is Role.HASHTAG else alternative.required
-            words = [term.value for term in terms if term.role in (Role.HASHTAG, Role.WORD, Role.PHRASE)]
+            terms = [anchor] if anchor.role is TermRole.HASHTAG else alternative.required
+            words = [term.value for term in terms if term.role in (TermRole.HASHTAG, TermRole.WORD, TermRole.PHRASE)]
             names += [TAG + "".join(c for c in word.lower() if c not in " '’-./&?#%\\:,") for word in words]
-            if self.settings.token and anchor.role is not Role.HASHTAG:
+            if self.settings.token and anchor.role is not TermRole.HASHTAG:
                 names.append(
-                    SEARCH + " ".join(term.text.rstrip("*") for term in terms if term.role is not Role.LANGUAGE)
+                    SEARCH + " ".join(term.text.rstrip("*") for term in terms if term.role is not TermRole.LANGUAGE)
                 )
         return [name for name in dict.fromkeys(names) if name[1:]]
 

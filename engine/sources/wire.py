@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from engine.errors import QueryError, suggest
 from engine.progress import Progress, no_progress
-from engine.query import Query, Role, Term
+from engine.query import Query, Term, TermRole
 from engine.settings import Settings, database_path
 from engine.source_settings import SourceSettings, XSettings, is_off
 from engine.sources.collector import is_collecting
@@ -103,7 +103,7 @@ class Wire:
             followed = {each.groups for text in self._everything_watched() for each in _whole_terms(text)}
             if all(term and term.groups in followed for term in terms) and is_collecting(self._path):
                 return False
-            if all(term and term.role is Role.HASHTAG for term in terms):
+            if all(term and term.role is TermRole.HASHTAG for term in terms):
                 return True
             sql, parameters = matching(query, period.start, period.end)
             return not posts.find(self._db, Condition(f"{sql} AND timeline = ?", [*parameters, ARCHIVE]), limit=1)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from engine.query import Alternative, Role, Term
+from engine.query import Alternative, Term, TermRole
 from engine.watchlist import Watchlist, network_of
 
 LONGEST_QUERY = 512
@@ -44,13 +44,13 @@ def _clause(alternative: Alternative) -> str | None:
 
 def _operator(term: Term) -> str | None:
     """X has no prefix search, so `flood*` asks for `flood`."""
-    if term.role in (Role.AUTHOR, Role.MENTION):
+    if term.role in (TermRole.AUTHOR, TermRole.MENTION):
         return (
             f"{term.role.value}{term.value}"
             if network_of(term.value) == "x" and _HANDLE.fullmatch(term.value)
             else None
         )
-    if term.role in (Role.HASHTAG, Role.LANGUAGE):
+    if term.role in (TermRole.HASHTAG, TermRole.LANGUAGE):
         return f"{term.role.value}{term.value}"
-    plain = term.role is Role.WORD and term.value.isalnum() and term.value.lower() not in ("and", "or")
+    plain = term.role is TermRole.WORD and term.value.isalnum() and term.value.lower() not in ("and", "or")
     return term.value if plain else '"{}"'.format(term.value.replace("\\", " "))

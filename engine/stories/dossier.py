@@ -7,6 +7,7 @@ from itertools import groupby
 
 from engine.post import Post
 from engine.progress import Progress, no_progress
+from engine.provenance import is_backdated
 from engine.stories.headlines import Editor
 from engine.stories.ids import spell
 from engine.stories.story import Headline
@@ -33,9 +34,9 @@ class Dossier:
 
     @property
     def earliest(self) -> Post:
-        """The earliest that was collected, by the times that posts claim. The first of all may be elsewhere."""
+        """The earliest that was collected, by the times that can be believed. The first of all may be elsewhere."""
         originals = [placement.post.original for placement in self.placements]
-        return min(originals, key=lambda post: (post.created_at is None, post.claimed_at))
+        return min(originals, key=lambda post: (post.created_at is None, is_backdated(post), post.claimed_at))
 
     @cached_property
     def timeline(self) -> list[Headline]:

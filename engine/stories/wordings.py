@@ -7,10 +7,16 @@ from typing import NamedTuple
 from engine.post import Post
 from engine.stories.support import Support, credibility, support
 from engine.stories.tracker import Placement
+from engine.text.cues import Cue
+from engine.text.gist import gist
 
 STILL_NEW = 5  # a fact is new until this many posts of earlier slots have told it
 OLD_NEWS = 0.25  # the weight left to a fact that was told almost wholly before this slot
 REPLY_FITNESS = 0.3
+FACTS_CHECKED = 25  # for a denial among them
+LEAST_DENIAL_NEWS = 0.6
+DENIED_SHARE = 0.4  # of a claim's terms, which a later denial must repeat
+DENIED_FITNESS = 0.1
 
 
 class Wording(NamedTuple):
@@ -30,7 +36,25 @@ def facts_of(placements: list[Placement]) -> list[Fact]:
     groups = defaultdict(list)
     for placement in placements:
         groups[placement.development].append(placement)
-    return sorted(map(_fact, groups.values()), key=lambda fact: -fact.wordings[0].fitness)
+    facts = sorted(map(_fact, groups.values()), key=lambda fact: -fact.wordings[0].fitness)
+    return sorted(_with_denied_demoted(facts), key=lambda fact: -fact.wordings[0].fitness)
+
+
+def _with_denied_demoted(facts: list[Fact]) -> Iterator[Fact]:
+    """A rumour is often shared more than its denial, and must not lead once it has been denied."""
+    leading = [(fact, fact.wordings[0].post) for fact in facts[:FACTS_CHECKED]]
+    said = [gist(post.words, post.lang) for _, post in leading]
+    denials = [
+        (post.claimed_at, words.vector.keys())
+        for (fact, post), words in zip(leading, said, strict=True)
+        if words.cues & Cue.DENIAL and fact.support.news >= LEAST_DENIAL_NEWS
+    ]
+    for (fact, post), words in zip(leading, said, strict=True):
+        shared = (len(terms & words.vector.keys()) for at, terms in denials if at > post.claimed_at)
+        if not words.cues & Cue.CONTRARY and max(shared, default=0) > DENIED_SHARE * len(words.vector):
+            fact = fact._replace(wordings=[w._replace(fitness=w.fitness * DENIED_FITNESS) for w in fact.wordings])
+        yield fact
+    yield from facts[FACTS_CHECKED:]
 
 
 def _fact(placements: list[Placement]) -> Fact:

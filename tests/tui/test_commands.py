@@ -83,5 +83,5 @@ def test_mistake_gets_a_sentence(wiredesk, args, remedy):
 
 
 def test_starting_imports_no_heavy_library():
-    code = "import sys, tui.cli; print(*{'nltk', 'networkx', 'wordfreq', 'textual', 'rich'} & set(sys.modules))"
+    code = "import sys, tui.cli.stories; print(*{'nltk', 'networkx', 'wordfreq', 'textual', 'rich'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip() == ""

@@ -37,7 +37,7 @@ def test_each_error_names_the_option_that_settles_it(wiredesk, tmp_path):
     ("option", "value", "remedy"),
     [
         ("--column", "Remark", "text=Message"),
-        ("--timezone", "Mars", "a region and a city"),
+        ("--timezone", "Mars", "name a large city"),
         ("--encoding", "hex", "cp1252"),
     ],
 )

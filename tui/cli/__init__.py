@@ -3,45 +3,53 @@
 import gc
 import io
 import sys
+from importlib import import_module
 
 import click
 
-from engine import WiredeskError
-from tui.cli.browse import browse
-from tui.cli.collecting import collect, recheck, status, unwatch, watch
-from tui.cli.demo import demo
-from tui.cli.importing import import_files
-from tui.cli.search import search
-from tui.cli.stories import stories
-from tui.cli.summarize import summarize
-from tui.cli.upkeep import backup, prune
+# Each command's place and its line in `--help`. Only the one that runs is imported, and the engine with it.
+COMMANDS = {
+    "demo": ("demo:demo", "Try Wiredesk on an invented sample day."),
+    "browse": ("browse:browse", "Open the news desk. This is what `wiredesk` alone does."),
+    "stories": ("stories:stories", "Print ranked headlines for each timeslot."),
+    "summarize": ("summarize:summarize", "Sum up a hashtag, a query or a story."),
+    "search": ("search:search", "Print matching posts, newest first."),
+    "import": ("importing:import_files", "Store the posts of files and find their stories."),
+    "watch": ("collecting:watch", "Add a query to what is collected."),
+    "unwatch": ("collecting:unwatch", "Stop collecting a query."),
+    "collect": ("collecting:collect", "Collect without a screen."),
+    "status": ("collecting:status", "Show sources, gaps, counts and spending."),
+    "recheck": ("collecting:recheck", "Erase stored X posts that have been deleted there."),
+    "backup": ("upkeep:backup", "Copy the database."),
+    "prune": ("upkeep:prune", "Delete old posts."),
+}
 
 
-@click.group(
-    commands=[
-        browse,
-        backup,
-        collect,
-        demo,
-        import_files,
-        prune,
-        recheck,
-        search,
-        status,
-        stories,
-        summarize,
-        unwatch,
-        watch,
-    ],
-    invoke_without_command=True,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+def load(name: str) -> click.Command:
+    module, _, function = COMMANDS[name][0].partition(":")
+    command: click.Command = getattr(import_module(f"tui.cli.{module}"), function)
+    return command
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return load(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, purpose) for name, (_, purpose) in COMMANDS.items()])
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="wiredesk")
 @click.pass_context
 def wiredesk(context: click.Context) -> None:
     """A news desk: ranked headlines from microblog posts. Start with `wiredesk demo`."""
     if context.invoked_subcommand is None:
-        context.invoke(browse)
+        context.invoke(load("browse"))
 
 
 def main() -> None:
@@ -50,8 +58,11 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its legacy code page
     try:
         wiredesk(prog_name="wiredesk")
-    except WiredeskError as error:
+    except Exception as error:
+        from engine import WiredeskError
         from tui.cli.console import warn
 
+        if not isinstance(error, WiredeskError):
+            raise
         warn(f"Error: {error}")
         sys.exit(1)

@@ -10,10 +10,10 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from engine import Headline, Post, Story, Trend, web_address
-from tui.wording import byline, clock, counted, one_line
+from engine import Headline, Period, Post, Story, Trend, web_address
+from tui.wording import TREND_MARKS, byline, clock, counted, local, one_line, period_title
 
-_MARKS = {Trend.NEW: ("● new", "bold red"), Trend.GROWING: ("▲ growing", "green"), Trend.FADING: ("▽ fading", "dim")}
+_COLOURS = {Trend.NEW: "bold red", Trend.GROWING: "green", Trend.FADING: "dim"}
 DOT = Text(" · ")
 
 
@@ -25,20 +25,14 @@ def story_blocks(stories: Iterable[Story], slot_seconds: int | None) -> Iterator
         table.add_column(no_wrap=True, min_width=9)
         table.add_column(overflow="fold")
         for story in members:
-            table.add_row(str(story.rank), Text(*_MARKS[story.trend]), _story(story))
+            table.add_row(str(story.rank), Text(TREND_MARKS[story.trend], _COLOURS[story.trend]), _story(story))
         yield Group(Rule(Text(_slot_title(start, slot_seconds), "bold"), align="left", style="cyan"), table)
 
 
 def _slot_title(start: datetime | None, seconds: int | None) -> str:
     if start is None:
         return "Posts without a time"
-    zone = f"{start.astimezone():%Z}"
-    if seconds is None:
-        return f"From {clock(start)} {zone}"
-    end = start + timedelta(seconds=seconds)
-    if seconds % 60:
-        return f"{clock(start)}:{start:%S}–{clock(end, start)}:{end:%S} {zone}"
-    return f"{clock(start)}–{clock(end, start)} {zone}"
+    return period_title(Period(start, start + timedelta(seconds=seconds) if seconds else None))
 
 
 def _story(story: Story) -> Group:
@@ -77,7 +71,7 @@ def post_block(post: Post) -> RenderableType:
     heading = [
         Text(byline(post.author.handle) + " ★ trusted" * post.author.trusted, "bold cyan"),
         Text(f"reposted {byline(post.writer)}".strip() if post.repost_of else ""),
-        Text(f"{clock(post.created_at)} {post.created_at.astimezone():%Z}" if post.created_at else "", "dim"),
+        Text(f"{clock(post.created_at)} {local(post.created_at):%Z}" if post.created_at else "", "dim"),
         linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
     ]
     return Group(DOT.join(part for part in heading if part), Text(one_line(post.text) + "\n", overflow="fold"))

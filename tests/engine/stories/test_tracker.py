@@ -105,6 +105,14 @@ def test_changed_figure_or_denial_surfaces_though_the_old_claim_is_shared_more(n
     assert news in lines(later)
 
 
+def test_rumour_does_not_lead_once_it_is_denied(day):
+    claim = post("Police say 3 people are dead in the Dunmere warehouse fire")
+    denial = post("Police deny that anyone is dead in the Dunmere warehouse fire", 5)
+    [story] = stories([claim, *reposts(claim, 40), denial])
+    assert story.headline.lead == denial
+    assert "reportedly dead" not in stories(day, slot="all")[0].headline.text
+
+
 def test_rewording_is_no_development():
     [story] = stories(told([STRIKE[0], "Rail drivers in Tolven strike over pay on Friday"]))
     assert story.developments == ()

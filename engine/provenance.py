@@ -1,7 +1,6 @@
 """Whether the time that a post claims can be believed."""
 
-from engine.formats.bluesky import BLUESKY
-from engine.post import PLAIN, Post
+from engine.post import BLUESKY, PLAIN, Post
 from engine.times import HOUR
 
 GRACE = HOUR  # a slow clock, or a phone that was offline, explains this much

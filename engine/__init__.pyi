@@ -19,7 +19,7 @@ from .export.documents import (
     format_of,
 )
 from .export.json_lines import json_lines
-from .formats.fields import address as web_address
+from .formats.fields import web_address
 from .formats.options import ReadOptions
 from .formats.plain import to_plain
 from .formats.rejections import Rejections

@@ -32,7 +32,7 @@ def parse_record(did: str, rkey: str, record: Record) -> Post:
         author=Author(did),
         created_at=fields.time(record.get("createdAt")),
         lang=next(iter(fields.names(record.get("langs"))), None),
-        url=fields.address(f"https://bsky.app/profile/{did}/post/{rkey}"),
+        url=fields.web_address(f"https://bsky.app/profile/{did}/post/{rkey}"),
         tags=fields.names(record.get("tags")),
         links=fields.addresses([*(feature.get("uri") for feature in features), card]),
         pictures=fields.addresses([f"https://cdn.bsky.app/img/feed_fullsize/plain/{did}/{cid}@jpeg" for cid in blobs]),

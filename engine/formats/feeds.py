@@ -68,7 +68,7 @@ def parse_entry(feed: Record, entry: Record) -> Post:
     if source := fields.name(entry.get("source", {}).get("title")):
         title = title.removesuffix(f" - {source}")  # aggregators sign each headline with its publisher
     text = _text(title, summary.text)
-    link = fields.address(entry.get("link"))
+    link = fields.web_address(entry.get("link"))
     return fields.post(
         _id(feed, entry, text),
         text,
@@ -110,7 +110,7 @@ def _publisher(feed: Record, entry: Record) -> str | None:
 
 def _id(feed: Record, entry: Record, text: str) -> str:
     """A guid such as `17` is unique only within its own site."""
-    guid, link = fields.name(entry.get("id")), fields.address(entry.get("link"))
+    guid, link = fields.name(entry.get("id")), fields.web_address(entry.get("link"))
     if guid and _GLOBAL_ID.match(guid):
         return guid
     if guid:

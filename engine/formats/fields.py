@@ -116,7 +116,7 @@ def _number(written: str) -> float | None:
     return None
 
 
-def address(value: object) -> str | None:
+def web_address(value: object) -> str | None:
     """A web address. Anything else, such as `javascript:`, must never become a link."""
     return value.strip() if type(value) is str and _WEB_ADDRESS.fullmatch(value.strip()) else None
 
@@ -126,12 +126,12 @@ def addresses(value: object) -> tuple[str, ...]:
     if not value:
         return ()
     found = value.split() if type(value) is str else value if type(value) is list else ()
-    return tuple(dict.fromkeys(filter(None, map(address, found))))
+    return tuple(dict.fromkeys(filter(None, map(web_address, found))))
 
 
 def host(value: object) -> str | None:
     """The site that a web address belongs to."""
-    found = _HOST.match(address(value) or "")
+    found = _HOST.match(web_address(value) or "")
     return found[1].lower() if found else None
 
 

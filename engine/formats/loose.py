@@ -106,7 +106,7 @@ class Loose:
         self.may_have_missed_times |= (
             in_table and "created_at" not in layout.columns and len(record) > len(layout.columns)
         )
-        url = fields.address(get("url"))
+        url = fields.web_address(get("url"))
         who = identity.identify(get("id"), url, _handle(get("author")), layout.of_x)
         text = record[layout.columns["text"]]
         if in_table:

@@ -35,7 +35,7 @@ def _status(status: Record) -> Post:
         author=_author(status),
         created_at=fields.time(status.get("created_at")),
         lang=status.get("language"),
-        url=fields.address(status.get("url")) or fields.address(status.get("uri")),
+        url=fields.web_address(status.get("url")) or fields.web_address(status.get("uri")),
         tags=fields.names([tag.get("name") for tag in fields.records(status.get("tags"))]),
         links=fields.addresses([*content.links, inner(status, "card", "url")]),
         pictures=fields.addresses(pictures),

@@ -37,7 +37,7 @@ def parse(record: Record) -> Post:
     given = {key: _READERS[key](value) for key, value in record.items() if key in _READERS and value is not None}
     post = fields.post(get("id"), text, fields.name(get("network")) or PLAIN, author=author, pictures=pictures, **given)
     if get("url") and get("url") != post.link:
-        post = replace(post, url=fields.address(get("url")))
+        post = replace(post, url=fields.web_address(get("url")))
     return post.reposting(parse(fields.record(get("repost_of")) | {"repost_of": None})) if get("repost_of") else post
 
 

@@ -44,7 +44,7 @@ def parse_message(chat: Record, message: Record, zone: tzinfo = UTC) -> Post:
         TELEGRAM,
         author=Author(fields.name(first(message, "from", "from_id") or chat.get("name"))),
         created_at=fields.time(first(message, "date_unixtime", "date"), zone),
-        url=fields.address(f"https://t.me/c/{post_id}") if has_address else None,
+        url=fields.web_address(f"https://t.me/c/{post_id}") if has_address else None,
         links=fields.addresses(links) or None,
         reply_to=parent and f"{chat_id}/{parent}",
         likes=_reactions(message),

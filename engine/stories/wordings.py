@@ -9,9 +9,11 @@ from engine.stories.support import Support, credibility, support
 from engine.stories.tracker import Placement
 from engine.text.cues import Cue
 from engine.text.gist import gist
+from engine.times import HOUR
 
 STILL_NEW = 5  # a fact is new until this many posts of earlier slots have told it
 OLD_NEWS = 0.25  # the weight left to a fact that was told almost wholly before this slot
+HALF_LIFE = 6 * HOUR  # in a long period, of a fact that nobody has told for an hour
 REPLY_FITNESS = 0.3
 FACTS_CHECKED = 25  # for a denial among them
 LEAST_DENIAL_NEWS = 0.6
@@ -36,7 +38,9 @@ def facts_of(placements: list[Placement]) -> list[Fact]:
     groups = defaultdict(list)
     for placement in placements:
         groups[placement.development].append(placement)
-    facts = sorted(map(_fact, groups.values()), key=lambda fact: -fact.wordings[0].fitness)
+    facts = sorted(
+        (_fact(group, placements[-1].post.at) for group in groups.values()), key=lambda f: -f.wordings[0].fitness
+    )
     return sorted(_with_denied_demoted(facts), key=lambda fact: -fact.wordings[0].fitness)
 
 
@@ -57,9 +61,10 @@ def _with_denied_demoted(facts: list[Fact]) -> Iterator[Fact]:
     yield from facts[FACTS_CHECKED:]
 
 
-def _fact(placements: list[Placement]) -> Fact:
+def _fact(placements: list[Placement], latest: float) -> Fact:
     backing, now, earlier = support(placements), len(placements), placements[0].earlier
     weight = backing.weight * (OLD_NEWS + (1 - OLD_NEWS) * now / (now + 3 * earlier))
+    weight *= 0.5 ** min(max(latest - placements[-1].post.at - HOUR, 0) / HALF_LIFE, 3)
     return Fact(backing, earlier < STILL_NEW, sorted(_wordings(placements, weight), key=lambda w: -w.fitness))
 
 

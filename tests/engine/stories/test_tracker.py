@@ -113,6 +113,11 @@ def test_rumour_does_not_lead_once_it_is_denied(day):
     assert "reportedly dead" not in stories(day, slot="all")[0].headline.text
 
 
+def test_over_a_long_period_the_outcome_leads_and_not_its_announcement(day):
+    [story] = stories(day, "libraries", slot="all")
+    assert story.headline.text == "Tolven council votes 14 to 11 to keep all three branch libraries open"
+
+
 def test_rewording_is_no_development():
     [story] = stories(told([STRIKE[0], "Rail drivers in Tolven strike over pay on Friday"]))
     assert story.developments == ()

@@ -45,7 +45,8 @@ def test_example_is_accepted_by_its_command(example):
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code.split("\n")[0])
-def test_python_example_runs(code, capsys):
+def test_python_example_runs(code, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     exec(code, {})
     assert "ferry" in capsys.readouterr().out.lower()
 

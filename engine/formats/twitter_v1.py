@@ -24,30 +24,36 @@ def is_notice(record: Record) -> bool:
 
 
 class Parser:
-    """Remembers recent originals, so that a thousand reposts share one."""
+    """Remembers recent originals, so that a post and its thousand reposts share one."""
 
     def __init__(self) -> None:
-        self._originals: dict[str, Post] = {}
+        self._originals: dict[tuple[str, str], Post] = {}
 
     def __call__(self, record: Record) -> Post:
         embedded = record.get("retweeted_status")
         if not embedded or type(embedded) is not dict:
-            return _status(record)
+            return self._original(record)
         post_id = _id(record)
         repost = Post(post_id, "", fields.network(post_id, X), _author(record), fields.time(record.get("created_at")))
         return repost.reposting(self._original(embedded))
 
     def _original(self, record: Record) -> Post:
-        original = self._originals.get(post_id := _id(record))
+        # The same post may come cut short in one place and whole in another.
+        key = _id(record), str(_text(record))
+        original = self._originals.get(key)
         if original is None:
             if len(self._originals) >= _REMEMBERED_ORIGINALS:
                 self._originals.clear()
-            original = self._originals[post_id] = _status(record)
+            original = self._originals[key] = _status(record)
         return original
 
 
 def _id(record: Record) -> str:
     return fields.post_id(record.get("id_str") or record.get("id"))  # JavaScript tools round the numeric one
+
+
+def _text(record: Record) -> object:
+    return fields.record(record.get("extended_tweet")).get("full_text") or record.get("full_text") or record.get("text")
 
 
 def _addresses(items: object, key: str, fallback: str) -> tuple[str, ...]:
@@ -62,7 +68,7 @@ def _author(record: Record) -> Author:
 
 def _status(record: Record) -> Post:
     whole = record | fields.record(record["extended_tweet"]) if "extended_tweet" in record else record
-    text = unescape(fields.text(whole.get("full_text") or whole.get("text")))
+    text = unescape(fields.text(_text(record)))
     entities = fields.record(whole.get("entities"))
     attached = fields.record(whole.get("extended_entities")) or entities
     return fields.post(

@@ -3,7 +3,7 @@
     python -m tests.bench.speed SMALL.jsonl LARGE.jsonl [--peer "COMMAND"] [--only WORD]
 
 Make the days with `tests.bench.make_day`, on a seed of your own. `--peer` is any program with Wiredesk's command line.
-`tests.bench.bot`, `terminal`, `collector`, `summaries` and `formats` go deeper into one part each.
+`tests.bench.collector`, `summaries` and `formats` go deeper into one part each.
 """
 
 import argparse
@@ -36,7 +36,7 @@ def report(name, seconds, memory=None):
 
 
 def megabytes(usage):
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def run(name, *command, repeats=1):
@@ -109,6 +109,15 @@ def database(args, folder):
             report(name, time.perf_counter() - began)
 
 
+def terminal(args, folder):
+    """On the database that the part before it made."""
+    subprocess.run([sys.executable, "-m", "tests.bench.terminal", folder / "desk.db"], check=True)
+
+
+def bot(args, folder):
+    subprocess.run([sys.executable, "-m", "tests.bench.bot", "load", args.small], check=True)
+
+
 def collect(path, file, slots, size):
     """Play a file's posts into the live timeline on a made-up clock, yielding how long each slot took to close."""
     store, posts = Store(path), read_posts(file, Rejections())
@@ -142,7 +151,7 @@ def week(args, folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (small, peer, large, database, live, week)}
+    parts = {part.__name__: part for part in (small, peer, large, database, terminal, bot, live, week)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("small", type=Path)
     parser.add_argument("large", type=Path)

@@ -23,7 +23,7 @@ def points(posts, role=None, query="#keshfire", **options):
         ("No one died, and there are not 12 missing", "en", []),
         ("Singer Tamsin Vell dead at 68", "en", []),
         ("Crash kills 8 year old boy", "en", []),
-        ("Se eleva a 39 la cifra de muertos", "es", [("dead", 39)]),
+        ("El incendio de Kesh deja ya 23 muertos", "es", [("dead", 23)]),
         ("Le bilan est de 1 200 morts", "fr", [("dead", 1200)]),
         ("火灾造成12人死亡", "zh", [("dead", 12)]),
     ],

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
-from tests.newsroom import Newsroom
+from tests.rig import Rig
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -29,7 +29,7 @@ def own_home(tmp_path, tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def room(tmp_path, monkeypatch):
-    with Newsroom(tmp_path) as room:
+    with Rig(tmp_path) as room:
         monkeypatch.setenv("WIREDESK_CONFIG", str(room.config))
         yield room
 

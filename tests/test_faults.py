@@ -9,10 +9,12 @@ from datetime import timedelta
 import pytest
 from msgspec.structs import replace
 
-from engine import SAMPLE_DAY, Desk, Period
+from engine import SAMPLE_DAY, Desk, Period, Settings
+from tests.bot.running import RunningBot
 from tests.builders import write_lines
 from tests.servers.loopback import eventually
 from tests.servers.mastodon import MastodonServer
+from tests.tui.app.driving import opened_on
 
 resource = pytest.importorskip("resource")
 
@@ -73,4 +75,20 @@ def test_collector_import_backup_and_readers_share_one_database(archive, room, w
     assert wiredesk("backup", tmp_path / "copy.db").code == 0
     eventually(lambda: sorted(room.texts("#depot")) == sorted(sent))
     assert (importer.returncode, collector.poll()) == (0, None)
+    assert_whole(archive)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("anyio_backend", ["asyncio"])
+async def test_bot_terminal_and_import_share_one_database(archive, tmp_path, anyio_backend):
+    with MastodonServer() as town, RunningBot(tmp_path, allowed_users=[7], mastodon=town) as bot:
+        bot.start().telegram.type(7, "/subscribe #tram")
+        bot.telegram.wait_for(7, "No stories")
+        async with opened_on(bot.database, Settings(slot="5s", sources=()), settle=False) as user:
+            importer = start_import(archive)
+            town.post("Council approves a line to the airport, mayor announces #tram")
+            await user.see("Council approves a line")
+            await user.until(lambda: importer.poll() is not None and bot.telegram.to(7, "Council approves"))
+            assert "locked" not in user.screen + user.notices + bot.log
+        assert (importer.returncode, len(bot.telegram.to(7, "Council approves")), bot.stop()) == (0, 1, 0)
     assert_whole(archive)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import wordfreq
 
-from tests.newsroom import Newsroom
+from tests.rig import Rig
 from tests.servers.bluesky import BlueskyServer
 from tests.servers.loopback import eventually
 
@@ -40,7 +40,7 @@ def main():
         return " ".join([*(vocabulary[int(len(vocabulary) ** chance.random()) - 1] for _ in range(20)), name()])
 
     keywords = [name() for _ in range(args.queries)]
-    with tempfile.TemporaryDirectory() as folder, Newsroom(Path(folder)) as room:
+    with tempfile.TemporaryDirectory() as folder, Rig(Path(folder)) as room:
         os.environ |= {"WIREDESK_CONFIG": str(room.config), "WIREDESK_DB": str(room.path)}
         server = room.add("bluesky", BlueskyServer())
         room.set(watch=[chance.choice(("{}", "#{}, {}", "{} -drill", '"{}"')).replace("{}", word) for word in keywords])

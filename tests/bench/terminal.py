@@ -21,8 +21,8 @@ from tempfile import TemporaryDirectory
 from engine import Settings
 from engine.stories.ids import spell
 from tui.app.app import WiredeskApp
+from tui.app.backroom import Backroom
 from tui.app.launch import tune_interpreter
-from tui.app.newsroom import Newsroom
 
 SIZE = (160, 50)
 SLOTS = 16
@@ -81,7 +81,7 @@ async def press(app, name, key, state, ready=lambda: True):
 
 
 async def browse(database, largest):
-    app = WiredeskApp(Newsroom(database, Settings(sources=())))
+    app = WiredeskApp(Backroom(database, Settings(sources=())))
     async with app.run_test(size=SIZE):
         while not (app.desk and app.desk.stories.list.items):
             await asyncio.sleep(0.01)

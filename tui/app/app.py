@@ -14,11 +14,11 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from engine import Collector, Rejections, WiredeskError
+from tui.app.backroom import Backroom, tell
 from tui.app.dialogs import Sheet
 from tui.app.help import Help
 from tui.app.loading import Loading
 from tui.app.navigation import MainScreen
-from tui.app.newsroom import Newsroom, tell
 from tui.app.post_rows import SearchFor
 from tui.app.welcome import Welcome
 
@@ -50,9 +50,9 @@ class WiredeskApp(App[str | WiredeskError]):
         Binding("q", "quit", "Quit"),
     ]
 
-    def __init__(self, newsroom: Newsroom, search: str = "") -> None:
+    def __init__(self, backroom: Backroom, search: str = "") -> None:
         super().__init__()
-        self.newsroom = newsroom
+        self.backroom = backroom
         self.desk: MainScreen | None = None
         self._search = search
         self._collector: Collector | None = None
@@ -68,38 +68,38 @@ class WiredeskApp(App[str | WiredeskError]):
             self.exit(error)
 
     async def _open(self) -> None:
-        newsroom, rejections = self.newsroom, Rejections()
-        if newsroom.archive:
-            await self.push_screen(loading := Loading(newsroom, newsroom.archive))
+        backroom, rejections = self.backroom, Rejections()
+        if backroom.archive:
+            await self.push_screen(loading := Loading(backroom, backroom.archive))
             rejections = await loading.read()
             await self.pop_screen()
-        await newsroom.recall()
-        if newsroom.remembered.theme in self.available_themes:
-            self.theme = newsroom.remembered.theme
-        await self.push_screen(desk := MainScreen(newsroom, rejections))
+        await backroom.recall()
+        if backroom.remembered.theme in self.available_themes:
+            self.theme = backroom.remembered.theme
+        await self.push_screen(desk := MainScreen(backroom, rejections))
         self.desk = desk
         desk.start(self._search)
-        if not newsroom.archive:
-            if not newsroom.remembered.welcomed and await newsroom.quick.read(lambda reader: reader.is_new()):
+        if not backroom.archive:
+            if not backroom.remembered.welcomed and await backroom.quick.read(lambda reader: reader.is_new()):
                 await self.push_screen_wait(Welcome(desk.beats.add))  # no source is contacted until it is answered
-                newsroom.remembered.welcomed = True
-            self._collector = await asyncio.to_thread(Collector, newsroom.database, newsroom.settings)
+                backroom.remembered.welcomed = True
+            self._collector = await asyncio.to_thread(Collector, backroom.database, backroom.settings)
             self._collector.start()
 
     async def on_unmount(self) -> None:
         self.workers.cancel_all()
         if self.desk:
-            self.newsroom.remembered.theme = self.theme
-            self.newsroom.attention.touch(time.time())
+            self.backroom.remembered.theme = self.theme
+            self.backroom.attention.touch(time.time())
             with suppress(WiredeskError):  # the status line has said why, and it must not keep the app from closing
-                await self.newsroom.remember()
+                await self.backroom.remember()
         if self._collector:
             await asyncio.to_thread(self._collector.stop)
-        await self.newsroom.close()
+        await self.backroom.close()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
-            self.newsroom.attention.touch(time.time())
+            self.backroom.attention.touch(time.time())
         await super().on_event(event)
 
     def on_search_for(self, message: SearchFor) -> None:
@@ -119,6 +119,6 @@ class WiredeskApp(App[str | WiredeskError]):
         self.push_screen(Sheet("Keys", Help()))
 
     def action_toggle_bell(self) -> None:
-        remembered = self.newsroom.remembered
+        remembered = self.backroom.remembered
         remembered.bell = not remembered.bell
         tell(self.screen, f"The bell for breaking stories is {'on' if remembered.bell else 'off'}.")

@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.message import Message
 
 from engine import Mark, Page, Query, Reader, Scope
+from tui.app.backroom import Backroom, job, tell
 from tui.app.drawing import MUTED, heading, plain
-from tui.app.newsroom import Newsroom, job, tell
 from tui.app.row import Row
 from tui.app.rows import Rows
 from tui.app.summary import SummaryScreen
@@ -40,10 +40,10 @@ class Beats(Rows[Beat]):
             super().__init__()
             self.beat = beat
 
-    def __init__(self, newsroom: Newsroom) -> None:
+    def __init__(self, backroom: Backroom) -> None:
         super().__init__("beats")
         self.border_title, self.border_subtitle = "Beats", "a adds"
-        self._newsroom = newsroom
+        self._backroom = backroom
         self._scope = Scope()
         self._pages: dict[Beat, Page] = {}
         self.counts: dict[Beat, int] = {}
@@ -57,7 +57,7 @@ class Beats(Rows[Beat]):
         return item.name, bool(item.query)
 
     async def load(self) -> None:
-        watched = await self._newsroom.quick.read(lambda reader: reader.wire.watching())
+        watched = await self._backroom.quick.read(lambda reader: reader.wire.watching())
         beats = [EVERYTHING, STARRED, *(Beat(text, Query.parse(text)) for text in watched)]
         if beats != self.items:
             before = self.current
@@ -69,7 +69,7 @@ class Beats(Rows[Beat]):
     async def add(self, text: str) -> None:
         if not text:
             return
-        query = await self._newsroom.quick.write(lambda reader: reader.wire.watch(text))
+        query = await self._backroom.quick.write(lambda reader: reader.wire.watch(text))
         await self.load()
         self.move_to(next((n for n, beat in enumerate(self.items) if beat.query == query), self.cursor))
 
@@ -98,7 +98,7 @@ class Beats(Rows[Beat]):
 
     async def recount(self) -> None:
         """From the pages already ranked, since only marks have changed."""
-        counts = await self._newsroom.quick.read(partial(_counts, pages=dict(self._pages)))
+        counts = await self._backroom.quick.read(partial(_counts, pages=dict(self._pages)))
         if counts != self.counts:
             self.counts = counts
             self.redraw()
@@ -113,13 +113,13 @@ class Beats(Rows[Beat]):
 
     def action_summarize(self) -> None:
         if self.current and not self.current.starred:
-            self.app.push_screen(SummaryScreen(self._newsroom, self._scope.about(self.current.query)))
+            self.app.push_screen(SummaryScreen(self._backroom, self._scope.about(self.current.query)))
 
     @job()
     async def action_remove(self) -> None:
         if self.current and self.current.query:
             name = self.current.name
-            await self._newsroom.quick.write(lambda reader: reader.wire.unwatch(name))
+            await self._backroom.quick.write(lambda reader: reader.wire.unwatch(name))
             tell(self, f"No longer watching {name}. Its posts stay.")
             await self.load()
 
@@ -127,7 +127,7 @@ class Beats(Rows[Beat]):
         scope = self._scope
         for beat in beats:
             if not beat.starred:
-                page = await self._newsroom.beats.read(partial(Reader.page, scope=scope.about(beat.query)))
+                page = await self._backroom.beats.read(partial(Reader.page, scope=scope.about(beat.query)))
                 if not scope.is_same(self._scope):
                     return
                 self._pages[beat] = page

@@ -7,19 +7,19 @@ from textual.content import Content
 from textual.widgets import Static
 
 from engine import Story
-from tui.app.newsroom import Newsroom, tell
+from tui.app.backroom import Backroom, tell
 from tui.wording import clock, one_line
 
 
 class Banner(Static):
-    def __init__(self, newsroom: Newsroom) -> None:
+    def __init__(self, backroom: Backroom) -> None:
         super().__init__()
-        self._newsroom = newsroom
+        self._backroom = backroom
         self.story: Story | None = None  # the latest to break
         self.display = False
 
     async def catch_up(self) -> None:
-        lane, shown = self._newsroom.counting, self.story
+        lane, shown = self._backroom.counting, self.story
         if shown and not await lane.read(lambda reader: reader.still_stands(shown)):
             self.display = False
         stories = await lane.read(lambda reader: reader.breaking.news(time.time()))
@@ -29,7 +29,7 @@ class Banner(Static):
             self.story, self.display, now = stories[0], True, datetime.now(UTC)
             label = f"BREAKING {clock(now, now)} · n opens · "
             self.update(Content.assemble((label, "bold"), one_line(self.story.headline.text)))
-            if self._newsroom.remembered.bell:
+            if self._backroom.remembered.bell:
                 self.app.bell()
 
     async def on_click(self) -> None:

@@ -10,11 +10,11 @@ from textual.content import Content
 from textual.widgets import Footer, Static
 
 from engine import DAY, HOUR, Reader, Rejections, Scope
+from tui.app.backroom import Backroom, job
 from tui.app.beats import Beats
 from tui.app.breaking import Banner
 from tui.app.drawing import dotted, plain
 from tui.app.live import follow
-from tui.app.newsroom import Newsroom, job
 from tui.app.panes import Panes
 from tui.app.status import StatusLine
 from tui.app.story_actions import WorkingStories
@@ -27,17 +27,17 @@ _LATEST = {HOUR: "Latest hour", DAY: "Latest day"}
 
 
 class DeskScreen(Panes):
-    def __init__(self, newsroom: Newsroom, rejections: Rejections) -> None:
+    def __init__(self, backroom: Backroom, rejections: Rejections) -> None:
         super().__init__()
-        self.newsroom = newsroom
-        self.scope = Scope(latest=None if newsroom.archive else HOUR)
+        self.backroom = backroom
+        self.scope = Scope(latest=None if backroom.archive else HOUR)
         self.before_search: Scope | None = None  # where Esc goes back to
         self.masthead = Static(id="masthead")
-        self.timeline = Timeline(newsroom)
-        self.beats = Beats(newsroom)
-        self.stories = WorkingStories(newsroom)
-        self.status = StatusLine(newsroom, rejections)
-        self.banner = Banner(newsroom)
+        self.timeline = Timeline(backroom)
+        self.beats = Beats(backroom)
+        self.stories = WorkingStories(backroom)
+        self.status = StatusLine(backroom, rejections)
+        self.banner = Banner(backroom)
         self._moving = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
@@ -57,7 +57,7 @@ class DeskScreen(Panes):
         """
         async with self._moving:
             here = self.scope
-            arrival = await self.newsroom.quick.read(lambda r: (there := change(r, here)) and _arrive(r, there))
+            arrival = await self.backroom.quick.read(lambda r: (there := change(r, here)) and _arrive(r, there))
             if not arrival:
                 return False
             self.scope, title = arrival
@@ -77,12 +77,12 @@ class DeskScreen(Panes):
 
     async def follow(self, stamp: object) -> None:
         parts = self.banner, self, self.stories.pane, self.beats
-        await follow(self.newsroom, self.status, stamp, *(part.catch_up for part in parts))
+        await follow(self.backroom, self.status, stamp, *(part.catch_up for part in parts))
 
     async def catch_up(self) -> None:
         async with self._moving:
             here = self.scope
-            self.scope, title = await self.newsroom.quick.read(lambda reader: _arrive(reader, here))
+            self.scope, title = await self.backroom.quick.read(lambda reader: _arrive(reader, here))
             self._write_masthead(title, self.stories.is_search)
             self.timeline.show(self.scope, changed=True)
         await self.stories.catch_up()
@@ -109,7 +109,7 @@ class DeskScreen(Panes):
             self.stories.mark_read([entry])
 
     def _write_masthead(self, period: str, is_search: bool) -> None:
-        scope, archive = self.scope, self.newsroom.archive
+        scope, archive = self.scope, self.backroom.archive
         subject = "Starred" if scope.starred else f"Story {scope.story}" if scope.story else str(scope.query)
         parts = dotted(
             plain(archive.title if archive else "", "bold"),

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from engine import SAMPLE_DAY, Settings, WiredeskError, database_path
 from tui.app.app import WiredeskApp
-from tui.app.newsroom import Archive, Newsroom
+from tui.app.backroom import Archive, Backroom
 from tui.app.welcome import DEMO
 
 SAMPLE = Archive("Sample day", (SAMPLE_DAY,), notice="Every place, person and event here is invented")
@@ -21,13 +21,13 @@ SWITCH_INTERVAL = 0.0002
 
 def open_desk(settings: Settings, search: str) -> None:
     """The user's own database. The demo, if it is asked for, leads back to it."""
-    while _run(Newsroom(database_path(), settings), search) == DEMO:
+    while _run(Backroom(database_path(), settings), search) == DEMO:
         open_demo()
 
 
 def open_archive(archive: Archive, settings: Settings, search: str = "") -> None:
     with TemporaryDirectory(prefix="wiredesk-") as folder:
-        _run(Newsroom(Path(folder, "archive.db"), settings, archive), search)
+        _run(Backroom(Path(folder, "archive.db"), settings, archive), search)
 
 
 def open_demo() -> None:
@@ -42,10 +42,10 @@ def tune_interpreter() -> None:
     sys.setswitchinterval(SWITCH_INTERVAL)
 
 
-def _run(newsroom: Newsroom, search: str) -> str | None:
+def _run(backroom: Backroom, search: str) -> str | None:
     tune_interpreter()
     logging.getLogger("wiredesk").addHandler(logging.NullHandler())  # the status line tells of the sources
-    app = WiredeskApp(newsroom, search)
+    app = WiredeskApp(backroom, search)
     for name in ("SIGTERM", "SIGHUP"):  # a closed window must not leave an archive's database behind
         if number := getattr(signal, name, None):
             signal.signal(number, lambda *_: _stop(app))

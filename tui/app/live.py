@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from engine import Reader, WiredeskError
-from tui.app.newsroom import Newsroom
+from tui.app.backroom import Backroom
 from tui.app.status import StatusLine
 
 PULSE = 1.0  # seconds between looks at the database
@@ -15,20 +15,20 @@ REST = 4  # times as long as a part took to catch up, so that it never has more 
 CatchUp = Callable[[], Awaitable[None]]
 
 
-async def follow(newsroom: Newsroom, status: StatusLine, stamp: object, *parts: CatchUp) -> None:
+async def follow(backroom: Backroom, status: StatusLine, stamp: object, *parts: CatchUp) -> None:
     """Each part at its own pace, so that a long story holds up no news. `stamp` is from before the first page."""
     await asyncio.gather(
-        _follow_sources(newsroom, status), *(_follow_posts(newsroom, status, stamp, part) for part in parts)
+        _follow_sources(backroom, status), *(_follow_posts(backroom, status, stamp, part) for part in parts)
     )
 
 
-async def _follow_posts(newsroom: Newsroom, status: StatusLine, seen: object, catch_up: CatchUp) -> None:
+async def _follow_posts(backroom: Backroom, status: StatusLine, seen: object, catch_up: CatchUp) -> None:
     pause = PULSE
     while True:
         await asyncio.sleep(pause)
         began = time.monotonic()
         try:
-            if (stamp := await newsroom.quick.read(Reader.stamp)) != seen:
+            if (stamp := await backroom.quick.read(Reader.stamp)) != seen:
                 await catch_up()
                 seen = stamp
         except WiredeskError as error:
@@ -36,11 +36,11 @@ async def _follow_posts(newsroom: Newsroom, status: StatusLine, seen: object, ca
         pause = max(PULSE, REST * (time.monotonic() - began))
 
 
-async def _follow_sources(newsroom: Newsroom, status: StatusLine) -> None:
+async def _follow_sources(backroom: Backroom, status: StatusLine) -> None:
     while True:
         try:
-            if newsroom.remembered.last_looked != newsroom.attention.last_active:
-                await newsroom.remember()
+            if backroom.remembered.last_looked != backroom.attention.last_active:
+                await backroom.remember()
             await status.check()
         except WiredeskError as error:
             status.report(error)

@@ -9,8 +9,8 @@ from textual.screen import Screen
 from textual.widgets import ProgressBar, Static
 
 from engine import Desk, Rejections
+from tui.app.backroom import Archive, Backroom
 from tui.app.drawing import plain
-from tui.app.newsroom import Archive, Newsroom
 
 REDRAW = 0.1  # seconds
 
@@ -20,9 +20,9 @@ class _Abandoned(Exception):
 
 
 class Loading(Screen[None]):
-    def __init__(self, newsroom: Newsroom, archive: Archive) -> None:
+    def __init__(self, backroom: Backroom, archive: Archive) -> None:
         super().__init__()
-        self._newsroom, self._archive = newsroom, archive
+        self._backroom, self._archive = backroom, archive
         self._progress: tuple[str, int, int | None] = ("Reading", 0, None)
         self._abandoned = threading.Event()
 
@@ -43,7 +43,7 @@ class Loading(Screen[None]):
             self._abandoned.set()
 
     def _import(self) -> Rejections:
-        with Desk.open(self._newsroom.database, self._newsroom.settings, self._note) as desk:
+        with Desk.open(self._backroom.database, self._backroom.settings, self._note) as desk:
             desk.import_files(self._archive.files, self._archive.reading)
             return desk.rejections
 

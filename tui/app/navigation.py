@@ -7,9 +7,9 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 from engine import DAY, HOUR, STORY_METHODS, Period, Query, Reader, Scope
+from tui.app.backroom import job, tell
 from tui.app.desk import DeskScreen
 from tui.app.dialogs import QUERY_HINT, Ask
-from tui.app.newsroom import job, tell
 from tui.app.summary import SummaryScreen
 from tui.app.timeline import Timeline
 
@@ -36,11 +36,11 @@ class MainScreen(DeskScreen):
 
     @job("follow")
     async def start(self, text: str) -> None:
-        stamp = await self.newsroom.quick.read(Reader.stamp)
+        stamp = await self.backroom.quick.read(Reader.stamp)
         await self.beats.load()
         await self.beats.recount()
         await (self.search(text) if text else self.move(lambda _, here: here))
-        await (self.status.check() if self.newsroom.archive else self.follow(stamp))
+        await (self.status.check() if self.backroom.archive else self.follow(stamp))
 
     async def search(self, text: str) -> None:
         """For a query, or for the story with this id. No text ends the search."""
@@ -75,7 +75,7 @@ class MainScreen(DeskScreen):
         self.go(lambda _, here: here.during(latest=seconds))
 
     def action_since_last_look(self) -> None:
-        if since := self.newsroom.attention.last_looked:
+        if since := self.backroom.attention.last_looked:
             self.go(lambda _, here: here.during(Period(since)))
         else:
             tell(self, "This is your first look. After you quit or step away, 3 shows what you missed.")
@@ -92,8 +92,8 @@ class MainScreen(DeskScreen):
 
     def action_summarize_query(self) -> None:
         async def summarize(text: str) -> None:
-            scope = Scope(Query.parse(text), latest=None if self.newsroom.archive else DAY)
-            self.app.switch_screen(SummaryScreen(self.newsroom, scope))
+            scope = Scope(Query.parse(text), latest=None if self.backroom.archive else DAY)
+            self.app.switch_screen(SummaryScreen(self.backroom, scope))
 
         self.app.push_screen(Ask("Summarize a hashtag or query", QUERY_HINT, summarize, str(self.scope.query)))
 

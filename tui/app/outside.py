@@ -10,7 +10,7 @@ import pyperclip
 from textual.widget import Widget
 
 from engine import web_address
-from tui.app.newsroom import complain, tell
+from tui.app.backroom import complain, tell
 
 
 async def copy(widget: Widget, text: str, title: str, shown: str | None = None) -> None:

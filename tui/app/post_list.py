@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from datetime import datetime
 
 from engine import Clippings, Fold, Order, Post
+from tui.app.backroom import tell
 from tui.app.drawing import post_row
-from tui.app.newsroom import tell
 from tui.app.post_rows import PostRows
 from tui.app.row import Row
 from tui.wording import counted

@@ -9,9 +9,9 @@ from textual.message import Message
 
 from engine import Post
 from tui.app import outside
+from tui.app.backroom import job, tell
 from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, plain
-from tui.app.newsroom import job, tell
 from tui.app.row import Row
 from tui.app.rows import Rows
 from tui.wording import attribution, citation, counted, exact_time, paragraphs

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from engine import Period
 from tui.app.app import WiredeskApp
+from tui.app.backroom import Backroom
 from tui.app.launch import SAMPLE, demo_settings
-from tui.app.newsroom import Newsroom
 
 SIZE = (150, 48)
 SHOWN = Period(datetime(2026, 3, 9, 9, tzinfo=UTC))  # as for a reader who last looked at nine
@@ -19,7 +19,7 @@ _WEB_FONT = re.compile(r"@font-face \{.*?\}", re.DOTALL)  # looking at the pictu
 
 
 async def draw(database: Path) -> str:
-    app = WiredeskApp(Newsroom(database, demo_settings(), SAMPLE))
+    app = WiredeskApp(Backroom(database, demo_settings(), SAMPLE))
     async with app.run_test(size=SIZE) as pilot:
 
         async def finish_work() -> None:

@@ -9,9 +9,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from engine import Rejections, SourceStatus, State, Status, WiredeskError
+from tui.app.backroom import Backroom
 from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, dotted, plain
-from tui.app.newsroom import Newsroom
 from tui.cli.status_view import status_blocks
 from tui.wording import clock, counted, one_line
 
@@ -19,14 +19,14 @@ _SIGNS = {State.OK: ("●", "$text-success"), State.NOTHING_NEW: ("●", "$text-
 
 
 class StatusLine(Widget):
-    def __init__(self, newsroom: Newsroom, rejections: Rejections) -> None:
+    def __init__(self, backroom: Backroom, rejections: Rejections) -> None:
         super().__init__()
-        self._newsroom, self._rejections = newsroom, rejections
+        self._backroom, self._rejections = backroom, rejections
         self.status: Status | None = None
         self._trouble = ""  # why the screen is not being kept up to date
 
     async def check(self) -> None:
-        self.status = await self._newsroom.counting.read(lambda reader: reader.wire.status())
+        self.status = await self._backroom.counting.read(lambda reader: reader.wire.status())
         self._trouble = ""
         self.refresh()
 
@@ -37,7 +37,7 @@ class StatusLine(Widget):
     def render(self) -> Content:
         if self._trouble or not (status := self.status):
             return plain(self._trouble, "bold $text-error")
-        if archive := self._newsroom.archive:
+        if archive := self._backroom.archive:
             rejected = self._rejections.count
             return dotted(
                 plain(archive.notice, "$text-warning") or "Apart from your live data",
@@ -50,7 +50,7 @@ class StatusLine(Widget):
         self.show_details()
 
     def show_details(self) -> None:
-        if archive := self._newsroom.archive:
+        if archive := self._backroom.archive:
             first, count = self._rejections.first, self._rejections.count
             lines = [*map(str, archive.files), f"{counted(count, 'record')} rejected.", *map(str, first)]
             lines += [f"…and {count - len(first):,} more."] * (count > len(first))

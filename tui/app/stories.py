@@ -12,7 +12,7 @@ from textual.containers import Horizontal
 from textual.message import Message
 
 from engine import Clippings, Entry, Page, Reader, Scope, WiredeskError
-from tui.app.newsroom import Newsroom, job
+from tui.app.backroom import Backroom, job
 from tui.app.rows import Rows
 from tui.app.story_list import StoryList
 from tui.app.story_pane import StoryPane, Subject
@@ -31,11 +31,11 @@ class Stories(Horizontal):
             super().__init__()
             self.page = page
 
-    def __init__(self, newsroom: Newsroom) -> None:
+    def __init__(self, backroom: Backroom) -> None:
         super().__init__()
-        self.newsroom = newsroom
+        self.backroom = backroom
         self.list = StoryList("stories")
-        self.pane = StoryPane(newsroom)
+        self.pane = StoryPane(backroom)
         self.scope = Scope()
         self.is_search = False
         self._ranked = asyncio.Event()
@@ -60,12 +60,12 @@ class Stories(Horizontal):
         """Bring the list up to date. Nothing in it moves unless the reader is away."""
         await self._ranked.wait()
         scope, shown = self.scope, self.list.entries
-        held = () if self.newsroom.attention.is_away(time.time()) else shown
-        page = await self.newsroom.background.read(lambda reader: reader.page(scope, held))
+        held = () if self.backroom.attention.is_away(time.time()) else shown
+        page = await self.backroom.background.read(lambda reader: reader.page(scope, held))
         entries, marked_as = page.entries, None
         while marked_as is not self.list.items:  # the reader goes on marking meanwhile
             marked_as = self.list.items
-            entries = await self.newsroom.quick.read(lambda reader: reader.marked(page))
+            entries = await self.backroom.quick.read(lambda reader: reader.marked(page))
         if self.scope is not scope or self.is_ranking or _keys(self.list.entries) != _keys(shown):
             await self.catch_up()
             return
@@ -89,7 +89,7 @@ class Stories(Horizontal):
     async def mark_read(self, entries: Sequence[Entry], read: bool = True) -> None:
         if keys := {entry.key for entry in entries if entry.unread == read}:
             self.present([replace(e, unread=not read) if e.key in keys else e for e in self.list.entries])
-            await self.newsroom.quick.write(lambda reader: reader.marks.set_read(entries, read))
+            await self.backroom.quick.write(lambda reader: reader.marks.set_read(entries, read))
             self.post_message(self.Marked())
 
     @on(Rows.Moved, "#stories")
@@ -119,22 +119,22 @@ class Stories(Horizontal):
     async def _page(self, scope: Scope) -> Page:
         """Meanwhile, show a search's newest posts, or else that the stories are on their way."""
         if self.is_search:
-            glimpse = await self.newsroom.posts.read(lambda reader: reader.glimpse(scope))
+            glimpse = await self.backroom.posts.read(lambda reader: reader.glimpse(scope))
             self.list.show(())
             self.present((), glimpse)
-        if page := await self.newsroom.quick.read(lambda reader: reader.stored_page(scope)):
+        if page := await self.backroom.quick.read(lambda reader: reader.stored_page(scope)):
             return page
         if not self.is_search:
             self.list.show((), "Ranking the stories… A long or busy period takes a while.")
             self.pane.open(None)
             self._write_titles()
-        return await self.newsroom.ranking.read(lambda reader: reader.page(scope))
+        return await self.backroom.ranking.read(lambda reader: reader.page(scope))
 
     async def _prefetch(self, scope: Scope) -> None:
         """On the ranking lane and never cut short, so that stepping onto a slot being ranked does not start again."""
         await asyncio.sleep(PREFETCH_AFTER)
-        for nearby in await self.newsroom.ranking.read(lambda reader: reader.nearby(scope, NEARBY)):
-            await self.newsroom.ranking.write(partial(Reader.page, scope=nearby))
+        for nearby in await self.backroom.ranking.read(lambda reader: reader.nearby(scope, NEARBY)):
+            await self.backroom.ranking.write(partial(Reader.page, scope=nearby))
 
     def _write_titles(self) -> None:
         entries, scope = self.list.entries, self.scope
@@ -150,7 +150,7 @@ class Stories(Horizontal):
             return "Nothing here. Space stars a story, and the starred stories make your briefing."
         if self.scope.method != "tracker":
             return f"The {self.scope.method} method finds no story here. It needs hashtags and many posts; w goes back."
-        if self.scope.period or self.newsroom.archive:
+        if self.scope.period or self.backroom.archive:
             return (
                 "No story in this period: too few posts, or none that read as news.\n\n"
                 "[ and ] step to other slots, 2 takes a whole day, and 0 everything."

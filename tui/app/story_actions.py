@@ -10,9 +10,9 @@ from textual.binding import Binding, BindingType
 
 from engine import Entry, Export, InputError, Mark, export_stories
 from tui.app import outside
+from tui.app.backroom import job, tell
 from tui.app.dialogs import Ask, Sheet
 from tui.app.muted import MutedList
-from tui.app.newsroom import job, tell
 from tui.app.post_rows import PostRows
 from tui.app.stories import Stories
 from tui.app.summary import SummaryScreen
@@ -40,7 +40,7 @@ class WorkingStories(Stories):
 
     def action_summarize(self) -> None:
         if subject := self.pane.subject:
-            self.app.push_screen(SummaryScreen(self.newsroom, subject))
+            self.app.push_screen(SummaryScreen(self.backroom, subject))
 
     async def action_earliest(self) -> None:
         if self.pane.subject:
@@ -79,12 +79,12 @@ class WorkingStories(Stories):
     async def action_mute_author(self) -> None:
         focused = self.screen.focused
         if isinstance(focused, PostRows) and (post := focused.post):
-            await self.newsroom.quick.write(lambda reader: reader.marks.mute_author(post))
+            await self.backroom.quick.write(lambda reader: reader.marks.mute_author(post))
             tell(self, f"{byline(post.writer)} is muted. U brings them back.")
             self.post_message(self.AuthorsChanged())
 
     def action_muted(self) -> None:
-        muted = MutedList(self.newsroom, lambda: self.post_message(self.AuthorsChanged()))
+        muted = MutedList(self.backroom, lambda: self.post_message(self.AuthorsChanged()))
         self.app.push_screen(Sheet("Muted", muted, "Enter unmutes"))
 
     @job()
@@ -103,12 +103,12 @@ class WorkingStories(Stories):
         self.app.push_screen(Ask("Save the briefing as", "The starred stories, as Markdown.", save, name))
 
     async def _mark(self, mark: Mark, entry: Entry, on: bool) -> None:
-        await self.newsroom.quick.write(lambda reader: reader.marks.set_story(mark, entry.number, on))
+        await self.backroom.quick.write(lambda reader: reader.marks.set_story(mark, entry.number, on))
         self.post_message(self.Marked())
 
     async def _briefing(self) -> tuple[Export, str]:
-        await self.newsroom.quick.read(lambda _: None)  # after any star that is still being written
-        if not (stories := await self.newsroom.summaries.read(lambda reader: reader.briefing())):
+        await self.backroom.quick.read(lambda _: None)  # after any star that is still being written
+        if not (stories := await self.backroom.summaries.read(lambda reader: reader.briefing())):
             raise InputError("A briefing is made of starred stories; star some with Space.")
         return export_stories(stories, "markdown", "Briefing"), counted(len(stories), "story", "stories")
 

@@ -12,8 +12,8 @@ from textual.containers import Vertical
 from textual.worker import WorkerCancelled
 
 from engine import Clippings, Entry, Headline, Order, Point, Scope
+from tui.app.backroom import Backroom, job
 from tui.app.brief import Passages, brief
-from tui.app.newsroom import Newsroom, job
 from tui.app.post_list import PostList
 
 Subject = Entry | Scope  # a story, or all of a scope's posts
@@ -32,9 +32,9 @@ class Told(NamedTuple):
 
 
 class StoryPane(Vertical):
-    def __init__(self, newsroom: Newsroom) -> None:
+    def __init__(self, backroom: Backroom) -> None:
         super().__init__()
-        self._newsroom = newsroom
+        self._backroom = backroom
         self.subject: Subject | None = None
         self.told = Told()
         self.brief = Passages("brief")
@@ -95,7 +95,7 @@ class StoryPane(Vertical):
     async def _read(self, subject: Subject | None) -> None:
         if subject:
             await asyncio.sleep(SETTLE)
-            async for told in _parts(subject, self.told, self._newsroom):
+            async for told in _parts(subject, self.told, self._backroom):
                 self._present(told)
             if isinstance(subject, Entry):
                 self._kept[subject.key] = self.told
@@ -119,9 +119,9 @@ def _is_same(one: Subject | None, other: Subject | None) -> bool:
     return one is other
 
 
-async def _parts(subject: Subject, told: Told, newsroom: Newsroom) -> AsyncIterator[Told]:
+async def _parts(subject: Subject, told: Told, backroom: Backroom) -> AsyncIterator[Told]:
     """Renew what is told of a subject part by part, the quickest first."""
-    lane = newsroom.posts
+    lane = backroom.posts
     if isinstance(subject, Scope):
         if not told.clippings:
             yield Told(await lane.read(lambda reader: reader.glimpse(subject)))
@@ -130,5 +130,5 @@ async def _parts(subject: Subject, told: Told, newsroom: Newsroom) -> AsyncItera
     clippings = await lane.read(lambda reader: reader.clippings(subject))
     yield (told := told._replace(clippings=clippings))
     yield (told := told._replace(developments=await lane.read(lambda reader: reader.developments(subject, clippings))))
-    summary = await newsroom.summaries.read(lambda reader: reader.summary(clippings, SUMMARY_SENTENCES))
+    summary = await backroom.summaries.read(lambda reader: reader.summary(clippings, SUMMARY_SENTENCES))
     yield told._replace(points=summary.sentences)

@@ -13,9 +13,9 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from engine import SUMMARY_METHODS, Entry, Point, Reader, Scope, Summary
+from tui.app.backroom import Backroom, job
 from tui.app.brief import Passages, point_passage
 from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, heading, plain, spark, stacked
-from tui.app.newsroom import Newsroom, job
 from tui.app.post_rows import SearchFor
 from tui.app.row import Row
 from tui.app.rows import Rows
@@ -56,9 +56,9 @@ class SummaryScreen(Screen[None]):
         Binding("left,right", "app.focus_next", "Other pane", show=False, priority=True),
     ]
 
-    def __init__(self, newsroom: Newsroom, subject: Subject) -> None:
+    def __init__(self, backroom: Backroom, subject: Subject) -> None:
         super().__init__()
-        self._newsroom, self._subject = newsroom, subject
+        self._backroom, self._subject = backroom, subject
         self.method = SUMMARY_METHODS[0]
         self.summary: Summary | None = None
         self.points, self.phrases = Passages("points"), Phrases("phrases")
@@ -82,12 +82,12 @@ class SummaryScreen(Screen[None]):
 
     @job("summary")
     async def _summarize(self) -> None:
-        subject, method, lane = self._subject, self.method, self._newsroom.summaries
+        subject, method, lane = self._subject, self.method, self._backroom.summaries
         title = plain(subject.story.headline.text if isinstance(subject, Entry) else str(subject.query), "bold")
         self._about.update(title := title or plain("All posts", "bold"))
         self.points.border_title = f"Summary · {method}"
         self.phrases.show(())
-        if self._fetched is None and isinstance(subject, Scope) and not self._newsroom.archive:
+        if self._fetched is None and isinstance(subject, Scope) and not self._backroom.archive:
             self.points.show((), "Asking the sources for recent posts…")
             self._fetched = await lane.read(lambda reader: _fetch(reader, subject))
         self.points.show((), "Summarizing…")

@@ -10,8 +10,8 @@ from textual.message import Message
 from textual.widget import Widget
 
 from engine import Chart, Query, Scope
+from tui.app.backroom import Backroom, job
 from tui.app.drawing import MUTED
-from tui.app.newsroom import Newsroom, job
 from tui.wording import BARS, clock, local
 
 LABEL_CELLS = 16  # the least room for a label and the gap after it
@@ -27,9 +27,9 @@ class Timeline(Widget):
             super().__init__()
             self.moment = moment
 
-    def __init__(self, newsroom: Newsroom) -> None:
+    def __init__(self, backroom: Backroom) -> None:
         super().__init__()
-        self._newsroom = newsroom
+        self._backroom = backroom
         self._scope = Scope()
         self._charted: tuple[Query, tuple[int, int, int] | None] | None = None
         self.chart: Chart | None = None
@@ -43,7 +43,7 @@ class Timeline(Widget):
 
     @job("chart")
     async def _count(self, scope: Scope) -> None:
-        lane = self._newsroom.counting
+        lane = self._backroom.counting
         window = await lane.read(lambda reader: reader.calendar.window(scope.period))
         if (scope.query, window) != self._charted:
             await asyncio.sleep(AFTER_SEARCH if scope.query else 0)

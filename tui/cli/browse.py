@@ -26,7 +26,7 @@ def browse(query: tuple[str, ...], files: tuple[Path, ...], reading: ReadOptions
     if not has_terminal():
         raise InputError("The news desk needs a terminal; `wiredesk stories` prints the headlines without one.")
     from tui.app import launch
-    from tui.app.newsroom import Archive
+    from tui.app.backroom import Archive
 
     if files:
         title = files[0].name + f" and {len(files) - 1} more" * (len(files) > 1)

@@ -9,8 +9,8 @@ from textual.keys import _character_to_key
 
 from engine import Settings
 from tui.app.app import WiredeskApp
+from tui.app.backroom import Backroom
 from tui.app.launch import SAMPLE, demo_settings
-from tui.app.newsroom import Newsroom
 
 PATIENCE = 60  # seconds
 DEPTH = 7  # widgets through which a key bubbles; each pause lets it pass at least one
@@ -75,7 +75,7 @@ class User:
 
 @asynccontextmanager
 async def opened_on(path, settings=None, archive=None, search="", size=(160, 50), settle=True):
-    app = WiredeskApp(Newsroom(path, settings or Settings(sources=()), archive), search)
+    app = WiredeskApp(Backroom(path, settings or Settings(sources=()), archive), search)
     async with app.run_test(size=size) as pilot:
         user = User(pilot)
         if settle:

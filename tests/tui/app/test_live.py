@@ -10,7 +10,7 @@ from engine.store.database import lock_for
 from tests.builders import post, write_lines
 from tests.engine.reading.news import FIRE, QUAKE, STRIKE, arrive, story, withdraw
 from tests.tui.app.driving import opened_on
-from tui.app.newsroom import Archive
+from tui.app.backroom import Archive
 from tui.app.status import health
 from tui.app.welcome import DEMO
 

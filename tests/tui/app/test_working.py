@@ -28,7 +28,7 @@ async def test_read_star_mute_and_theme_outlast_the_app(news):
     async with opened_on(news) as user:
         assert user.headlines == [FIRE[0], QUAKE[0]]
         assert [(e.starred, e.unread) for e in user.stories.entries] == [(True, False), (False, True)]
-        assert (user.app.theme, user.app.newsroom.remembered.bell) == ("nord", True)
+        assert (user.app.theme, user.app.backroom.remembered.bell) == ("nord", True)
         await user.press("U")
         await user.see("Story   Tolven Rail")
         await user.press("enter", "escape")

@@ -31,7 +31,7 @@ class Archive:
 
 
 @dataclass
-class Newsroom:
+class Backroom:
     database: Path
     settings: Settings
     archive: Archive | None = None

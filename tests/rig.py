@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from engine import Collector, Desk, Period, Query, Settings, Wire
 
 
-class Newsroom(ExitStack):
+class Rig(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.path, self.config = folder, folder / "desk.db", folder / "config.toml"

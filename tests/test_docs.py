@@ -40,7 +40,7 @@ def test_every_bot_command_is_documented():
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_example_is_accepted_by_its_command(example):
-    _, name, *args = shlex.split(re.split(r" [|>] ", example)[0], comments=True) or [""]
+    name, *args = shlex.split(re.split(r" [|>] ", example)[0], comments=True)[1:] or ["browse"]
     assert load(name).make_context(name, args).command.name == name
 
 
@@ -48,7 +48,8 @@ def test_example_is_accepted_by_its_command(example):
 def test_python_example_runs(code, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(code, {})
-    assert "ferry" in capsys.readouterr().out.lower()
+    results = capsys.readouterr().out + "".join(file.read_text("utf-8") for file in tmp_path.glob("*.md"))
+    assert "ferry" in results.lower()
 
 
 def test_ci_runs_the_readmes_test_command():

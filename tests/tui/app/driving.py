@@ -51,6 +51,11 @@ class User:
             for _ in range(DEPTH):
                 await self.pilot.pause(0)
 
+    async def click(self, text):
+        """Where this first stands on the screen."""
+        y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
+        await self.pilot.click(offset=(line.index(text) + 1, y))
+
     async def answer(self, key, text):
         """Open a question with a key, or keep to the one that is open, and answer it."""
         await self.press(*filter(None, [key]))

@@ -101,7 +101,7 @@ def test_the_manual_names_every_command_key():
 
 async def test_mouse_help_and_palette(path):
     async with demo(path) as user:
-        await user.pilot.click("#stories", offset=(10, 5))
+        await user.click(" 2•")
         await user.until(
             lambda: user.stories.cursor == 1 and user.desk.stories.pane.subject.key == user.stories.entry.key
         )
@@ -111,7 +111,7 @@ async def test_mouse_help_and_palette(path):
         posts.post_message(events.MouseScrollDown(posts, 2, 2, 0, 1, 0, False, False, False))
         await user.until(lambda: posts.top == 1)
         await user.see("Kesh · ")
-        await user.pilot.click("#brief", offset=(3, 4))
+        await user.click("Kesh · ")
         await user.see("Search: Kesh")
         await user.press("escape")
         await user.until(lambda: user.desk.before_search is None)

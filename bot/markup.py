@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from telegram.constants import MessageLimit
 
-from engine import readable
+from engine import one_line
 
 LONGEST_TEXT = 400  # characters of one piece of outside text; a few of them always fit in a message
 LONGEST_LINK = 1000
@@ -95,5 +95,5 @@ def _fits(markup: str) -> bool:
 
 def _one_line(outside: str, longest: int) -> str:
     """Its length is counted as Telegram's clients count it, in UTF-16."""
-    units = " ".join(readable(outside).split()).encode("utf-16-le", errors="replace")
+    units = one_line(outside).encode("utf-16-le", errors="replace")
     return units[: 2 * longest].decode("utf-16-le", errors="ignore") + "…" * (len(units) > 2 * longest)

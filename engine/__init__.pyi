@@ -45,7 +45,7 @@ from .stories.story import Headline, Story, Trend
 from .summaries.cloud import CLOUD_WORDS, FONT_REMEDY, Cloud, word_cloud
 from .summaries.selection import MOST_SENTENCES, SUMMARY_METHODS
 from .summaries.summary import Fetched, Figure, Keyword, Point, Role, Shared, Summary, Volume
-from .text.tokens import readable
+from .text.tokens import one_line, readable
 from .times import DAY, HOUR, DateOrder, Period, parse_duration, parse_moment, parse_slot
 from .upkeep import Upkeep
 
@@ -138,6 +138,7 @@ __all__ = [
     "format_of",
     "is_backdated",
     "json_lines",
+    "one_line",
     "parse_duration",
     "parse_moment",
     "parse_slot",

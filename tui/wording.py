@@ -4,15 +4,10 @@ import math
 from collections.abc import Sequence
 from datetime import datetime
 
-from engine import Period, Post, Trend, readable
+from engine import Period, Post, Trend, one_line
 
 TREND_MARKS = {Trend.NEW: "● new", Trend.GROWING: "▲ growing", Trend.FADING: "▽ fading"}
 BARS = " ▁▂▃▄▅▆▇█"
-
-
-def one_line(text: str) -> str:
-    """Text from a post or file, with nothing left in it that a terminal would obey."""
-    return " ".join(readable(text).split())
 
 
 def paragraphs(text: str) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from engine.post import Post
 from engine.stories.story import Story
 from engine.summaries.summary import Role, Summary
-from engine.text.tokens import readable
+from engine.text.tokens import one_line
 
 _ROLES = {Role.LATEST: "**Latest figure:** ", Role.DENIAL: "**Denial:** "}
 # Beyond CommonMark: tables, strike-through, maths, highlights and templates, which usual viewers add.
@@ -92,4 +92,4 @@ def _link(label: str, address: str | None) -> str:
 
 
 def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(readable(text).split()))
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))

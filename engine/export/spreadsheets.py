@@ -12,7 +12,7 @@ from engine.formats.plain import to_plain
 from engine.post import Post
 from engine.stories.story import Story
 from engine.summaries.summary import Summary
-from engine.text.tokens import readable
+from engine.text.tokens import one_line
 
 _STORY_COLUMNS = (
     *("slot", "rank", "story_id", "headline", "author", "url", "developments", "keywords", "authors", "reposts"),
@@ -55,7 +55,7 @@ def stories_snow(stories: Iterable[Story]) -> Iterator[str]:
             ",".join(post.id for post in story.posts),
             story.image or "",
         )
-        yield "\t".join(guard(" ".join(readable(cell).split())) for cell in cells) + "\n"
+        yield "\t".join(guard(one_line(cell)) for cell in cells) + "\n"
 
 
 def summary_csv(summary: Summary) -> Iterator[str]:

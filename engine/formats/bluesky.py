@@ -52,7 +52,7 @@ def parse_view(post_view: Record) -> Post:
     pictures = [*(first(image, "fullsize", "thumb") for image in _images(embed)), _media(embed).get("thumbnail")]
     return replace(
         post,
-        author=Author(_handle(fields.record(post_view.get("author"))) or uri["did"]),
+        author=Author(handle_of(fields.record(post_view.get("author"))) or uri["did"]),
         created_at=post.created_at or fields.time(post_view.get("indexedAt")),
         pictures=fields.addresses(pictures) or post.pictures,
         sensitive=post.sensitive or _is_sensitive(post_view.get("labels")),
@@ -70,7 +70,7 @@ def parse_feed_item(item: Record) -> Post:
         return post
     by = fields.record(reason.get("by"))
     uri = fields.name(reason.get("uri")) or repost_id(post.id, fields.post_id(first(by, "did", "handle")))
-    repost = Post(uri, "", BLUESKY, Author(_handle(by)), fields.time(reason.get("indexedAt")), url=post.url)
+    repost = Post(uri, "", BLUESKY, Author(handle_of(by)), fields.time(reason.get("indexedAt")), url=post.url)
     return repost.reposting(post)
 
 
@@ -98,7 +98,7 @@ def parse_commit(commit: Record) -> Post:
     return parse_record(did, rkey, fields.record(commit.get("record")))
 
 
-def _handle(profile: Record) -> str | None:
+def handle_of(profile: Record) -> str | None:
     handle = fields.name(profile.get("handle"))
     return handle if handle and handle != _UNVERIFIED_HANDLE else fields.name(profile.get("did"))
 

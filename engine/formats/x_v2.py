@@ -17,11 +17,6 @@ _OWN_FIELDS = {
 }
 
 
-def parse_page(page: Record) -> list[Post]:
-    """The posts of one reply or stream message, in its order."""
-    return list(map(Page(page).parse, items(page)))
-
-
 def recognises(record: Record) -> bool:
     if "author_id" in record and "text" in record and fields.is_x_id(record.get("id")):
         return type(record.get("author", {})) is dict

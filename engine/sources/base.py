@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from engine.errors import InputError
 from engine.post import Post
+from engine.query import Alternative, TermRole
 from engine.source_settings import SourceSettings
 from engine.sources.http import Client
 from engine.sources.naming import Identity
@@ -84,3 +85,13 @@ def take_turn(places: Cursor, key: str) -> Cursor:
 def forget_unwanted(places: Cursor, keys: Iterable[str]) -> None:
     for key in places.keys() - set(keys):
         del places[key]
+
+
+def id_order(number: str) -> tuple[int, str]:
+    """Sorts ids that are numbers in strings: `99` comes before `100`."""
+    return len(number), number
+
+
+def search_words(alternative: Alternative) -> str:
+    """For a search that does not define its operators: the words alone. The rest is tested here."""
+    return " ".join(term.text.rstrip("*") for term in alternative.required if term.role is not TermRole.LANGUAGE)

@@ -7,10 +7,10 @@ from contextlib import aclosing, suppress
 from functools import cached_property
 
 from engine.post import BLUESKY, Post
-from engine.query import Alternative, Query, TermRole
+from engine.query import Query, TermRole
 from engine.source_settings import BlueskySettings
 from engine.sources import jetstream
-from engine.sources.base import Batch, Cursor, Source, Wanted
+from engine.sources.base import Batch, Cursor, Source, Wanted, search_words
 from engine.sources.bluesky_api import BlueskyApi, in_groups
 from engine.sources.bluesky_sieve import Sieve
 from engine.sources.health import SourceError
@@ -60,7 +60,7 @@ class Bluesky(Source[BlueskySettings]):
         subjects = [alternative for alternative, term in watchlist.asked.items() if term.role is not TermRole.AUTHOR]
         if self.settings.app_password:
             for alternative in subjects:
-                async for posts in self._api.search(_search(alternative)):
+                async for posts in self._api.search(search_words(alternative)):
                     yield posts
         elif subjects:
             began = time.time()
@@ -107,8 +107,3 @@ class Bluesky(Source[BlueskySettings]):
         named = await self._api.with_authors([repost for repost, _ in kept])
         batch.reposts = [(repost, key) for repost, (_, key) in zip(named, kept, strict=True)]
         return batch
-
-
-def _search(alternative: Alternative) -> str:
-    """Bluesky does not define its operators, so it gets the words alone and the rest is tested here."""
-    return " ".join(term.text.rstrip("*") for term in alternative.required if term.role is not TermRole.LANGUAGE)

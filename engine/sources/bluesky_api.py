@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from engine.formats import fields
-from engine.formats.bluesky import parse_feed_item, parse_view
+from engine.formats.bluesky import handle_of, parse_feed_item, parse_view
 from engine.formats.fields import Record
 from engine.post import Author, Post
 from engine.source_settings import BlueskySettings
@@ -46,9 +46,8 @@ class BlueskyApi:
         found = {}
         for profile in fields.records(reply.json(dict).get("profiles")):
             if did := fields.name(profile.get("did")):
-                handle = fields.name(profile.get("handle"))
                 followers, posts = fields.count(profile.get("followersCount")), fields.count(profile.get("postsCount"))
-                found[did] = Author(did if handle in (None, "handle.invalid") else handle, followers, posts)
+                found[did] = Author(handle_of(profile), followers, posts)
         return found
 
     async def with_authors(self, posts: list[Post]) -> list[Post]:

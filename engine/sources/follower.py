@@ -58,8 +58,7 @@ class Follower:
 
     async def _poll(self) -> None:
         source = self._source
-        if time.time() < source.client.not_before:
-            raise SourceError(State.RATE_LIMITED, "its rate limit is used up", retry_at=source.client.not_before)
+        source.client.check_turn()
         cursor = (await self._db.run(ledger.entry, source.id)).cursor
         began = time.monotonic()
         added, last_post, written, reported = 0, -QUIET, began, -HEARTBEAT

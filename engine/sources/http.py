@@ -62,14 +62,17 @@ class Client:
         self.secrets = set(secrets)
         self.not_before = 0.0  # until then the service has asked not to be called
 
+    def check_turn(self) -> None:
+        if time.time() < self.not_before:
+            raise SourceError(State.RATE_LIMITED, "its rate limit is used up", retry_at=self.not_before, sent=False)
+
     async def get(self, url: str, params: Any = None, *, token: str = "", headers: Mapping[str, str] = {}) -> Reply:
         return await self.request("GET", url, token, headers, params=params)
 
     async def request(
         self, method: str, url: str, token: str = "", headers: Mapping[str, str] = {}, **options: Any
     ) -> Reply:
-        if time.time() < self.not_before:
-            raise SourceError(State.RATE_LIMITED, "its rate limit is used up", retry_at=self.not_before, sent=False)
+        self.check_turn()
         if not (token.isascii() and token.isprintable()):
             raise SourceError(State.BLOCKED, "its token has a character that no token has; copy it again", sent=False)
         headers = {**headers, "Authorization": f"Bearer {token}"} if token else headers

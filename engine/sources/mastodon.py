@@ -10,7 +10,18 @@ from engine.formats.mastodon import MASTODON, parse_status
 from engine.post import Post
 from engine.query import TermRole
 from engine.source_settings import MastodonSettings
-from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, in_turn, parsed, take_turn
+from engine.sources.base import (
+    Batch,
+    Cursor,
+    Source,
+    Wanted,
+    forget_unwanted,
+    id_order,
+    in_turn,
+    parsed,
+    search_words,
+    take_turn,
+)
 from engine.sources.health import SourceError, State
 from engine.times import HOUR
 from engine.watchlist import Watchlist
@@ -64,7 +75,7 @@ class Mastodon(Source[MastodonSettings]):
         """Unlike since_id, min_id gives the page just after the cursor, and so leaves no gap."""
         for _ in range(PAGES):
             statuses = await self._page(name, place, {"min_id": (known := place["newest"])})
-            place["newest"] = max([known, *_ids(statuses)], key=_id_order)
+            place["newest"] = max([known, *_ids(statuses)], key=id_order)
             yield statuses
             if place["newest"] == known:
                 return
@@ -73,13 +84,13 @@ class Mastodon(Source[MastodonSettings]):
         """A timeline's latest pages. It gets its cursor only after the last of them."""
         seen: list[str] = []
         for _ in range(PAGES):
-            statuses = await self._page(name, place, {"max_id": min(seen, key=_id_order)} if seen else {})
+            statuses = await self._page(name, place, {"max_id": min(seen, key=id_order)} if seen else {})
             if not (new := [number for number in _ids(statuses) if number not in seen]):
                 break
             seen += new
             yield statuses
         if seen:
-            place["newest"] = max(seen, key=_id_order)
+            place["newest"] = max(seen, key=id_order)
 
     def _subjects(self, watchlist: Watchlist) -> list[str]:
         """Without a token a word can be followed only as a hashtag."""
@@ -91,9 +102,7 @@ class Mastodon(Source[MastodonSettings]):
             words = [term.value for term in terms if term.role in (TermRole.HASHTAG, TermRole.WORD, TermRole.PHRASE)]
             names += [TAG + "".join(c for c in word.lower() if c not in " '’-./&?#%\\:,") for word in words]
             if self.settings.token and anchor.role is not TermRole.HASHTAG:
-                names.append(
-                    SEARCH + " ".join(term.text.rstrip("*") for term in terms if term.role is not TermRole.LANGUAGE)
-                )
+                names.append(SEARCH + search_words(alternative))
         return [name for name in dict.fromkeys(names) if name[1:]]
 
     async def _page(self, name: str, place: Cursor, paging: Mapping[str, str]) -> list[Record]:
@@ -176,7 +185,3 @@ def _edited(statuses: list[Record]) -> list[Post]:
 
 def _ids(statuses: list[Record]) -> list[str]:
     return [number for status in statuses if (number := fields.name(status.get("id")))]
-
-
-def _id_order(number: str) -> tuple[int, str]:
-    return len(number), number

@@ -10,7 +10,7 @@ from engine.formats.fields import Record, first, inner
 from engine.post import Post, X
 from engine.source_settings import XSettings
 from engine.sources import x_queries
-from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, in_turn, parsed, take_turn
+from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, id_order, in_turn, parsed, take_turn
 from engine.sources.health import SourceError, State
 from engine.sources.x_api import XApi
 from engine.times import DAY
@@ -94,7 +94,7 @@ def _lower_bound(places: list[Cursor], since: float) -> Record:
     """An id is exact, so nothing is paid for twice. A time serves until every part has had a result."""
     ids = [place.get("since_id") for place in places]
     if ids and all(ids):
-        return {"since_id": min(ids, key=lambda number: (len(str(number)), str(number)))}
+        return {"since_id": min(map(str, ids), key=id_order)}
     if time.time() - since < 1:  # a new query
         return {}
     return {"start_time": f"{datetime.fromtimestamp(since, UTC):%Y-%m-%dT%H:%M:%SZ}"}

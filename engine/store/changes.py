@@ -7,16 +7,14 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from engine.post import Post
-from engine.query import entry_of
 from engine.store import posts, search
-from engine.text.index import Entry
 
 
 def erase(db: Database, keys: Iterable[str], now: float) -> int:
     """Leave of each post and its reposts only a tombstone, which keeps them from being stored again."""
     found = posts.by_key(db, keys)
     rows = _with_reposts(db, [row for row, _ in found.values()])
-    search.remove_entries(db, indexed_entries(db, rows))
+    search.remove_entries(db, posts.indexed_entries(db, rows))
     db.conn.executemany(
         "UPDATE posts SET deleted = ?, timeline = NULL, body = ? WHERE id = ?",
         [(int(now), posts.body_of(Post(post.id, "", post.source)), row) for row, post in posts.load_rows(db, rows)],
@@ -38,12 +36,12 @@ def revise(db: Database, edits: Sequence[Post]) -> int:
         if old.repost_of or (old.text, old.pictures, old.sensitive) == (edit.text, edit.pictures, edit.sensitive):
             continue
         rows = _with_reposts(db, [row])
-        search.remove_entries(db, indexed_entries(db, rows))
+        search.remove_entries(db, posts.indexed_entries(db, rows))
         times = {name: getattr(old, name) for name in ("created_at", "observed_at", "by_arrival")}
         db.execute(
             "UPDATE posts SET body = ? WHERE id = ?", (posts.body_of(replace(edit, author=old.author, **times)), row)
         )
-        search.add_entries(db, indexed_entries(db, rows))
+        search.add_entries(db, posts.indexed_entries(db, rows))
         changed += 1
     return changed
 
@@ -51,13 +49,6 @@ def revise(db: Database, edits: Sequence[Post]) -> int:
 def _with_reposts(db: Database, rows: list[int]) -> list[int]:
     sql = "SELECT id FROM posts WHERE original IN (SELECT value FROM json_each(?)) AND deleted IS NULL"
     return list(dict.fromkeys([*rows, *(row for (row,) in db.execute(sql, [json.dumps(rows)]))]))
-
-
-def indexed_entries(db: Database, rows: list[int]) -> list[tuple[int, Entry]]:
-    """The index entries of those rows that have one."""
-    sql = "SELECT id FROM posts WHERE id IN (SELECT value FROM json_each(?)) AND timeline IS NOT NULL ORDER BY id"
-    indexed = [row for (row,) in db.execute(sql, [json.dumps(rows)])]
-    return [(row, entry_of(post)) for row, post in posts.load_rows(db, indexed)]
 
 
 def due_for_recheck(db: Database, source: str, start: float, end: float) -> list[str]:

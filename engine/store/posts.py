@@ -50,7 +50,7 @@ def prepare(db: Database, posts: Sequence[Post], timeline: str) -> list[NewPost]
 def insert(db: Database, fresh: Sequence[NewPost], timeline: str) -> list[tuple[int, Post]]:
     """Inside a transaction: store and index prepared posts, and return those that no one else stored meanwhile."""
     originals = _add_originals(db, [new.post.repost_of for new in fresh if new.post.repost_of])
-    promoted = _history_rows(db, [new.key for new in fresh]) if timeline == LIVE else []
+    promoted = indexed_entries(db, _history_rows(db, [new.key for new in fresh])) if timeline == LIVE else []
     added, entries = [], []
     for post, key, body, entry in fresh:
         original, stored_original = originals[post.repost_of.key] if post.repost_of else (None, None)
@@ -92,12 +92,16 @@ def by_key(db: Database, keys: Iterable[str]) -> dict[str, tuple[int, Post]]:
     }
 
 
-def _history_rows(db: Database, keys: list[str]) -> list[tuple[int, Entry]]:
+def indexed_entries(db: Database, rows: list[int]) -> list[tuple[int, Entry]]:
+    """The index entries of those rows that have one."""
+    sql = "SELECT id FROM posts WHERE id IN (SELECT value FROM json_each(?)) AND timeline IS NOT NULL ORDER BY id"
+    indexed = [row for (row,) in db.execute(sql, [json.dumps(rows)])]
+    return [(row, entry_of(post)) for row, post in load_rows(db, indexed)]
+
+
+def _history_rows(db: Database, keys: list[str]) -> list[int]:
     sql = "SELECT id FROM posts WHERE key IN (SELECT value FROM json_each(?)) AND timeline = ?"
-    return [
-        (row, entry_of(post))
-        for row, post in load_rows(db, [row for (row,) in db.execute(sql, [json.dumps(keys), HISTORY])])
-    ]
+    return [row for (row,) in db.execute(sql, [json.dumps(keys), HISTORY])]
 
 
 def _add_originals(db: Database, posts: list[Post]) -> dict[str, tuple[int, Post | None]]:
@@ -178,7 +182,7 @@ def refresh_index(db: Database) -> None:
         search.clear_index(db)
         ids = [row for (row,) in db.execute("SELECT id FROM posts WHERE timeline IS NOT NULL ORDER BY id")]
         for start in range(0, len(ids), PAGE):
-            search.add_entries(db, [(row, entry_of(post)) for row, post in load_rows(db, ids[start : start + PAGE])])
+            search.add_entries(db, indexed_entries(db, ids[start : start + PAGE]))
         db.execute("INSERT OR REPLACE INTO meta VALUES ('index_version', ?)", [str(INDEX_VERSION)])
 
 

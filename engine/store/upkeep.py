@@ -8,7 +8,6 @@ from sqlite_utils import Database
 from engine.errors import InputError
 from engine.progress import Progress
 from engine.store import posts, search
-from engine.store.changes import indexed_entries
 from engine.store.database import explained, transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
@@ -55,7 +54,7 @@ def prune(db: Database, before: float, progress: Progress) -> int:
         progress("Pruning", start, len(rows))
         page = json.dumps(rows[start : start + PAGE])
         with transaction(db):
-            search.remove_entries(db, indexed_entries(db, rows[start : start + PAGE]))
+            search.remove_entries(db, posts.indexed_entries(db, rows[start : start + PAGE]))
             db.execute("DELETE FROM placements WHERE post IN (SELECT value FROM json_each(?))", [page])
             db.execute("UPDATE posts SET timeline = NULL WHERE id IN (SELECT value FROM json_each(?))", [page])
     while _drop_unneeded(db, before):

@@ -13,7 +13,7 @@ from engine.text.punctuation import SEPARATOR, is_unbalanced, tidy
 from engine.text.readability import FEWEST_WORDS, LONGEST, has_verb, readability
 from engine.text.sentences import Sentence, sentences
 from engine.text.tags import as_words, without_leading_tags, without_trailing_tags
-from engine.text.tokens import Kind, readable, tokens
+from engine.text.tokens import Kind, one_line, tokens
 from engine.text.usage import NO_USAGE, Usage
 
 # What each of these leaves of a statement's quality.
@@ -69,7 +69,7 @@ def last_resort(text: str, lang: str) -> str:
     """The best that can be shown of a post, even one of only tags, links or emoji."""
     if found := statements(text, lang):
         return max(found, key=lambda statement: statement.quality).text
-    return " ".join(word for kind, word in tokens(text) if kind is not Kind.LINK) or " ".join(readable(text).split())
+    return " ".join(word for kind, word in tokens(text) if kind is not Kind.LINK) or one_line(text)
 
 
 def _trimmed(text: str, lang: str, usage: Usage) -> str:

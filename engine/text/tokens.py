@@ -56,6 +56,11 @@ def readable(text: str) -> str:
     return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 
+def one_line(text: str) -> str:
+    """Readable, and with every run of spaces and line ends made one space."""
+    return " ".join(readable(text).split())
+
+
 def prose_chunks(text: str) -> list[str]:
     """A text's pieces between spaces, without its links: each is seen once, and would only fill the caches."""
     text = readable(text)

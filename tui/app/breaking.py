@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from textual.content import Content
 from textual.widgets import Static
 
-from engine import Story
+from engine import Story, one_line
 from tui.app.backroom import Backroom, tell
-from tui.wording import clock, one_line
+from tui.wording import clock
 
 
 class Banner(Static):

@@ -11,9 +11,8 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from engine import WiredeskError
+from engine import WiredeskError, one_line
 from tui.app.backroom import job
-from tui.wording import one_line
 
 QUERY_HINT = 'flood  #tag  "a phrase"  from:user  lang:fr  evac*  -sport\nA space means and; a comma means or.'
 

@@ -9,8 +9,8 @@ from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
-from engine import SourceStatus, State, Status
-from tui.wording import clock, counted, one_line
+from engine import SourceStatus, State, Status, one_line
+from tui.wording import clock, counted
 
 
 def status_blocks(status: Status) -> Iterator[RenderableType]:

@@ -8,9 +8,9 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from engine import Figure, Point, Role, Shared, Summary, Volume
+from engine import Figure, Point, Role, Shared, Summary, Volume, one_line
 from tui.cli.views import DOT, linked
-from tui.wording import byline, clock, counted, one_line, sparkline
+from tui.wording import byline, clock, counted, sparkline
 
 _MARKS = {Role.LATEST: ("Latest figure: ", "bold green"), Role.DENIAL: ("Denial: ", "bold red")}
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))

@@ -11,6 +11,10 @@ PICTURE = "https://pictures.example/quay.jpg"
 ARTICLE = "https://kesh.example/flood"
 
 
+def parse_page(page):
+    return list(map(x_v2.Page(page).parse, x_v2.items(page)))
+
+
 def test_v1_extended_post_has_its_whole_text_and_attachments():
     whole = {
         "full_text": "All of it #Kesh",
@@ -53,7 +57,7 @@ def test_v2_reads_both_vocabularies(noun, verb):
         "public_metrics": {"followers_count": 5, f"{noun}_count": 6},
     }
     includes = {f"{noun}s": [original], "users": [user], "media": [{"media_key": "3_1", "preview_image_url": PICTURE}]}
-    (post,) = x_v2.parse_page({"data": [repost], "includes": includes})
+    (post,) = parse_page({"data": [repost], "includes": includes})
     assert (post.id, post.text, post.links, post.pictures) == (TWO.id, "The long text", (ARTICLE,), (PICTURE,))
     source = post.original
     assert (source.author, source.reposts, source.likes) == (Author("radio", 5, 6), 4, 9)
@@ -61,8 +65,8 @@ def test_v2_reads_both_vocabularies(noun, verb):
 
 
 def test_v2_stream_message_and_empty_page():
-    assert [post.text for post in x_v2.parse_page({"data": samples.v2_post(TWO)})] == [TWO.text]
-    assert x_v2.parse_page({"meta": {"result_count": 0}}) == []
+    assert [post.text for post in parse_page({"data": samples.v2_post(TWO)})] == [TWO.text]
+    assert parse_page({"meta": {"result_count": 0}}) == []
 
 
 def test_web_result_unwraps_a_limited_repost_of_a_long_post():
@@ -184,7 +188,7 @@ def test_feed_parser_never_opens_a_file(tmp_path):
 @pytest.mark.parametrize(
     ("parse", "record"),
     [
-        (x_v2.parse_page, {"data": [{"id": "1"}]}),
+        (parse_page, {"data": [{"id": "1"}]}),
         (x_web.parse_result, {"__typename": "TweetTombstone"}),
         (bluesky.parse_view, {"uri": "at://did:plc:a/app.bsky.feed.like/1", "record": {"text": "a"}}),
         (bluesky.parse_feed_item, {"post": None}),

@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice, takewhile
 from typing import Protocol
 
+from engine.helper import ALONE, Helper
 from engine.post import Post
 from engine.progress import Progress
 from engine.query import Query
-from engine.stories.tracker import ARCHIVE, Merge, Placement, Tracker, id_at
+from engine.stories.tracker import ARCHIVE, ClosedSlot, Merge, Placement, Successors, Tracker, id_at
 
 
 class Collection(Protocol):
@@ -21,8 +22,8 @@ class Collection(Protocol):
     def latest(self, query: Query, start: float, end: float, limit: int | None) -> Iterator[Post]:
         """Newest first."""
 
-    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], list[Merge]]:
-        """The posts' places in their stories, oldest first, and the merges of stories."""
+    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], Successors]:
+        """The posts' places in their stories, oldest first, and the merges of the slots that they have reached."""
 
     def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
         """The id that a story has after its merges, and all of its posts' places, oldest first."""
@@ -31,7 +32,7 @@ class Collection(Protocol):
 
 
 class InMemory:
-    def __init__(self, posts: Iterable[Post], progress: Progress) -> None:
+    def __init__(self, posts: Iterable[Post], progress: Progress, helper: Helper = ALONE) -> None:
         distinct: dict[str, Post] = {}
         for post in posts:
             distinct.setdefault(post.key, post)
@@ -39,9 +40,11 @@ class InMemory:
         del distinct
         self._posts.sort(key=lambda post: post.order)
         self._progress = progress
+        self._helper = helper
+        self._tracked: dict[int, tuple[list[ClosedSlot], dict[int, Merge]]] = {}  # by the length of a slot
 
     def close(self) -> None:
-        self._posts = []
+        self._posts, self._tracked = [], {}
 
     def posts(self, query: Query, start: float, end: float) -> Iterator[Post]:
         return filter(query.matches, self._between(start, end))
@@ -49,26 +52,28 @@ class InMemory:
     def latest(self, query: Query, start: float, end: float, limit: int | None) -> Iterator[Post]:
         return islice(filter(query.matches, reversed(self._between(start, end))), limit)
 
-    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], list[Merge]]:
+    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], Successors]:
         """Stories are found among all posts from the first on, so a query or period changes no story's id."""
-        placements: list[Placement] = []
-        merges: list[Merge] = []
-        done = 0
-        for closed in Tracker(ARCHIVE).track(self._posts, slot):
-            if closed.start >= end:
-                break
-            placements += [p for p in closed.placements if start <= p.post.at < end and query.matches(p.post)]
-            merges += closed.merges
-            self._progress("Finding stories", done := done + len(closed.placements), len(self._posts))
-        return iter(placements), merges
+        slots, successors = self._tracked.get(slot) or (None, {})
+        closed = takewhile(lambda closed: closed.start < end, slots or self._track(slot, successors))
+        placements = chain.from_iterable(each.placements for each in closed)
+        return (p for p in placements if start <= p.post.at < end and query.matches(p.post)), successors
 
     def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
-        placements, merges = self.tracked(Query(), -math.inf, math.inf, slot)
-        successors = {merge.story: merge for merge in merges}
+        found, successors = self.tracked(Query(), -math.inf, math.inf, slot)
+        placements = list(found)
         current = id_at(story, successors, math.inf)
-        return current, [
-            placement for placement in placements if id_at(placement.story, successors, math.inf) == current
-        ]
+        return current, [each for each in placements if id_at(each.story, successors, math.inf) == current]
+
+    def _track(self, slot: int, successors: dict[int, Merge]) -> Iterator[ClosedSlot]:
+        """Slots are given as they close, so that ranking can go on beside. A whole run is kept for the next caller."""
+        slots, done = [], 0
+        for closed in Tracker(ARCHIVE).track(self._posts, slot, self._helper):
+            slots.append(closed)
+            successors |= {merge.story: merge for merge in closed.merges}
+            self._progress("Finding stories", done := done + len(closed.placements), len(self._posts))
+            yield closed
+        self._tracked[slot] = slots, successors
 
     def _between(self, start: float, end: float) -> list[Post]:
         first, last = (bisect_left(self._posts, at, key=lambda post: post.at) for at in (start, end))

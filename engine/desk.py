@@ -11,6 +11,7 @@ from engine.errors import InputError, suggest
 from engine.formats.files import read_posts
 from engine.formats.options import ReadOptions
 from engine.formats.rejections import Rejections
+from engine.helper import ALONE, Helper
 from engine.post import Post
 from engine.progress import Progress, no_progress
 from engine.query import Query
@@ -40,7 +41,15 @@ class ImportReport:
 class Desk:
     """Stories, summaries and search over the database (`Desk.open`) or over some files alone (`Desk.from_files`)."""
 
-    def __init__(self, collection: Collection, settings: Settings, progress: Progress, rejections: Rejections) -> None:
+    def __init__(
+        self,
+        collection: Collection,
+        settings: Settings,
+        progress: Progress,
+        rejections: Rejections,
+        helper: Helper = ALONE,
+    ) -> None:
+        self._helper = helper
         self._collection = collection
         self._progress = progress
         self.settings = settings
@@ -49,7 +58,7 @@ class Desk:
     @classmethod
     def open(cls, path: Path | None = None, settings: Settings | None = None, progress: Progress = no_progress) -> Self:
         """The database at `path`, or the user's own. It is created if need be."""
-        return cls(Store(path or database_path()), settings or Settings(), progress, Rejections())
+        return cls(Store(path or database_path()), settings or Settings(), progress, Rejections(), Helper())
 
     @classmethod
     def from_files(
@@ -63,7 +72,9 @@ class Desk:
         rejections = Rejections()
         settings = settings or Settings()
         posts = chain.from_iterable(read_posts(path, rejections, progress, reading) for path in paths)
-        return cls(InMemory(map(Trusted(settings.trusted).mark, posts), progress), settings, progress, rejections)
+        helper = Helper()
+        collection = InMemory(map(Trusted(settings.trusted).mark, posts), progress, helper)
+        return cls(collection, settings, progress, rejections, helper)
 
     def close(self) -> None:
         self._collection.close()
@@ -123,7 +134,7 @@ class Desk:
                 self._collection.posts(Query(), view.lookback, view.period.end), view, self.settings.twibing
             )
         step = length or self.settings.slot_seconds
-        return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end, step), view)
+        return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end, step), view, self._helper)
 
     def story(self, story_id: str) -> Dossier:
         """A story from first to last, under the id that it has now."""

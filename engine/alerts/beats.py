@@ -95,7 +95,7 @@ class Beats:
     ) -> None:
         self._settings, self._slot = settings, settings.slot_seconds
         self._placements, self._end = placements, end
-        self._merges = timeline.merges(db, placements[0].post.at - self._slot, end) if placements else []
+        self._successors = timeline.successors(db, placements[0].post.at - self._slot, end) if placements else {}
         self._matching = sort_by_query(placements, queries)
         self._story_id = story_id
         self._leads: dict[Beat, Iterator[Lead]] = {}
@@ -126,13 +126,13 @@ class Beats:
         placements = [p for p in self._matching[beat.query] if p.post.at >= view.lookback and beat.admits(p)]
         followed = _followed(placements, query)
         for placement in followed.values():
-            for story in rank_stories([placement], (), replace(view, top=None)):
+            for story in rank_stories([placement], {}, replace(view, top=None)):
                 yield Lead.of(replace(story, id=self._story_id(story.id)), is_followed=True)
         if beat.method == "twibing":
             stories = self._twibing(beat, view)
         else:
             placements = [placement for placement in placements if id(placement) not in followed]
-            stories = without_chatter(rank_stories(placements, self._merges, view), placements, self._slot)
+            stories = without_chatter(rank_stories(placements, self._successors, view), placements, self._slot)
         stories = (replace(story, id=self._story_id(story.id)) for story in stories)
         yield from map(Lead.of, stories if self._end - beat.start <= self._slot else _across_slots(stories))
 

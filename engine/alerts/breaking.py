@@ -98,7 +98,7 @@ class _Surges:
             stories[placement.story].append(placement)
         borne_out = {story for story, placements in stories.items() if is_borne_out(placements)}
         view = View(parsed(beat.query), ALL_TIME, None, len(borne_out))
-        ranked = rank_stories([placement for placement in admitted if placement.story in borne_out], (), view)
+        ranked = rank_stories([placement for placement in admitted if placement.story in borne_out], {}, view)
         return [Lead.of(replace(story, developments=())) for story in ranked]
 
     def _later_bar(self, query: str) -> float:

@@ -88,7 +88,7 @@ class Claim(Struct, frozen=True, dict=True):
     def repeats(self, earlier: "Claim") -> bool:
         if self.post == earlier.post or (self.development and self.development == earlier.development):
             return True
-        return facts.repeated_share(self.gist, earlier.fact) >= facts.SAME_FACT
+        return facts.repeated(self.gist, [earlier.fact]) is not None
 
 
 def subject_terms(text: str, lang: str) -> list[str]:

@@ -32,6 +32,6 @@ class Breaking:
             surges[placement.story].append(placement)
         fresh = [members for story, members in surges.items() if story not in known and is_borne_out(members)]
         in_order = sorted(chain.from_iterable(fresh), key=lambda placement: placement.post.at)
-        stories = list(rank_stories(in_order, (), View(Query(), ALL_TIME, None, len(fresh))))
+        stories = list(rank_stories(in_order, {}, View(Query(), ALL_TIME, None, len(fresh))))
         self._announced |= {ids.read(story.id): now for story in stories}
         return stories

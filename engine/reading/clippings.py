@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 
 from engine.post import Post
 from engine.provenance import is_backdated
-from engine.stories.tracker import Placement, wording_of
+from engine.stories.arrivals import wording_of
+from engine.stories.tracker import Placement
 from engine.stories.wordings import facts_of
 
 

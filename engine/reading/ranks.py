@@ -75,7 +75,7 @@ class Ranks:
     def _recent_volumes(self, stories: list[Story], query: Query, slot: Period) -> dict[str, list[int]]:
         """Each story's posts in this slot and the few before it."""
         start = slot.end - SPARK_BARS * self._slot
-        successors = {merge.story: merge for merge in timeline.merges(self._db, start, slot.end)}
+        successors = timeline.successors(self._db, start, slot.end)
         sparks = {story.id: [0] * (SPARK_BARS - 1) + [len(story.posts)] for story in stories}
         names = {ids.read(story.id): story.id for story in stories}
         for story, step, count in volumes.per_story_and_step(self._db, query, start, self._slot, SPARK_BARS - 1):

@@ -185,4 +185,4 @@ class Reader:
     def _whole(self, number: int) -> Story | None:
         number, placements = self._unmuted.story(number, self._slot)
         merged = [structs.replace(placement, story=number) for placement in placements]
-        return next(rank_stories(merged, (), View(Query(), ALL_TIME, None, None)), None)
+        return next(rank_stories(merged, {}, View(Query(), ALL_TIME, None, None)), None)

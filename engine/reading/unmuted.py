@@ -7,7 +7,7 @@ from engine.post import Post
 from engine.query import Query
 from engine.store import marks
 from engine.store.stored import Store
-from engine.stories.tracker import Merge, Placement
+from engine.stories.tracker import Placement, Successors
 
 
 def writer_account(post: Post) -> str | None:
@@ -28,9 +28,9 @@ class Unmuted:
         muted = self._muted()
         return islice(_heard(self._store.latest(query, start, end, None if muted else limit), muted), limit)
 
-    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], list[Merge]]:
-        placements, merges = self._store.tracked(query, start, end, slot)
-        return self.among(placements), merges
+    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], Successors]:
+        placements, successors = self._store.tracked(query, start, end, slot)
+        return self.among(placements), successors
 
     def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
         number, placements = self._store.story(story, slot)

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from engine.helper import Helper
 from engine.post import Post
 from engine.progress import Progress
 from engine.query import Query
 from engine.store import posts, timeline
 from engine.store.database import exclusively, explained, open_database
 from engine.store.search import matching
-from engine.stories.tracker import ARCHIVE, Merge, Placement
+from engine.stories.tracker import ARCHIVE, Placement, Successors
 
 
 class Store:
@@ -35,7 +36,7 @@ class Store:
 
     def catch_up(self, slot: int, progress: Progress) -> None:
         with explained(self.path), exclusively(self.path, "import"):
-            timeline.catch_up(self.db, ARCHIVE, slot, progress)
+            timeline.catch_up(self.db, ARCHIVE, slot, progress, Helper())
 
     def posts(self, query: Query, start: float, end: float) -> Iterator[Post]:
         with explained(self.path):
@@ -46,9 +47,9 @@ class Store:
             rows = posts.find(self.db, matching(query, start, end), newest_first=True, limit=limit)
             yield from (post for _, post in islice(posts.load(self.db, rows, newest_first=True), limit))
 
-    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], list[Merge]]:
+    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], Successors]:
         with explained(self.path):
-            return self._placements(query, start, end), timeline.merges(self.db, start, end)
+            return self._placements(query, start, end), timeline.successors(self.db, start, end)
 
     def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
         with explained(self.path):

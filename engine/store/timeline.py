@@ -12,19 +12,20 @@ from itertools import islice
 
 from sqlite_utils import Database
 
+from engine.helper import ALONE, Helper
 from engine.post import Post
 from engine.progress import Progress
 from engine.store import posts
 from engine.store.database import transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
-from engine.stories.tracker import LONGEST_STEP, MEMORY, ClosedSlot, Merge, Placement, Tracker
+from engine.stories.tracker import LONGEST_STEP, MEMORY, ClosedSlot, Merge, Placement, Successors, Tracker
 from engine.times import DAY, slot_start
 
 Rows = Sequence[tuple[int, float]]
 
 
-def catch_up(db: Database, timeline: str, slot: int, progress: Progress) -> None:
+def catch_up(db: Database, timeline: str, slot: int, progress: Progress, helper: Helper = ALONE) -> None:
     """Find the stories of the posts in the backlog, and again those of any later posts that they bear on."""
     sql = "SELECT max(id), min(since), max(until) FROM backlog WHERE timeline = ?"
     newest_entry, since, until = db.execute(sql, [timeline]).fetchone()
@@ -42,10 +43,10 @@ def catch_up(db: Database, timeline: str, slot: int, progress: Progress) -> None
     # The last slot may get more posts from the next file, so the state is saved from before it.
     open_at = slot_start(rows[-1][1], LONGEST_STEP)
     closed = bisect_left(rows, float(open_at), key=lambda row: row[1])
-    for done in _track(db, tracker, rows[:closed], slot):
+    for done in _track(db, tracker, rows[:closed], slot, helper):
         progress("Finding stories", done, len(rows))
     state = tracker.save()
-    for done in _track(db, tracker, rows[closed:], slot):
+    for done in _track(db, tracker, rows[closed:], slot, helper):
         progress("Finding stories", closed + done, len(rows))
     with transaction(db):
         day = (timeline, slot_start(open_at, DAY), open_at)  # one checkpoint a day is enough
@@ -68,7 +69,7 @@ def _affected(rows: Rows, until: float) -> Rows:
     return rows
 
 
-def _track(db: Database, tracker: Tracker, rows: Rows, slot: int) -> Iterator[int]:
+def _track(db: Database, tracker: Tracker, rows: Rows, slot: int, helper: Helper) -> Iterator[int]:
     """Place and store some posts, yielding how many are done."""
     waiting: deque[int] = deque()
 
@@ -78,7 +79,7 @@ def _track(db: Database, tracker: Tracker, rows: Rows, slot: int) -> Iterator[in
             yield post
 
     done = 0
-    for closed in tracker.track(in_order(), slot):
+    for closed in tracker.track(in_order(), slot, helper):
         with transaction(db):
             save(db, tracker.timeline, closed, [waiting.popleft() for _ in closed.placements])
         yield (done := done + len(closed.placements))
@@ -109,9 +110,9 @@ def placements(db: Database, rows: Rows) -> Iterator[Placement]:
             yield Placement(page[row], story, first_seen, development, earlier, bool(echo), news)
 
 
-def merges(db: Database, start: float, end: float) -> list[Merge]:
+def successors(db: Database, start: float, end: float) -> Successors:
     sql = "SELECT slot, story, successor FROM merges WHERE slot >= ? AND slot < ?"
-    return [Merge(*row) for row in db.execute(sql, (start, end))]
+    return {story: Merge(slot, story, into) for slot, story, into in db.execute(sql, (start, end))}
 
 
 def current_id(db: Database, story: int) -> int:

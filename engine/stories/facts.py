@@ -1,5 +1,7 @@
 """Developments inside a story: the groups of posts that state one fact."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from engine.text.cues import Cue
@@ -23,10 +25,17 @@ class Claim(Struct, array_like=True, gc=False, frozen=True):
         return cls(tuple(gist.vector), tuple(sorted(gist.figures)), gist.cues & Cue.CONTRARY)
 
 
-def repeated_share(gist: Gist, earlier: Claim) -> float:
-    """How much of a post an earlier claim already holds. None of it, if it brings a new figure or turns it round."""
-    share = len(gist.vector.keys() & earlier.terms) / (len(gist.vector) or 1)
-    return 0.0 if share and revises(gist, earlier) else share
+def repeated(gist: Gist, earlier: Iterable[Claim]) -> tuple[int, float] | None:
+    """The place of the earlier claim that already states a post's fact, and how much of the post it holds.
+
+    None does if the post brings a new figure or turns it round.
+    """
+    shared, size = frozenset(gist.vector).intersection, len(gist.vector) or 1
+    best, best_share = None, 0.0
+    for place, claim in enumerate(earlier):
+        if (share := len(shared(claim.terms)) / size) >= SAME_FACT and share > best_share and not revises(gist, claim):
+            best, best_share = place, share
+    return None if best is None else (best, best_share)
 
 
 def revises(gist: Gist, earlier: Claim) -> bool:

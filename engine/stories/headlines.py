@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-from engine.stories.facts import SAME_FACT, Claim, repeated_share
+from engine.stories.facts import Claim, repeated
 from engine.stories.story import Headline
 from engine.stories.subject import Subject
 from engine.stories.support import credibility
@@ -31,6 +32,18 @@ class Copy(NamedTuple):
     keywords: tuple[str, ...]
     fit_to_print: bool
     repeats: bool = False  # its headline says what an earlier line said
+
+
+class Assignment(NamedTuple):
+    stories: list[list[Placement]]  # the best first
+    top: int | None  # None asks for all of them, fit to print or not
+
+
+def write_slot(assignment: Assignment) -> Iterator[tuple[int, Copy]]:
+    """The copy for the first stories that are fit to print, each with its place in the assignment."""
+    stories, top = assignment
+    copies = enumerate(map(Editor().write, stories))
+    return islice(((place, copy) for place, copy in copies if copy.fit_to_print or top is None), top)
 
 
 class _Draft(NamedTuple):
@@ -105,7 +118,7 @@ class Editor:
             yield best.headline
 
     def _repeats(self, said: Gist) -> bool:
-        return any(repeated_share(said, claim) >= SAME_FACT for claim in self._printed)
+        return repeated(said, self._printed) is not None
 
 
 def _is_development(fact: Fact) -> bool:

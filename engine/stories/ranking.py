@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from typing import NamedTuple
 
-from engine.stories.headlines import Editor
+from engine.helper import ALONE, Helper
+from engine.stories.headlines import Assignment, Copy, write_slot
 from engine.stories.ids import spell
 from engine.stories.pictures import choose_picture
 from engine.stories.story import Story, Trend
 from engine.stories.support import Support, support
-from engine.stories.tracker import Merge, Placement, id_at
+from engine.stories.tracker import Placement, Successors, id_at
 from engine.stories.trends import Volume, trend_score
-from engine.stories.view import View
+from engine.stories.view import Slot, View
 from engine.times import to_datetime
 
 TREND_RANGE = (0.7, 4.0)  # the trend score is near 1 for a steady story, and near the ratio for a growing one
@@ -36,14 +36,34 @@ class _Contender(NamedTuple):
     before: Volume
 
 
-def rank_stories(placements: Iterable[Placement], merges: Iterable[Merge], view: View) -> Iterator[Story]:
+def rank_stories(
+    placements: Iterable[Placement], successors: Successors, view: View, helper: Helper = ALONE
+) -> Iterator[Story]:
     """Yield each slot's stories by rank, from placements in time order that begin at `view.lookback`."""
-    successors = {merge.story: merge for merge in merges}
-    for start, end, members, before in view.slots(placements, lambda placement: placement.post.at):
-        yield from _rank_slot(start, _by_story(members, successors, end), _by_story(before, successors, end), view)
+    slots = ((slot.start, _contenders(slot, successors, view)) for slot in view.slots(placements, lambda p: p.post.at))
+    jobs = (((start, field), Assignment([each.placements for each in field], view.top)) for start, field in slots)
+    for (start, field), printed in helper.map(write_slot, jobs):
+        for rank, (place, copy) in enumerate(printed, 1):
+            yield _story(field[place], copy, start, rank)
 
 
-def _by_story(placements: Iterable[Placement], successors: dict[int, Merge], end: float) -> dict[int, list[Placement]]:
+def _contenders(slot: Slot[Placement], successors: Successors, view: View) -> list[_Contender]:
+    """The slot's stories that are news, the best first."""
+    stories, previous = (_by_story(members, successors, slot.end) for members in (slot.items, slot.before))
+    everything = view.top is None
+    busy = not view.query and len(slot.items) >= QUIET_SLOT
+    least_accounts = LEAST_ACCOUNTS if busy and not everything else 1
+    contenders = (
+        _contender(story, group, previous.get(story, ()))
+        for story, group in stories.items()
+        if len(group) >= least_accounts or any(placement.post.author.trusted for placement in group)
+    )
+    news_for_one = NEWS_FOR_ONE if busy else NEWS_WHEN_ASKED
+    fit = (each for each in contenders if everything or _is_news(each, least_accounts, news_for_one))
+    return sorted(fit, key=lambda contender: -contender.score)
+
+
+def _by_story(placements: Iterable[Placement], successors: Successors, end: float) -> dict[int, list[Placement]]:
     """Group by the id that each story had at `end`."""
     stories = defaultdict(list)
     for placement in placements:
@@ -51,42 +71,23 @@ def _by_story(placements: Iterable[Placement], successors: dict[int, Merge], end
     return stories
 
 
-def _rank_slot(
-    start: float, stories: dict[int, list[Placement]], previous: dict[int, list[Placement]], view: View
-) -> Iterator[Story]:
-    everything = view.top is None
-    busy = not view.query and sum(map(len, stories.values())) >= QUIET_SLOT
-    least_accounts = LEAST_ACCOUNTS if busy and not everything else 1
-    contenders = [
-        _contender(story, group, previous.get(story, ()))
-        for story, group in stories.items()
-        if len(group) >= least_accounts or any(placement.post.author.trusted for placement in group)
-    ]
-    editor, ranks = Editor(), count(1)
-    for contender in sorted(contenders, key=lambda contender: -contender.score):
-        if not everything and not _is_news(contender, least_accounts, NEWS_FOR_ONE if busy else NEWS_WHEN_ASKED):
-            continue
-        copy = editor.write(contender.placements)
-        if not everything and not copy.fit_to_print:
-            continue
-        posts = tuple(placement.post for placement in contender.placements)
-        first_seen = min(placement.first_seen for placement in contender.placements)
-        yield Story(
-            id=spell(contender.story),
-            slot=to_datetime(start),
-            rank=(rank := next(ranks)),
-            headline=copy.headline,
-            developments=copy.developments,
-            keywords=copy.keywords,
-            posts=posts,
-            authors=contender.support.authors,
-            reposts=sum(placement.echo for placement in contender.placements),
-            image=choose_picture(copy.headline.lead, posts),
-            first_seen=to_datetime(first_seen),
-            trend=Trend.of(first_seen >= start, contender.support.volume.posts, contender.before.posts),
-        )
-        if rank == view.top:
-            return
+def _story(contender: _Contender, copy: Copy, start: float, rank: int) -> Story:
+    posts = tuple(placement.post for placement in contender.placements)
+    first_seen = min(placement.first_seen for placement in contender.placements)
+    return Story(
+        id=spell(contender.story),
+        slot=to_datetime(start),
+        rank=rank,
+        headline=copy.headline,
+        developments=copy.developments,
+        keywords=copy.keywords,
+        posts=posts,
+        authors=contender.support.authors,
+        reposts=sum(placement.echo for placement in contender.placements),
+        image=choose_picture(copy.headline.lead, posts),
+        first_seen=to_datetime(first_seen),
+        trend=Trend.of(first_seen >= start, contender.support.volume.posts, contender.before.posts),
+    )
 
 
 def _contender(story: int, placements: list[Placement], previous: Sequence[Placement]) -> _Contender:

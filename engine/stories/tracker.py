@@ -4,21 +4,20 @@ A post's place depends only on the posts before it and in its own slot.
 """
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
+from engine.helper import ALONE, Helper
 from engine.post import Post
 from engine.stories import clusters
+from engine.stories.arrivals import Appraisal, appraise, appraise_ahead, fingerprint_of
 from engine.stories.clusters import Cluster, Clusters
-from engine.stories.facts import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_FACT, SAME_WORDS, Claim, repeated_share
+from engine.stories.facts import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_WORDS, Claim, repeated
 from engine.stories.ids import digest
-from engine.text.gist import Gist, gist
-from engine.text.newsworthiness import newsworthiness
 from engine.times import HOUR, slot_start
 
 MEMORY = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything
@@ -30,8 +29,6 @@ ARCHIVE = "archive"  # posts from files
 LONGEST_STEP = 900  # seconds between one round of merges and the next
 CLAIMS_PER_STORY = 40
 LEAST_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory
-
-_LINKS = re.compile(r"\s?https?://\S*")
 
 
 class Placement(Struct, gc=False):
@@ -52,17 +49,14 @@ class Merge(NamedTuple):
     into: int
 
 
-def id_at(story: int, successors: Mapping[int, Merge], end: float) -> int:
-    """The id that a story had at `end`, given the merge that ended each id."""
+Successors = Mapping[int, Merge]  # the merge that ended each id
+
+
+def id_at(story: int, successors: Successors, end: float) -> int:
+    """The id that a story had at `end`."""
     while story in successors and successors[story].slot < end:
         story = successors[story].into
     return story
-
-
-def wording_of(post: Post) -> str:
-    """What a post has in common with its reposts and copies, whose links may have been shortened anew."""
-    text = post.words
-    return _LINKS.sub("", text).strip() or text or post.original.key
 
 
 class ClosedSlot(NamedTuple):
@@ -101,24 +95,26 @@ class Tracker(Struct):
     def load(cls, state: bytes) -> "Tracker":
         return msgspec.msgpack.decode(state, type=cls)
 
-    def track(self, posts: Iterable[Post], slot: int) -> Iterator[ClosedSlot]:
+    def track(self, posts: Iterable[Post], slot: int, helper: Helper = ALONE) -> Iterator[ClosedSlot]:
         """Place posts that come in time order, and close each slot in turn. Long slots close in steps."""
         step = math.gcd(slot, LONGEST_STEP)
-        for start, members in groupby(posts, lambda post: slot_start(post.at, step)):
-            yield self.close(start, [self.place(post) for post in members])
+        arrivals = appraise_ahead(posts, lambda fingerprint: fingerprint in self.wordings, helper)
+        for start, members in groupby(arrivals, lambda arrival: slot_start(arrival[0].at, step)):
+            yield self.close(start, list(starmap(self._place, members)))
 
     def place(self, post: Post) -> Placement:
         """Place one post. Its story is provisional until `close`."""
+        return self._place(post, fingerprint_of(post), None)
+
+    def _place(self, post: Post, fingerprint: int, appraisal: Appraisal | None) -> Placement:
         at = post.at
         if (hour := slot_start(at, HOUR)) != self.hour:
             self.hour = hour
             self._forget(hour)
-        text = post.words
-        fingerprint = digest(wording_of(post))
         if wording := self.wordings.get(fingerprint):
             copied = wording.distinctive
         else:
-            wording, copied = self._place_wording(post, text)
+            wording, copied = self._place_wording(post, appraisal or appraise(post.words, post.lang))
             self.wordings[fingerprint] = wording
         development = self.developments[wording.development]
         cluster = self._current(development.story)
@@ -158,17 +154,17 @@ class Tracker(Struct):
         for development in self.developments.values():
             development.last_seen = min(development.last_seen, now)
 
-    def _place_wording(self, post: Post, text: str) -> tuple[_Wording, bool]:
+    def _place_wording(self, post: Post, appraisal: Appraisal) -> tuple[_Wording, bool]:
         """Find the story and development of words not seen before, and whether they are nearly a copy."""
-        said, at = gist(text, post.lang), post.at
-        news = newsworthiness(text, post.lang, said)
+        (said, news), at = appraisal, post.at
         new_id = digest(f"{self.timeline} {post.key}")
         cluster = self.stories.home(said.vector, at, new_id, news)
         self.stories.feed(cluster, said.vector)
 
         claims = self.claims.setdefault(cluster.id, {})
-        development, share = _nearest_claim(said, claims)
-        if share >= SAME_FACT:
+        place, share = repeated(said, claims.values()) or (0, 0.0)
+        if share:
+            development = list(claims)[place]
             claims[development] = claims.pop(development)
         else:
             development = new_id
@@ -178,7 +174,7 @@ class Tracker(Struct):
                 if len(claims) > CLAIMS_PER_STORY:
                     del claims[next(iter(claims))]
         wordy = len(said.vector) >= DISTINCTIVE_TERMS
-        distinctive = wordy or text.count(" ") >= DISTINCTIVE_WORDS
+        distinctive = wordy or post.words.count(" ") >= DISTINCTIVE_WORDS
         return _Wording(development, news, distinctive), wordy and share >= SAME_WORDS
 
     def _current(self, story: int) -> Cluster:
@@ -193,23 +189,15 @@ class Tracker(Struct):
         self.stories.retire(now)
         live, small_life = self.stories.live, self.stories.small_life()
         self.merged = {old: new for old in self.merged if (new := self._current_id(old)) in live}
-        self.developments = known = {
-            key: development
+        gone = {
+            key
             for key, development in self.developments.items()
-            if (development.story in live or development.story in self.merged)
-            and now - development.last_seen <= (small_life if development.size < clusters.SMALL else clusters.LIFE)
+            if now - development.last_seen > (small_life if development.size < clusters.SMALL else clusters.LIFE)
+            or not (development.story in live or development.story in self.merged)
         }
-        self.wordings = {key: wording for key, wording in self.wordings.items() if wording.development in known}
-        self.claims = {
-            story: {key: claim for key, claim in claims.items() if key in known}
-            for story, claims in self.claims.items()
-            if story in live
-        }
-
-
-def _nearest_claim(said: Gist, claims: dict[int, Claim]) -> tuple[int, float]:
-    best, best_share = 0, 0.0
-    for development, claim in claims.items():
-        if (share := repeated_share(said, claim)) > best_share:
-            best, best_share = development, share
-    return best, best_share
+        for key in gone:
+            self.claims.get(self._current_id(self.developments.pop(key).story), {}).pop(key, None)
+        for story in self.claims.keys() - live.keys():
+            del self.claims[story]
+        for key in [key for key, wording in self.wordings.items() if wording.development in gone] if gone else ():
+            del self.wordings[key]

@@ -74,6 +74,8 @@ def _chunks(lang: str) -> Memo[str, _Chunk]:
 
 
 def _read_chunk(lang: str, chunk: str) -> _Chunk:
+    if (word := chunk.rstrip(",.:!?")) != chunk and word.isalpha():
+        return _chunks(lang)[word]
     found: list[Term] = []
     figures: list[str] = []
     cues = 0

@@ -9,7 +9,7 @@ UNKNOWN = "und"
 _RETIRED_CODES = {"in": "id", "iw": "he", "ji": "yi", "nb": "no", "nn": "no", "fil": "tl"}
 _NO_LANGUAGE = re.compile(r"und|zxx|art|q..")  # X marks posts of only links, tags or media as qme, qht and so on
 _CODE = re.compile(r"[a-z]{2,3}")
-_NOT_PROSE = re.compile(r"https?://\S*|[@#]\w+|\bRT\b|&\w+;")
+_NOT_PROSE = re.compile(r"https?://\S*|@\w+|#\w+|RT\b(?<!\wRT)|&\w+;")
 # The identifier knows many small languages, and hears them in short English or Spanish posts.
 _GUESSED = """af am ar az be bg bn ca cs cy da de el en es et eu fa fi fr ga gu he hi hr hu hy id is it ja ka kk km kn
 ko lo lt lv mk ml mn mr ms my ne nl no pa pl ps pt ro ru si sk sl so sq sr sv sw ta te th tl tr uk ur vi zh"""

@@ -1,6 +1,13 @@
 """How common a word is in its language, from wordfreq's tables."""
 
+import gzip
 from functools import cache
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from pathlib import Path
+from typing import cast
+
+from msgspec import msgpack
 
 from engine.text.folding import lower
 
@@ -22,10 +29,13 @@ def is_stop_word(word: str, lang: str) -> bool:
 
 @cache
 def _table(lang: str) -> dict[str, float]:
-    import wordfreq
-
-    name = _TABLES.get(lang, lang)
-    table: dict[str, float] = wordfreq.get_frequency_dict(
-        name if name in wordfreq.available_languages("small") else "en", "small"
-    )
+    """Read from wordfreq's file, since importing wordfreq takes longer than a small command's whole work."""
+    folder = Path(str(cast(ModuleSpec, find_spec("wordfreq")).origin)).with_name("data")
+    file = folder / f"small_{_TABLES.get(lang, lang)}.msgpack.gz"
+    if not file.exists():
+        return _table("en")
+    _, *ranks = msgpack.decode(gzip.decompress(file.read_bytes()))  # a header, then the words of each centibel
+    table: dict[str, float] = {}
+    for centibels, words in enumerate(ranks):
+        table |= dict.fromkeys(words, 10 ** (-centibels / 100))
     return table

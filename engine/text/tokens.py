@@ -39,7 +39,11 @@ _TOKEN = regex.compile(
 )
 _KINDS = {kind.value: kind for kind in Kind}
 _TAG_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\d+")
-_PLAIN_LINK = re.compile(r"(?<!\S)https?://[\w./?=&%#~+-]*(?!\S)", re.ASCII)
+_PLAIN_LINK = re.compile(r"http(?<!\Shttp)s?://[\w./?=&%#~+-]*(?!\S)", re.ASCII)
+# Most chunks, read several times faster than by _TOKEN.
+_PLAIN_TOKEN = re.compile(
+    r"[\"“(]*(?:(?P<word>[A-Za-zÀ-ÖØ-öø-ɏ]+|\d+)|#(?P<hashtag>[A-Za-z]\w*)|@(?P<mention>\w+))[,.:;!?\"”)…]*", re.ASCII
+)
 _ENTITY = re.compile(r"&#?\w{2,8};")
 # Control codes, soft hyphens, zero-width spaces and the marks that reorder a line.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -69,8 +73,8 @@ def prose_chunks(text: str) -> list[str]:
 
 def scan(chunk: str) -> tuple[Token, ...]:
     """The tokens of a piece of readable text."""
-    if (word := chunk.rstrip(",.:!?")).isalpha() and word.isascii():
-        return (Token(Kind.WORD, word),)
+    if (plain := _PLAIN_TOKEN.fullmatch(chunk)) and (name := plain.lastgroup):
+        return (Token(_KINDS[name], plain[name]),)
     if _PLAIN_LINK.fullmatch(chunk):
         return (Token(Kind.LINK, chunk),)
     return tuple(Token(_KINDS[found.lastgroup], found[found.lastgroup]) for found in _TOKEN.finditer(chunk))

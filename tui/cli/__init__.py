@@ -1,5 +1,6 @@
 """The `wiredesk` command. Each subcommand parses, calls the engine and prints."""
 
+import atexit
 import gc
 import io
 import sys
@@ -54,6 +55,7 @@ def wiredesk(context: click.Context) -> None:
 
 def main() -> None:
     gc.set_threshold(200_000)  # posts hold no cycles, and looking for some among a million is slow
+    atexit.register(gc.freeze)  # nor need the interpreter look on its way out
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its legacy code page
     try:

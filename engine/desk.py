@@ -16,7 +16,6 @@ from engine.post import Post
 from engine.progress import Progress, no_progress
 from engine.query import Query
 from engine.settings import Settings, database_path
-from engine.store.stored import Store
 from engine.stories import ids
 from engine.stories.dossier import Dossier
 from engine.stories.ranking import rank_stories
@@ -58,6 +57,8 @@ class Desk:
     @classmethod
     def open(cls, path: Path | None = None, settings: Settings | None = None, progress: Progress = no_progress) -> Self:
         """The database at `path`, or the user's own. It is created if need be."""
+        from engine.store.stored import Store
+
         return cls(Store(path or database_path()), settings or Settings(), progress, Rejections(), Helper())
 
     @classmethod
@@ -87,6 +88,8 @@ class Desk:
 
     def import_files(self, paths: Iterable[Path], reading: ReadOptions | None = None) -> ImportReport:
         """Store the files' posts and find their stories. Running it again changes nothing, or finishes the job."""
+        from engine.store.stored import Store
+
         store = self._collection
         if not isinstance(store, Store):
             raise InputError("A desk made from files has no database to import into; use Desk.open().")
@@ -165,7 +168,7 @@ class Desk:
 
     def _default_period(self, query: Query, slot: int | None) -> Period:
         """Widened to whole slots, so that a closed slot reads the same whenever it is asked for."""
-        if not isinstance(self._collection, Store):
+        if isinstance(self._collection, InMemory):
             return ALL_TIME
         newest = next(chain(self.search(query, limit=1), self.search(limit=1)), None)
         if newest is None or newest.at == UNDATED:

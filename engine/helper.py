@@ -29,7 +29,7 @@ R = TypeVar("R")
 Work = Callable[[A], Iterator[R]]  # a module's function that depends only on its argument, in types that msgspec knows
 
 WORTH_STARTING = 0.3  # seconds of work, which is about what the process takes to be of use
-AHEAD = 8  # jobs that may be taken before the first of them is given back
+AHEAD = 16  # jobs that may be taken before the first of them is given back
 
 _ROOT = str(Path(__file__).parents[1])
 _LOST = (OSError, EOFError, pickle.UnpicklingError)
@@ -38,7 +38,8 @@ _LOST = (OSError, EOFError, pickle.UnpicklingError)
 class Helper:
     """Its process lives only while some `map` is under way. It belongs to one thread."""
 
-    def __init__(self, start_after: float = WORTH_STARTING) -> None:
+    def __init__(self, start_after: float = WORTH_STARTING, *, takes_back: bool = True) -> None:
+        self._takes_back = takes_back
         self._start_after = start_after
         self._maps = 0
         self._process: _Process | None = None
@@ -50,19 +51,28 @@ class Helper:
         self._maps += 1
         try:
             for number, (kept, sent) in enumerate(jobs):
-                if number and not self._process and time.monotonic() - began >= self._start_after and _cores() > 1:
+                spent = time.monotonic() - began if number else 0  # the first job may be the only one
+                if not self._process and spent >= self._start_after and _cores() > 1:
                     with suppress(OSError):
                         self._process = _Process()
                 waiting.append((kept, _Job(work, sent, self._process.submit(work, sent) if self._process else None)))
-                while waiting and (len(waiting) > AHEAD or not waiting[0][1].is_away):
-                    yield _first(waiting)
+                if len(waiting) > (AHEAD if self._process else 0):
+                    yield self._first(waiting)
             while waiting:
-                yield _first(waiting)
+                yield self._first(waiting)
         finally:
             self._maps -= 1
             if self._process and not self._maps:
                 self._process.close()
                 self._process = None
+
+    def _first(self, waiting: deque[tuple[K, "_Job[A, R]"]]) -> tuple[K, Iterable[R]]:
+        """Rather than wait for it, do the jobs that the process has not reached."""
+        kept, first = waiting[0]
+        while self._takes_back and first.is_away and any(job.take_back() for _, job in waiting):
+            pass
+        waiting.popleft()
+        return kept, first.result()
 
 
 ALONE = Helper(start_after=math.inf)
@@ -92,15 +102,6 @@ class _Job(Generic[A, R]):
             if self.future:
                 return self.future.result()
         return self.work(self.sent)
-
-
-def _first(waiting: deque[tuple[K, _Job[A, R]]]) -> tuple[K, Iterable[R]]:
-    """Rather than wait for it, do the jobs that the helper has not reached."""
-    kept, first = waiting[0]
-    while first.is_away and any(job.take_back() for _, job in waiting):
-        pass
-    waiting.popleft()
-    return kept, first.result()
 
 
 def _cores() -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.formats.languages import guessed_aside
 from engine.formats.options import ReadOptions
 from engine.formats.rejections import Rejections
 from engine.post import Post
@@ -17,6 +18,6 @@ def read_posts(
     from engine.formats.unpacking import Unpacker  # and with it every parser, which most commands never need
 
     try:
-        yield from Unpacker(rejections, progress, options or ReadOptions()).posts(path)
+        yield from guessed_aside(Unpacker(rejections, progress, options or ReadOptions()).posts(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Give the path of a file of posts.") from None

@@ -1,12 +1,14 @@
 """The small closed word lists of `cues.toml`, which explains each."""
 
 import tomllib
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from pathlib import Path
 from typing import Final
 
 from engine.text.folding import lower
-from engine.text.tokens import Kind, Token, pairs, tokens
+from engine.text.memo import Memo
+from engine.text.tokens import Kind, Token, pairs, readable, tokens
 
 
 class Cue:
@@ -39,17 +41,11 @@ def word_cues(word: str, lang: str) -> int:
 def token_cues(token: Token, lang: str) -> int:
     if token.kind is not Kind.UNSPACED:
         return word_cues(token.text, lang) if token.kind in (Kind.WORD, Kind.HASHTAG) else 0
-    found = 0
-    for pair in pairs(token.text):
-        found |= word_cues(pair, lang)
-    return found
+    return reduce(or_, (word_cues(pair, lang) for pair in pairs(token.text)))
 
 
 def text_cues(text: str, lang: str) -> int:
-    found = 0
-    for token in tokens(text):
-        found |= token_cues(token, lang)
-    return found
+    return reduce(or_, map(_chunks(lang).__getitem__, readable(text).split()), 0)
 
 
 @cache
@@ -57,6 +53,11 @@ def figure_words(lang: str) -> dict[str, str]:
     """`twelve` is `12`, and `dozens` stays itself."""
     entries = [entry.partition("=") for entry in _lists().get(lang, {}).get("number", "").split()]
     return {word: value or word for word, _, value in entries}
+
+
+@cache
+def _chunks(lang: str) -> Memo[str, int]:
+    return Memo(lambda chunk: reduce(or_, [token_cues(token, lang) for token in tokens(chunk)], 0), limit=30_000)
 
 
 @cache

@@ -3,7 +3,7 @@
 import math
 import re
 import sys
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from engine.text.cues import Cue, figure_words, token_cues, word_cues
@@ -57,6 +57,7 @@ def terms(text: str, lang: str) -> list[Term]:
     return [term for chunk in prose_chunks(text) for term in _chunks(lang)[chunk].terms]
 
 
+@lru_cache(maxsize=16_384)
 def is_keyword(word: str, lang: str) -> bool:
     """Whether a term tells a reader the subject: not a bare number, a compound tag, `says` or `BREAKING`."""
     if word.isdigit() or (len(tag_words(word)) > 1 and word.isalpha() and share(word, lang) == RAREST_SHARE):

@@ -1,8 +1,13 @@
 """A post's language: the source's word for it, or else a guess from the text."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import Any
+
+from engine.text.rarity import ordinary_words
 
 UNKNOWN = "und"
 
@@ -16,11 +21,13 @@ ko lo lt lv mk ml mn mr ms my ne nl no pa pl ps pt ro ru si sk sl so sq sr sv sw
 # A few names and numbers say little about language, so another must beat English by a margin of log-likelihood.
 _MARGIN_PER_CHARACTER = 0.2
 _WIDEST_MARGIN = 8.0
-# Two of these settle it, at a twentieth of the identifier's cost.
-_ENGLISH_WORDS = """the and with that this from have are you they their there what who would been were your it it's
-about after says said why how our out she his when of not just"""
-_ONLY_ENGLISH = frozenset(_ENGLISH_WORDS.split())
+# Plain letters that mostly spell ordinary English words settle it, at a tenth of the identifier's cost.
+_PLAIN_WORD = re.compile("[a-z']{3,}")
+_ENGLISH_WORDS = 3
+_ENGLISH_SHARE = 0.6
 _ENOUGH_TEXT = 200
+
+_guessing = ContextVar("guessing", default=True)
 
 
 @lru_cache(maxsize=512)
@@ -32,7 +39,19 @@ def language_code(given: str) -> str:
 
 def language_of(text: str, given: str | None = None) -> str:
     code = language_code(given) if given else UNKNOWN
-    return _guess(_NOT_PROSE.sub(" ", text)[:_ENOUGH_TEXT].strip()) if code == UNKNOWN else code
+    if code != UNKNOWN or not _guessing.get():
+        return code
+    return _guess(_NOT_PROSE.sub(" ", text)[:_ENOUGH_TEXT].strip())
+
+
+@contextmanager
+def not_guessing() -> Iterator[None]:
+    """For a caller that will have the guessing done afterwards, of many posts at once."""
+    before = _guessing.set(False)
+    try:
+        yield
+    finally:
+        _guessing.reset(before)
 
 
 @lru_cache(maxsize=20_000)
@@ -40,15 +59,22 @@ def _guess(prose: str) -> str:
     if not any(map(str.isalpha, prose)):
         return UNKNOWN
     prose = prose.lower()
-    if prose.isascii() and len(_ONLY_ENGLISH.intersection(prose.split())) >= 2:
+    if prose.isascii() and _is_plainly_english(prose):
         return "en"
-    best: str = _identifier().classify(prose)[0]
-    if best == "en":
+    likelihood: dict[str, float] = dict(_identifier().rank(prose))
+    if (best := next(iter(likelihood))) == "en":
         return best
-    likelihood = dict(_identifier().rank(prose))
-    mostly_latin = 2 * sum(letter < "\u0250" for letter in prose if letter.isalpha()) > sum(map(str.isalpha, prose))
     margin = min(_MARGIN_PER_CHARACTER * len(prose), _WIDEST_MARGIN)
-    return "en" if mostly_latin and likelihood[best] - likelihood["en"] < margin else best
+    return "en" if likelihood[best] - likelihood["en"] < margin and _is_mostly_latin(prose) else best
+
+
+def _is_plainly_english(prose: str) -> bool:
+    words = _PLAIN_WORD.findall(prose)
+    return sum(map(ordinary_words("en").__contains__, words)) >= max(_ENGLISH_WORDS, _ENGLISH_SHARE * len(words))
+
+
+def _is_mostly_latin(prose: str) -> bool:
+    return 2 * sum(letter < "\u0250" for letter in prose if letter.isalpha()) > sum(map(str.isalpha, prose))
 
 
 @cache
@@ -57,4 +83,5 @@ def _identifier() -> Any:
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     identifier.set_languages(_GUESSED.split())
+    identifier.nb_ptc = identifier.nb_ptc.copy()  # choosing languages leaves it in column order, and it is read by rows
     return identifier

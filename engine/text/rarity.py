@@ -28,6 +28,11 @@ def is_stop_word(word: str, lang: str) -> bool:
 
 
 @cache
+def ordinary_words(lang: str) -> frozenset[str]:
+    return frozenset(word for word, common in _table(lang).items() if common > ORDINARY_SHARE)
+
+
+@cache
 def _table(lang: str) -> dict[str, float]:
     """Read from wordfreq's file, since importing wordfreq takes longer than a small command's whole work."""
     folder = Path(str(cast(ModuleSpec, find_spec("wordfreq")).origin)).with_name("data")

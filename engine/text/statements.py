@@ -74,9 +74,12 @@ def last_resort(text: str, lang: str) -> str:
 
 def _trimmed(text: str, lang: str, usage: Usage) -> str:
     text = without_asides(text, lang).strip()
-    for _ in range(2):  # labels hide behind tags, and tags behind labels
-        text = without_leading_tags(without_labels(without_trailing_tags(text, lang, usage), lang), lang)
-    return text
+    once = _peeled(text, lang, usage)
+    return text if once == text else _peeled(once, lang, usage)  # labels hide behind tags, and tags behind labels
+
+
+def _peeled(text: str, lang: str, usage: Usage) -> str:
+    return without_leading_tags(without_labels(without_trailing_tags(text, lang, usage), lang), lang)
 
 
 def with_remarks(parts: list[Sentence], lang: str) -> list[Sentence]:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ import regex
 from engine.text.memo import Memo
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     WORD = "word"
     UNSPACED = "unspaced"  # a run of a script that does not set its words apart
     HASHTAG = "hashtag"

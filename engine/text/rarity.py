@@ -1,9 +1,12 @@
 """How common a word is in its language, from wordfreq's tables."""
 
 import gzip
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -20,7 +23,9 @@ _TABLES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 
 def share(word: str, lang: str) -> float:
     """The word's share of all words in the language."""
-    return _table(lang).get(lower(word, lang).casefold(), RAREST_SHARE)
+    (hashes, shares), wanted = _table(lang), hash(lower(word, lang).casefold())
+    at = bisect_left(hashes, wanted) - len(hashes)  # counted from the end, so that a place past it is the first
+    return shares[at] if hashes[at] == wanted else RAREST_SHARE
 
 
 def is_stop_word(word: str, lang: str) -> bool:
@@ -29,18 +34,25 @@ def is_stop_word(word: str, lang: str) -> bool:
 
 @cache
 def ordinary_words(lang: str) -> frozenset[str]:
-    return frozenset(word for word, common in _table(lang).items() if common > ORDINARY_SHARE)
+    return frozenset(word for common, words in _by_share(lang).items() if common > ORDINARY_SHARE for word in words)
 
 
 @cache
-def _table(lang: str) -> dict[str, float]:
+def _table(lang: str) -> tuple[Sequence[int], Sequence[float]]:
+    """The words' hashes in order, and their shares. A busy day has forty languages, which as dicts take 160 MB."""
+    import numpy as np
+
+    words = _by_share(lang)
+    hashes = np.fromiter(map(hash, chain.from_iterable(words.values())), np.int64)
+    order = hashes.argsort()
+    return hashes[order].data, np.repeat(list(words), list(map(len, words.values())))[order].data
+
+
+def _by_share(lang: str) -> dict[float, list[str]]:
     """Read from wordfreq's file, since importing wordfreq takes longer than a small command's whole work."""
     folder = Path(str(cast(ModuleSpec, find_spec("wordfreq")).origin)).with_name("data")
     file = folder / f"small_{_TABLES.get(lang, lang)}.msgpack.gz"
     if not file.exists():
-        return _table("en")
+        return _by_share("en")
     _, *ranks = msgpack.decode(gzip.decompress(file.read_bytes()))  # a header, then the words of each centibel
-    table: dict[str, float] = {}
-    for centibels, words in enumerate(ranks):
-        table |= dict.fromkeys(words, 10 ** (-centibels / 100))
-    return table
+    return {10 ** (-centibels / 100): words for centibels, words in enumerate(ranks)}

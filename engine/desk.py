@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from engine.collection import Collection, InMemory
 from engine.errors import InputError, suggest
@@ -25,6 +25,9 @@ from engine.summaries.selection import Request, summarize
 from engine.summaries.summary import Summary
 from engine.times import ALL_TIME, DAY, UNDATED, Period, parse_slot, slot_start, to_datetime
 from engine.trusted import Trusted
+
+if TYPE_CHECKING:
+    from engine.store.stored import Store
 
 STORY_METHODS = ("tracker", "twibing")
 WHOLE_PERIOD = "all"
@@ -48,8 +51,9 @@ class Desk:
         rejections: Rejections,
         helper: Helper = ALONE,
     ) -> None:
-        self._helper = helper
         self._collection = collection
+        self._store: Store | None = None  # the collection, if it is the database itself
+        self._helper = helper
         self._progress = progress
         self.settings = settings
         self.rejections = rejections  # the broken records of every file that this desk has read
@@ -59,7 +63,10 @@ class Desk:
         """The database at `path`, or the user's own. It is created if need be."""
         from engine.store.stored import Store
 
-        return cls(Store(path or database_path()), settings or Settings(), progress, Rejections(), Helper())
+        store = Store(path or database_path())
+        desk = cls(store, settings or Settings(), progress, Rejections(), Helper())
+        desk._store = store
+        return desk
 
     @classmethod
     def from_files(
@@ -88,10 +95,7 @@ class Desk:
 
     def import_files(self, paths: Iterable[Path], reading: ReadOptions | None = None) -> ImportReport:
         """Store the files' posts and find their stories. Running it again changes nothing, or finishes the job."""
-        from engine.store.stored import Store
-
-        store = self._collection
-        if not isinstance(store, Store):
+        if not (store := self._store):
             raise InputError("A desk made from files has no database to import into; use Desk.open().")
         mark = Trusted(self.settings.trusted).mark
         rejected_before = self.rejections.count
@@ -133,9 +137,8 @@ class Desk:
         if method == "twibing":
             from engine.stories.twibing.method import find_stories
 
-            return find_stories(
-                self._collection.posts(Query(), view.lookback, view.period.end), view, self.settings.twibing
-            )
+            posts = self._collection.posts(Query(), view.lookback, view.period.end)
+            return find_stories(posts, view, self.settings.twibing, self._helper)
         step = length or self.settings.slot_seconds
         return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end, step), view, self._helper)
 
@@ -168,7 +171,7 @@ class Desk:
 
     def _default_period(self, query: Query, slot: int | None) -> Period:
         """Widened to whole slots, so that a closed slot reads the same whenever it is asked for."""
-        if isinstance(self._collection, InMemory):
+        if not self._store:
             return ALL_TIME
         newest = next(chain(self.search(query, limit=1), self.search(limit=1)), None)
         if newest is None or newest.at == UNDATED:

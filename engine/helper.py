@@ -32,7 +32,6 @@ WORTH_STARTING = 0.3  # seconds of work, which is about what the process takes t
 AHEAD = 16  # jobs that may be taken before the first of them is given back
 
 _ROOT = str(Path(__file__).parents[1])
-_LOST = (OSError, EOFError, pickle.UnpicklingError)
 
 
 class Helper:
@@ -98,7 +97,7 @@ class _Job(Generic[A, R]):
 
     def result(self) -> Iterable[R]:
         """If the helper died, of this job or of anything else, the job is done here, and any error raised here."""
-        with suppress(*_LOST):
+        with suppress(Exception):
             if self.future:
                 return self.future.result()
         return self.work(self.sent)
@@ -129,11 +128,16 @@ class _Process:
             self._threads.shutdown(cancel_futures=True)
 
     def _ask(self, work: Work[A, R], sent: A) -> list[R]:
+        requests, replies = cast(tuple[IO[bytes], IO[bytes]], (self._child.stdin, self._child.stdout))
         with self._sending:
-            _send((work, msgpack.encode(sent)), cast(IO[bytes], self._child.stdin))
+            _send((work, msgpack.encode(sent)), requests)
             self._receiving.acquire()  # replies come in the order of the requests
         try:
-            reply = pickle.load(cast(IO[bytes], self._child.stdout))
+            reply = pickle.load(replies)
+        except Exception:
+            self._child.kill()
+            replies.close()  # what is left in it could be taken for the next job's reply
+            raise
         finally:
             self._receiving.release()
         results: list[R] = msgpack.decode(reply, type=GenericAlias(list, get_args(get_type_hints(work)["return"])))
@@ -147,7 +151,7 @@ def _send(message: Any, pipe: IO[bytes]) -> None:
 
 def _serve() -> None:
     """Until it is killed, or fails to read because its parent has died."""
-    gc.set_threshold(200_000)
+    gc.disable()  # jobs leave no cycles
     while True:
         work, request = pickle.load(sys.stdin.buffer)
         sent = msgpack.decode(request, type=next(iter(get_type_hints(work).values())))

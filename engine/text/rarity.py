@@ -1,7 +1,7 @@
 """How common a word is in its language, from wordfreq's tables."""
 
 import gzip
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
 from importlib.machinery import ModuleSpec
@@ -24,7 +24,7 @@ _TABLES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 def share(word: str, lang: str) -> float:
     """The word's share of all words in the language."""
     (hashes, shares), wanted = _table(lang), hash(lower(word, lang).casefold())
-    at = bisect_left(hashes, wanted) - len(hashes)  # counted from the end, so that a place past it is the first
+    at = bisect_right(hashes, wanted) - 1
     return shares[at] if hashes[at] == wanted else RAREST_SHARE
 
 
@@ -44,7 +44,7 @@ def _table(lang: str) -> tuple[Sequence[int], Sequence[float]]:
 
     words = _by_share(lang)
     hashes = np.fromiter(map(hash, chain.from_iterable(words.values())), np.int64)
-    order = hashes.argsort()
+    order = hashes.argsort(kind="stable")  # a few words are listed twice
     return hashes[order].data, np.repeat(list(words), list(map(len, words.values())))[order].data
 
 

@@ -15,7 +15,6 @@ from engine import (
     InputError,
     Settings,
     Summary,
-    Wire,
     export_summary,
     word_cloud,
 )
@@ -73,6 +72,8 @@ def summarize(
 
 
 def _fetch(selection: Selection, settings: Settings) -> list[Fetched]:
+    from engine import Wire  # and with it the database, which files do not need
+
     with Wire(None, settings) as wire:
         fetched = wire.fetch(selection.query) if wire.needs_fetching(selection.query, selection.period) else []
     for each in fetched:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from engine.helper import ALONE, Helper
 from engine.post import Post
 from engine.stories.ids import digest, spell
 from engine.stories.pictures import choose_picture
@@ -16,11 +17,11 @@ from engine.stories.view import Slot, View
 from engine.times import to_datetime
 
 
-def find_stories(posts: Iterable[Post], view: View, thresholds: Thresholds) -> Iterator[Story]:
+def find_stories(posts: Iterable[Post], view: View, thresholds: Thresholds, helper: Helper = ALONE) -> Iterator[Story]:
     """Yield each slot's stories by rank, from all posts in time order that begin at `view.lookback`."""
     now: dict[str, Volume] = {}
     counted: list[Post] = []
-    for slot in view.slots(posts, lambda post: post.at):
+    for slot in preparation.tagged_ahead(view.slots(posts, lambda post: post.at), helper):
         before = now if slot.before is counted else preparation.volumes(slot.before)
         now, counted = preparation.volumes(slot.items), slot.items  # 1
         yield from _slot_stories(slot, before, now, view, thresholds)

@@ -1,22 +1,23 @@
 """Steps 1 to 4 (section 3.1): key phrases, their trend, credible authors and the user's keywords."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import LCSseq
 
+from engine.helper import Helper
 from engine.post import Author, Post
 from engine.query import Alternative, Query, entry_of
 from engine.stories.trends import Volume, trend_score
 from engine.stories.twibing.thresholds import Thresholds
+from engine.stories.view import Slot
 from engine.text.folding import fold
 from engine.text.gist import terms
+from engine.text.memo import Memo
 from engine.text.tagger import NOUNS, tag_text
 from engine.text.tokens import Kind, marked, readable, tokens
 
 
-@lru_cache(maxsize=40_000)
 def key_phrases(text: str, lang: str) -> frozenset[str]:
     """Step 1. Nouns, hashtags and mentions. Outside English, every word but the stop words."""
     if lang == "en":
@@ -29,8 +30,23 @@ def key_phrases(text: str, lang: str) -> frozenset[str]:
     return frozenset(nouns.union((f"#{fold(tag)}" for tag in hashtags), (f"@{fold(name)}" for name in mentions)))
 
 
+_phrases: Memo[tuple[str, str], frozenset[str]] = Memo(lambda words: key_phrases(*words), limit=60_000)
+
+
 def phrases_of(post: Post) -> frozenset[str]:
-    return key_phrases(post.text, post.lang)
+    return _phrases[post.text, post.lang]
+
+
+def tagged_ahead(slots: Iterable[Slot[Post]], helper: Helper) -> Iterator[Slot[Post]]:
+    """The slots, each once its phrases are known. Tagging is half of the method's work, and needs no other slot."""
+    texts = ((slot, list({(post.text, post.lang): None for post in slot.items})) for slot in slots)
+    for (slot, sent), found in helper.map(_phrases_of_all, ((job, job[1]) for job in texts)):
+        _phrases.learn(zip(sent, found, strict=True))
+        yield slot
+
+
+def _phrases_of_all(texts: list[tuple[str, str]]) -> Iterator[frozenset[str]]:
+    return map(_phrases.__getitem__, texts)
 
 
 def volumes(posts: Iterable[Post]) -> dict[str, Volume]:

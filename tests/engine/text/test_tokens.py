@@ -1,11 +1,16 @@
 import pytest
+import wordfreq
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from engine.text.folding import fold
+from engine.text.folding import fold, lower
 from engine.text.gist import gist
 from engine.text.language import language_of
+from engine.text.memo import Memo
 from engine.text.newsworthiness import newsworthiness
+from engine.text.rarity import RAREST_SHARE, share
 from engine.text.stems import stem
-from engine.text.tokens import marked, readable, tag_words, tokens
+from engine.text.tokens import _TOKEN, marked, readable, scan, tag_words, tokens
 
 
 @pytest.mark.parametrize(
@@ -56,7 +61,7 @@ def test_readable_text_cannot_drive_a_terminal():
 
 
 @pytest.mark.parametrize(
-    ("text", "given", "lang"),
+    ("text", "code", "lang"),
     [
         ("The bridge is closed", "pt-BR", "pt"),
         ("Anything", "in", "id"),
@@ -65,11 +70,14 @@ def test_readable_text_cannot_drive_a_terminal():
         ("東京で地震がありました", None, "ja"),
         ("北京发生地震", None, "zh"),
         ("Kesh 2 Tolven 1", None, "en"),
+        ("Storm closes bridge near Kesh", None, "en"),
+        ("Grand incendie dans le centre de la ville", None, "fr"),
+        ("De brug is sinds vanochtend dicht", None, "nl"),
         ("https://a.example #tag", "qme", "und"),
     ],
 )
-def test_language_comes_from_the_source_and_else_from_the_text(text, given, lang):
-    assert language_of(text, given) == lang
+def test_language_comes_from_the_source_and_else_from_the_text(text, code, lang):
+    assert language_of(text, code) == lang
 
 
 def test_figures_are_the_same_in_letters_and_digits():
@@ -87,3 +95,24 @@ def test_figures_are_the_same_in_letters_and_digits():
 def test_reports_read_as_news_and_chatter_does_not(lang, news, noise):
     assert newsworthiness(news, lang, gist(news, lang)) > 0.5
     assert newsworthiness(noise, lang, gist(noise, lang)) < 0.15
+
+
+@given(st.text("aZéÉıɏ×09_#@\"“(,.:;!?”)…-'", max_size=7))
+@settings(max_examples=3000)
+def test_the_quick_reading_of_a_chunk_agrees_with_the_full_one(chunk):
+    assert scan(chunk) == tuple((found.lastgroup, found[found.lastgroup]) for found in _TOKEN.finditer(chunk))
+
+
+@pytest.mark.parametrize(("lang", "table"), [("en", "en"), ("hr", "sh"), ("ja", "ja"), ("und", "en")])
+def test_shares_are_wordfreqs_own(lang, table):
+    known = wordfreq.get_frequency_dict(table, "small")
+    plain = {word: common for word, common in known.items() if lower(word, lang).casefold() == word}
+    assert len(plain) > 20_000 and {word: share(word, lang) for word in plain} == plain
+    assert {share(f"qzx{n}", lang) for n in range(50_000)} == {RAREST_SHARE}
+
+
+def test_a_full_memo_forgets_its_older_half():
+    memo = Memo(str.upper, limit=4)
+    assert [memo[letter] for letter in "abcde"] == list("ABCDE")
+    memo.learn([("x", "ex")])
+    assert memo == {"c": "C", "d": "D", "e": "E", "x": "ex"}

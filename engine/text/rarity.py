@@ -23,7 +23,7 @@ _TABLES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 
 def share(word: str, lang: str) -> float:
     """The word's share of all words in the language."""
-    (hashes, shares), wanted = _table(lang), hash(lower(word, lang).casefold())
+    (hashes, shares), wanted = _table(lang), hash(lower(word, lang).casefold().encode(errors="replace"))
     at = bisect_right(hashes, wanted) - 1
     return shares[at] if hashes[at] == wanted else RAREST_SHARE
 
@@ -43,8 +43,9 @@ def _table(lang: str) -> tuple[Sequence[int], Sequence[float]]:
     import numpy as np
 
     words = _by_share(lang)
-    hashes = np.fromiter(map(hash, chain.from_iterable(words.values())), np.int64)
-    order = hashes.argsort(kind="stable")  # a few words are listed twice
+    encoded = map(str.encode, chain.from_iterable(words.values()))  # as strings, `on` and `湯` have one hash
+    hashes = np.fromiter(map(hash, encoded), np.int64)
+    order = hashes.argsort()
     return hashes[order].data, np.repeat(list(words), list(map(len, words.values())))[order].data
 
 

@@ -49,6 +49,7 @@ def test_wrong_option_gets_a_remedy(wiredesk, option, value, remedy):
 def test_interrupted_import_ends_the_same_when_run_again(tmp_path, monkeypatch):
     monkeypatch.setattr(stored_posts, "PAGE", 100)
     monkeypatch.setattr("engine.formats.languages.BATCH", 10)
+    monkeypatch.setattr("engine.helper.AHEAD", 2)
     monkeypatch.setattr("engine.formats.unpacking._POSTS_BETWEEN_REPORTS", 250)
 
     def interrupt(task, done, total):

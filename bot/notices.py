@@ -3,8 +3,8 @@
 from zoneinfo import ZoneInfo
 
 from bot.markup import Button, Page, code, link, paginate, rows, text
-from bot.wording import Clock, byline, counted, quoted
-from engine import Bulletin, Change, Correction, Item, Notice, Occasion, Outage, Recovery
+from bot.wording import Clock, byline, quoted
+from engine import Bulletin, Change, Correction, Item, Notice, Occasion, Outage, Recovery, counted
 
 MATCHES_SHOWN = 3
 LONGEST_MATCH = 60

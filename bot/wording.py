@@ -42,10 +42,6 @@ class Clock:
             return datetime.fromtimestamp(0, self.zone)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def pace(preferences: Preferences, slot: str) -> str:
     daily = f"daily at {preferences.daily_at:%H:%M}"
     return {Pace.SLOT: f"every {slot}", Pace.HOURLY: "hourly", Pace.DAILY: daily}[preferences.pace]

@@ -5,6 +5,7 @@ from .alerts.newsroom import Newsroom
 from .alerts.notices import Bulletin, Change, Correction, Credit, Item, Line, Notice, Occasion, Outage, Recovery
 from .alerts.outbox import Letter
 from .alerts.preferences import Pace, Preferences
+from .dates import DateOrder, parse_moment
 from .demo import SAMPLE_DAY
 from .desk import STORY_METHODS, WHOLE_PERIOD, Desk, ImportReport
 from .errors import InputError, QueryError, SettingsError, StoreError, WiredeskError
@@ -45,8 +46,9 @@ from .stories.story import Headline, Story, Trend
 from .summaries.cloud import CLOUD_WORDS, FONT_REMEDY, Cloud, word_cloud
 from .summaries.selection import MOST_SENTENCES, SUMMARY_METHODS
 from .summaries.summary import Fetched, Figure, Keyword, Point, Role, Shared, Summary, Volume
+from .text.plurals import counted
 from .text.tokens import one_line, readable
-from .times import DAY, HOUR, DateOrder, Period, parse_duration, parse_moment, parse_slot
+from .times import DAY, HOUR, Period, parse_duration, parse_slot
 from .upkeep import Upkeep
 
 __all__ = [
@@ -131,6 +133,7 @@ __all__ = [
     "Wire",
     "WiredeskError",
     "check_destination",
+    "counted",
     "database_path",
     "export_posts",
     "export_stories",

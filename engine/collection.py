@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 from typing import Protocol
 
+from engine.errors import InputError
 from engine.helper import ALONE, Helper
 from engine.post import Post
 from engine.progress import Progress
 from engine.query import Query
-from engine.stories.tracker import ARCHIVE, ClosedSlot, Merge, Placement, Successors, Tracker, id_at
+from engine.stories import ids
+from engine.stories.dossier import Dossier
+from engine.stories.placements import ARCHIVE, ClosedSlot, Merge, Placement, Successors, id_at
+from engine.stories.tracker import Tracker
 
 
 class Collection(Protocol):
@@ -29,6 +33,13 @@ class Collection(Protocol):
         """The id that a story has after its merges, and all of its posts' places, oldest first."""
 
     def close(self) -> None: ...
+
+
+def find_story(collection: Collection, story_id: str, slot: int) -> Dossier:
+    number, placements = collection.story(ids.read(story_id), slot)
+    if not placements:
+        raise InputError(f"There is no story '{story_id}' here; `wiredesk stories` shows each one's id.")
+    return Dossier(number, tuple(placements))
 
 
 class InMemory:

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from engine.collection import Collection, InMemory
+from engine.collection import Collection, InMemory, find_story
 from engine.errors import InputError, suggest
 from engine.formats.files import read_posts
 from engine.formats.options import ReadOptions
@@ -16,7 +16,6 @@ from engine.post import Post
 from engine.progress import Progress, no_progress
 from engine.query import Query
 from engine.settings import Settings, database_path
-from engine.stories import ids
 from engine.stories.dossier import Dossier
 from engine.stories.ranking import rank_stories
 from engine.stories.story import Story
@@ -144,10 +143,7 @@ class Desk:
 
     def story(self, story_id: str) -> Dossier:
         """A story from first to last, under the id that it has now."""
-        number, placements = self._collection.story(ids.read(story_id), self.settings.slot_seconds)
-        if not placements:
-            raise InputError(f"There is no story {story_id} here; `wiredesk stories` shows each one's id.")
-        return Dossier(number, tuple(placements))
+        return find_story(self._collection, story_id, self.settings.slot_seconds)
 
     def summarize(
         self,

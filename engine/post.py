@@ -15,6 +15,7 @@ BLUESKY = "bluesky"
 REPLAY = "replay"
 X = "x"
 
+_LINKS = re.compile(r"\s?https?://\S*")
 _HAND_REPOST = re.compile(r"(?:[\"“]?[RM]T @(?P<reposted>\w[\w.@-]*):? ?|[\"“]@(?P<quoted>\w[\w.@-]*): )+")
 
 
@@ -109,6 +110,12 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
         """The text without the `RT @name:` of a repost made by hand."""
         by_hand = _HAND_REPOST.match(self.text)
         return self.text[by_hand.end() :] if by_hand else self.text
+
+    @property
+    def wording(self) -> str:
+        """What it has in common with its reposts and copies, whose links may have been shortened anew."""
+        words = self.words
+        return (_LINKS.sub("", words) if "://" in words else words).strip() or words or self.original.key
 
     @property
     def writer(self) -> str | None:

@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.progress import Progress, no_progress
 from engine.settings import database_path
 from engine.store import upkeep
-from engine.store.database import exclusively, explained, open_database
+from engine.store.database import explained, lock_for, open_database
 
 
 class Upkeep:
@@ -27,5 +27,5 @@ class Upkeep:
 
     def prune(self, moment: datetime, progress: Progress = no_progress) -> int:
         """Delete the posts from before a time, for good, and return how many they were."""
-        with explained(self._path), open_database(self._path) as db, exclusively(self._path, "import"):
+        with explained(self._path), open_database(self._path) as db, lock_for(self._path, "import"):
             return upkeep.prune(db, moment.timestamp(), progress)

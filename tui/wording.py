@@ -19,10 +19,6 @@ def byline(handle: str | None) -> str:
     return f"@{one_line(handle)}" if handle else ""
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
-
-
 def rounded(number: int) -> str:
     """`480`, `1.3k`, `44k`, `2.1M`."""
     size = float(f"{number:.2g}")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from bot.call import Call
 from bot.markup import Button, code, link, paginate, text
 from bot.notices import render
-from bot.wording import byline, counted, quoted
-from engine import DAY, HOUR, Credit, Fetched, Line, parse_duration
+from bot.wording import byline, quoted
+from engine import DAY, HOUR, Credit, Fetched, Line, counted, parse_duration
 
 TIMELINE_START, TIMELINE_END = 5, 35  # the developments shown of a story that has more
 

@@ -2,8 +2,8 @@
 
 from bot.call import Call
 from bot.markup import paginate, text
-from bot.wording import Clock, counted
-from engine import Destination, SourceStatus, State
+from bot.wording import Clock
+from engine import Destination, SourceStatus, State, counted
 
 
 async def status(call: Call) -> None:

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from bot.call import Call
 from bot.commands.reading import fetch_problems, split_span
 from bot.markup import code, link, paginate, text
-from bot.wording import Clock, counted, quoted
-from engine import CLOUD_WORDS, Credit, Line, Point, Role, Summary, word_cloud
+from bot.wording import Clock, quoted
+from engine import CLOUD_WORDS, Credit, Line, Point, Summary, counted, word_cloud
 
 KEYPHRASES = 12
 LONGEST_FIGURE = 60
-
-_LABELS = {Role.LATEST: "<b>Latest figure:</b> ", Role.DENIAL: "<b>Denial:</b> "}
 
 
 async def summarize(call: Call) -> None:
@@ -46,6 +44,7 @@ def _blocks(summary: Summary, clock: Clock) -> Iterator[str]:
 
 
 def _point(point: Point, clock: Clock) -> str:
-    line = f"• {_LABELS.get(point.role, '')}{quoted(Line(point.text, Credit.of(point.post)), clock)}"
+    label = point.role.label and f"<b>{point.role.label}</b> "
+    line = f"• {label}{quoted(Line(point.text, Credit.of(point.post)), clock)}"
     earlier = ", ".join(link(text(figure.text, LONGEST_FIGURE), figure.post.link) for figure in point.earlier)
     return f"{line}\n<i>Earlier:</i> {earlier}" if earlier else line

@@ -19,9 +19,9 @@ from engine.query import Alternative, Query, TermRole
 from engine.settings import Settings
 from engine.store import timeline
 from engine.stories.ids import spell
+from engine.stories.placements import Placement
 from engine.stories.ranking import rank_stories
 from engine.stories.story import Story
-from engine.stories.tracker import Placement
 from engine.stories.view import View
 from engine.times import Period, slot_start, to_datetime
 from engine.watchlist import Watchlist

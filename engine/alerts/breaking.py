@@ -1,6 +1,6 @@
 """Alert to a story that surges, without waiting for its slot to close."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -12,23 +12,14 @@ from engine.alerts.destination import Destination, active_destinations
 from engine.alerts.edition import Edition
 from engine.alerts.memory import Memory
 from engine.alerts.notices import Occasion
-from engine.store import destinations, letters, news, timeline, told
+from engine.alerts.surges import REST, STEEPNESS, SURGE, breaking_stories, surging
+from engine.store import destinations, letters, news, told
 from engine.store.database import transaction
 from engine.stories import ids
-from engine.stories.ranking import rank_stories
-from engine.stories.support import support
-from engine.stories.tracker import Placement
-from engine.stories.view import View
-from engine.times import ALL_TIME, DAY, HOUR
+from engine.stories.placements import Placement
+from engine.times import DAY, HOUR
 
-SURGE = 300  # seconds in which a story must gain...
-LEAST_ACCOUNTS = 10  # ...this many accounts, so that one account cannot flood its way to an alert...
-LEAST_WITNESSES = 2  # ...with this many in their own words, unless one is trusted...
-BASELINE = 1800
-STEEPNESS = 3  # ...at this many times its rate over the BASELINE seconds before
-LEAST_NEWS = 0.5  # jokes and condolences surge too
 USUAL = 6 * HOUR  # over which a subscription's usual volume is taken
-REST = HOUR  # before the same story can break again
 
 
 class _Alert(NamedTuple):
@@ -92,42 +83,10 @@ class _Surges:
 
     def _rank(self, beat: Beat) -> list[Lead]:
         """Only a story's headline breaks. Its other developments wait for the slot."""
-        admitted = list(filter(beat.admits, self._matching.get(beat.query, ())))
-        stories = defaultdict(list)
-        for placement in admitted:
-            stories[placement.story].append(placement)
-        borne_out = {story for story, placements in stories.items() if is_borne_out(placements)}
-        view = View(parsed(beat.query), ALL_TIME, None, len(borne_out))
-        ranked = rank_stories([placement for placement in admitted if placement.story in borne_out], {}, view)
+        ranked = breaking_stories(filter(beat.admits, self._matching.get(beat.query, ())), parsed(beat.query))
         return [Lead.of(replace(story, developments=())) for story in ranked]
 
     def _later_bar(self, query: str) -> float:
         """The size at which a story is a surge for its whole subscription, and not only against its own past."""
         posts = news.networks(self._db, parsed(query), self._now - SURGE - USUAL, self._now - SURGE)
         return STEEPNESS * sum(posts.values()) * SURGE / USUAL
-
-
-def surging(db: Database, now: float) -> list[Placement]:
-    """The recent posts of the stories that have many more of them than before, under the ids that they have now."""
-    current: dict[int, int] = {}
-    before: Counter[int] = Counter()
-    recent: Counter[int] = Counter()
-    for stored, earlier, lately in news.growth(db, now - SURGE - BASELINE, now - SURGE):
-        current[stored] = story = timeline.current_id(db, stored)
-        before[story] += earlier
-        recent[story] += lately
-    steep = [
-        stored
-        for stored, story in current.items()
-        if recent[story] >= max(LEAST_ACCOUNTS, STEEPNESS * before[story] * SURGE / BASELINE)
-    ]
-    placements = news.of_stories(db, steep, now - SURGE) if steep else []
-    for placement in placements:
-        placement.story = current.get(placement.story, placement.story)
-    return placements
-
-
-def is_borne_out(placements: list[Placement]) -> bool:
-    backing = support(placements)
-    witnessed = backing.witnesses >= LEAST_WITNESSES or backing.trusted
-    return backing.voices >= LEAST_ACCOUNTS and witnessed and backing.news >= LEAST_NEWS

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from engine.stories.placements import Placement
 from engine.stories.ranking import LEAST_ACCOUNTS, NEWS_FOR_ONE, QUIET_SLOT
 from engine.stories.story import Headline, Story, Trend
-from engine.stories.tracker import Placement
 from engine.text.cues import Cue, text_cues
 from engine.times import slot_start
 

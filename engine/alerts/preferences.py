@@ -10,10 +10,10 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.dates import parse_zone
 from engine.desk import STORY_METHODS
 from engine.errors import InputError, suggest
 from engine.text.language import UNKNOWN, language_code
-from engine.times import parse_zone
 
 T = TypeVar("T")
 

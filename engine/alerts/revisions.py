@@ -13,9 +13,9 @@ from engine.alerts.claims import Claim, TermIndex, subject_terms
 from engine.alerts.notices import Change
 from engine.stories.facts import SAME_FACT, revises
 from engine.stories.ids import spell
+from engine.stories.placements import Placement
 from engine.stories.story import Headline
 from engine.stories.support import credibility
-from engine.stories.tracker import Placement
 from engine.summaries import denials, figures
 from engine.summaries.counts import TOLLS
 from engine.summaries.subjects import BACKGROUND

@@ -8,10 +8,9 @@ from urllib.parse import quote
 
 from engine.post import Post
 from engine.stories.story import Story
-from engine.summaries.summary import Role, Summary
+from engine.summaries.summary import Summary
 from engine.text.tokens import one_line
 
-_ROLES = {Role.LATEST: "**Latest figure:** ", Role.DENIAL: "**Denial:** "}
 # Beyond CommonMark: tables, strike-through, maths, highlights and templates, which usual viewers add.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$={}^]|^[-+:]|(?:(?<=^\d)|(?<=^\d\d)|(?<=\d{3}))[.)](?= |$)")
 
@@ -43,7 +42,7 @@ def summary_markdown(summary: Summary, title: str) -> Iterator[str]:
         yield f"\n{_text(summary.note)}\n"
     yield "\n" * bool(summary.sentences)
     for point in summary.sentences:
-        yield _item(point.text, point.post, _ROLES.get(point.role, ""))
+        yield _item(point.text, point.post, point.role.label and f"**{point.role.label}** ")
         yield from ("  " + _item(figure.text, figure.post, "Earlier: ") for figure in point.earlier)
     yield from _keywords(keyword.text for keyword in summary.keywords)
 

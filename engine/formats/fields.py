@@ -7,11 +7,11 @@ from hashlib import blake2b
 from typing import Any
 from unicodedata import normalize
 
+from engine.dates import parse_time
 from engine.errors import InputError
 from engine.post import PLAIN, Author, Post
 from engine.text.language import language_of
 from engine.text.tokens import marked
-from engine.times import parse_time
 
 Record = dict[str, Any]
 

@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import datetime
 from functools import lru_cache
 
+from engine.dates import AmbiguousDateError, DateOrder, date_order
 from engine.errors import InputError
 from engine.formats import bluesky, cells, columns, fields, identity, plain
 from engine.formats.feeds import RSS
@@ -15,7 +16,6 @@ from engine.formats.rejections import Rejection
 from engine.formats.telegram import TELEGRAM
 from engine.post import BLUESKY, Post, X
 from engine.text.tokens import unescape
-from engine.times import AmbiguousDateError, DateOrder, date_order
 
 _NETWORKS = (X, BLUESKY, MASTODON, RSS, TELEGRAM)
 _COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")

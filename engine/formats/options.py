@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Self
 
+from engine.dates import DateOrder, parse_zone
 from engine.errors import InputError, suggest
 from engine.formats.columns import FIELDS
-from engine.times import DateOrder, parse_zone
 
 
 @dataclass(frozen=True, slots=True)

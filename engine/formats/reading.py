@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from engine.dates import AmbiguousDateError
 from engine.errors import InputError
 from engine.formats import feeds, fields, json_values, opening, tables, workbooks
 from engine.formats.loose import Loose
@@ -15,7 +16,6 @@ from engine.formats.options import ReadOptions
 from engine.formats.rejections import Rejection, Rejections
 from engine.formats.shapes import Parse, Shapes, refuse
 from engine.post import PLAIN, Post
-from engine.times import AmbiguousDateError
 
 # A record's line, its parser, and the record or what is wrong with it.
 Entry = tuple[int | None, Parse, Any]

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from engine.dates import parse_moment
 from engine.errors import InputError
 from engine.query import Query
 from engine.reading.scope import Scope
 from engine.store import live, volumes
-from engine.times import ALL_TIME, HOUR, Period, parse_moment, slot_start, to_datetime
+from engine.times import ALL_TIME, HOUR, Period, slot_start, to_datetime
 
 MOST_BARS = 96  # a day of the usual slots
 FEWEST_BARS = 24  # with fewer, bars grow too wide to read as a chart

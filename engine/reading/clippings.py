@@ -8,8 +8,7 @@ from typing import NamedTuple, Self
 
 from engine.post import Post
 from engine.provenance import is_backdated
-from engine.stories.arrivals import wording_of
-from engine.stories.tracker import Placement
+from engine.stories.placements import Placement
 from engine.stories.wordings import facts_of
 
 
@@ -39,7 +38,7 @@ class Clippings:
         fitness: dict[str, float] = defaultdict(float)
         for fact in facts_of(placements):
             for wording in fact.wordings:
-                words = wording_of(wording.post)
+                words = wording.post.wording
                 fitness[words] = max(fitness[words], wording.fitness)
         return cls(posts, _ordered(_folded(posts), fitness), placements)
 
@@ -58,7 +57,7 @@ class Clippings:
 def _folded(posts: Iterable[Post]) -> dict[str, Fold]:
     groups: dict[str, list[Post]] = defaultdict(list)
     for post in posts:
-        groups[wording_of(post)].append(post)
+        groups[post.wording].append(post)
     return {words: _fold(group) for words, group in groups.items()}
 
 

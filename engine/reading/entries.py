@@ -20,6 +20,11 @@ class Entry:
     unread: bool = True
     starred: bool = False
 
+    @classmethod
+    def of(cls, story: Story, spark: Sequence[int]) -> "Entry":
+        """For one of the tracker's stories."""
+        return cls(replace(story, posts=()), ids.read(story.id), len(story.posts), tuple(spark))
+
     @property
     def id(self) -> str:
         return ids.spell(self.number)
@@ -35,11 +40,6 @@ class Entry:
         return {
             line.development or ids.digest(line.lead.key) for line in (self.story.headline, *self.story.developments)
         }
-
-
-def entry_of(story: Story, spark: Sequence[int]) -> Entry:
-    """For one of the tracker's stories."""
-    return Entry(replace(story, posts=()), ids.read(story.id), len(story.posts), tuple(spark))
 
 
 def spark_of(posts: Iterable[Post], first: float, last: float) -> tuple[int, ...]:

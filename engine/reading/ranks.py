@@ -10,13 +10,13 @@ import msgspec
 from engine.desk import WHOLE_PERIOD, Desk
 from engine.query import Query
 from engine.reading.calendar import Calendar
-from engine.reading.entries import SPARK_BARS, Entry, entry_of, spark_of, time_span, trending
+from engine.reading.entries import SPARK_BARS, Entry, spark_of, time_span, trending
 from engine.reading.scope import Scope
 from engine.store import marks, pages, posts, timeline, volumes
 from engine.store.stored import Store
 from engine.stories import ids
+from engine.stories.placements import Placement, id_at
 from engine.stories.story import Story
-from engine.stories.tracker import Placement, id_at
 from engine.times import Period
 
 TOP = 25  # stories on a page: what a tall terminal shows
@@ -69,8 +69,8 @@ class Ranks:
             return [entry for story in stories if (entry := self._adopted(story, spark_of(story.posts, first, last)))]
         if is_slot:
             sparks = self._recent_volumes(stories, scope.query, scope.period)
-            return [entry_of(story, sparks[story.id]) for story in stories]
-        return [entry_of(story, spark_of(story.posts, first, last)) for story in stories]
+            return [Entry.of(story, sparks[story.id]) for story in stories]
+        return [Entry.of(story, spark_of(story.posts, first, last)) for story in stories]
 
     def _recent_volumes(self, stories: list[Story], query: Query, slot: Period) -> dict[str, list[int]]:
         """Each story's posts in this slot and the few before it."""

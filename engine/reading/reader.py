@@ -19,7 +19,7 @@ from engine.query import Query
 from engine.reading.breaking import Breaking
 from engine.reading.calendar import Calendar
 from engine.reading.clippings import Clippings
-from engine.reading.entries import Entry, entry_of, spark_of, time_span, trending
+from engine.reading.entries import Entry, spark_of, time_span, trending
 from engine.reading.holding import hold_order, still_stands
 from engine.reading.marks import Mark, Marks
 from engine.reading.ranks import Ranks
@@ -133,7 +133,7 @@ class Reader:
         """Each from its first post to its last, muted or not. Those with no posts left are passed over."""
         now = self.calendar.extent().end
         stories = [replace(story, rank=rank) for rank, story in enumerate(filter(None, map(self._whole, numbers)), 1)]
-        entries = [entry_of(trending(s, now, self._slot), spark_of(s.posts, *time_span([s]))) for s in stories]
+        entries = [Entry.of(trending(s, now, self._slot), spark_of(s.posts, *time_span([s]))) for s in stories]
         return self.marks.apply(entries, with_muted=True)
 
     def briefing(self) -> list[Story]:

@@ -7,7 +7,7 @@ from engine.post import Post
 from engine.query import Query
 from engine.store import marks
 from engine.store.stored import Store
-from engine.stories.tracker import Placement, Successors
+from engine.stories.placements import Placement, Successors
 
 
 def writer_account(post: Post) -> str | None:

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import httpx
 import msgspec
 
+from engine.dates import parse_time
 from engine.errors import InputError
 from engine.sources.health import SourceError, State
-from engine.times import DAY, parse_time
+from engine.times import DAY
 
 DEADLINE = 20.0  # seconds for a whole reply, however slowly it drips
 LARGEST_REPLY = 10_000_000  # bytes, once unpacked

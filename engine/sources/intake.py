@@ -12,7 +12,7 @@ from engine.sources.base import Batch
 from engine.store import changes, ledger, posts
 from engine.store.database import transaction
 from engine.store.live import LiveTimeline
-from engine.stories.tracker import HISTORY, LIVE
+from engine.stories.placements import HISTORY, LIVE
 from engine.times import HOUR
 from engine.trusted import Trusted
 

@@ -22,7 +22,7 @@ from engine.sources.x import XSearch
 from engine.store import changes, ledger, posts
 from engine.store.database import transaction
 from engine.store.worker import Worker
-from engine.stories.tracker import HISTORY
+from engine.stories.placements import HISTORY
 from engine.summaries.summary import Fetched
 from engine.times import Period
 from engine.trusted import Trusted

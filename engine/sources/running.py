@@ -16,9 +16,9 @@ from engine.sources.http import new_pool
 from engine.sources.intake import Intake
 from engine.sources.registry import open_sources
 from engine.store import timeline, watches
-from engine.store.database import exclusively
+from engine.store.database import lock_for
 from engine.store.worker import Worker
-from engine.stories.tracker import HISTORY
+from engine.stories.placements import HISTORY
 from engine.trusted import Trusted
 from engine.watchlist import Watchlist
 
@@ -71,7 +71,7 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
 
 
 def find_history_stories(db: Database, path: Path, slot: int) -> None:
-    with exclusively(path, HISTORY):
+    with lock_for(path, HISTORY):
         timeline.catch_up(db, HISTORY, slot, no_progress)
 
 

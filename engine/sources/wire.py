@@ -18,7 +18,7 @@ from engine.store import ledger, live, posts, upkeep, watches
 from engine.store.database import explained
 from engine.store.search import Condition, matching
 from engine.store.stored import Store
-from engine.stories.tracker import ARCHIVE
+from engine.stories.placements import ARCHIVE
 from engine.summaries.summary import Fetched
 from engine.times import ALL_TIME, DAY, Period, to_datetime
 from engine.watchlist import anchor, collectable
@@ -47,21 +47,21 @@ class Wire:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def watch(self, text: str, owner: str = USER) -> Query:
+    def watch(self, text: str) -> Query:
         """A running collector picks it up within a second. Watching it again changes nothing."""
         query = collectable(text)
         with explained(self._path):
-            if not same_query(query, watches.queries(self._db, owner)):
-                watches.add(self._db, owner, str(query))
+            if not same_query(query, watches.queries(self._db, USER)):
+                watches.add(self._db, USER, str(query))
         return query
 
-    def unwatch(self, text: str, owner: str = USER) -> Query:
+    def unwatch(self, text: str) -> Query:
         """Its posts stay."""
         query = Query.parse(text)
         with explained(self._path):
-            own = watches.queries(self._db, owner)
+            own = watches.queries(self._db, USER)
             if stored := same_query(query, own):
-                watches.remove(self._db, owner, stored)
+                watches.remove(self._db, USER, stored)
                 return query
         if same_query(query, self._settings.watch):
             raise QueryError(f"'{query}' is watched in the settings; remove it from `watch` there.")

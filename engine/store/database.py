@@ -65,7 +65,7 @@ def _prepare(db: Database, path: Path) -> None:
     if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
         raise StoreError(f"{path} was written by a newer Wiredesk. Upgrade Wiredesk to open it.")
     if db.journal_mode != "wal" or migrations.pending(db):
-        with exclusively(path, "setup"):  # changing the journal mode does not wait for other processes
+        with lock_for(path, "setup"):  # changing the journal mode does not wait for other processes
             db.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that pruning can give space back
             db.enable_wal()
             with transaction(db):
@@ -85,15 +85,8 @@ def transaction(db: Database) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def exclusively(path: Path, job: str) -> Iterator[None]:
-    """Wait until no other process is doing this job on this database."""
-    with lock_for(path, job):
-        yield
-
-
 def lock_for(path: Path, job: str) -> "BaseFileLock":
-    """The system releases it when its holder dies."""
+    """For a job that one process at a time may do on a database. The system releases it when its holder dies."""
     from filelock import FileLock
 
     path = path.resolve()

@@ -11,7 +11,7 @@ from engine.post import Post
 from engine.store import posts, timeline
 from engine.store.database import transaction
 from engine.store.search import Condition
-from engine.stories.tracker import LIVE, LONGEST_STEP, ClosedSlot, Placement
+from engine.stories.placements import LIVE, LONGEST_STEP, ClosedSlot, Placement
 from engine.times import slot_start
 
 # When the clock is set back, slots stand still until it has caught up. If that would take longer than this, it was

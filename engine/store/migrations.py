@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 from engine.store import alert_tables
-from engine.store.reading_schema import create_reading_tables
+from engine.store.reading_tables import create_reading_tables
 
 FORMAT_VERSION = 5  # the number of the last step
 

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from engine.query import Query
 from engine.store import posts, timeline
 from engine.store.search import Condition, matching
-from engine.stories.tracker import LIVE, Placement
+from engine.stories.placements import LIVE, Placement
 
 
 def placements(db: Database, query: Query, start: float, end: float) -> Iterator[Placement]:

@@ -13,7 +13,7 @@ from engine.query import entry_of
 from engine.store import search
 from engine.store.database import transaction
 from engine.store.search import Condition
-from engine.stories.tracker import HISTORY, LIVE
+from engine.stories.placements import HISTORY, LIVE
 from engine.text.index import INDEX_VERSION, Entry
 
 PAGE = 2000  # rows; about 100 ms of writing

@@ -9,9 +9,9 @@ from engine.post import Post
 from engine.progress import Progress
 from engine.query import Query
 from engine.store import posts, timeline
-from engine.store.database import exclusively, explained, open_database
+from engine.store.database import explained, lock_for, open_database
 from engine.store.search import matching
-from engine.stories.tracker import ARCHIVE, Placement, Successors
+from engine.stories.placements import ARCHIVE, Placement, Successors
 
 
 class Store:
@@ -35,7 +35,7 @@ class Store:
         return added, seen
 
     def catch_up(self, slot: int, progress: Progress) -> None:
-        with explained(self.path), exclusively(self.path, "import"):
+        with explained(self.path), lock_for(self.path, "import"):
             timeline.catch_up(self.db, ARCHIVE, slot, progress, Helper())
 
     def posts(self, query: Query, start: float, end: float) -> Iterator[Post]:

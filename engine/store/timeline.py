@@ -19,7 +19,8 @@ from engine.store import posts
 from engine.store.database import transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
-from engine.stories.tracker import LONGEST_STEP, MEMORY, ClosedSlot, Merge, Placement, Successors, Tracker
+from engine.stories.placements import LONGEST_STEP, ClosedSlot, Merge, Placement, Successors
+from engine.stories.tracker import MEMORY, Tracker
 from engine.times import DAY, slot_start
 
 Rows = Sequence[tuple[int, float]]

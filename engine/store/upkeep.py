@@ -11,7 +11,7 @@ from engine.store import posts, search
 from engine.store.database import explained, transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
-from engine.stories.tracker import LIVE
+from engine.stories.placements import LIVE
 from engine.times import UNDATED
 
 PAGES_FREED_AT_ONCE = 5000

@@ -1,6 +1,5 @@
 """What the tracker needs to know of a post's words. It depends on no other post, so it can be found out ahead."""
 
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice, starmap
@@ -14,8 +13,6 @@ from engine.text.newsworthiness import newsworthiness
 
 BATCH = 1000  # posts
 
-_LINKS = re.compile(r"\s?https?://\S*")
-
 
 class Appraisal(NamedTuple):
     gist: Gist
@@ -28,14 +25,8 @@ class _Batch(NamedTuple):
     new: list[int]  # the places of the posts to be read
 
 
-def wording_of(post: Post) -> str:
-    """What a post has in common with its reposts and copies, whose links may have been shortened anew."""
-    text = post.words
-    return (_LINKS.sub("", text) if "://" in text else text).strip() or text or post.original.key
-
-
 def fingerprint_of(post: Post) -> int:
-    return digest(wording_of(post))
+    return digest(post.wording)
 
 
 def appraise(text: str, lang: str) -> Appraisal:

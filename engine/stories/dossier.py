@@ -10,9 +10,9 @@ from engine.progress import Progress, no_progress
 from engine.provenance import is_backdated
 from engine.stories.headlines import Editor
 from engine.stories.ids import spell
+from engine.stories.placements import LONGEST_STEP, Placement
 from engine.stories.story import Headline
 from engine.stories.support import support
-from engine.stories.tracker import LONGEST_STEP, Placement
 from engine.times import slot_start
 
 LEAST_NEWS = 0.3  # a slot of less is only talk about the story

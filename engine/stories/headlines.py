@@ -6,10 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.stories.facts import Claim, repeated
+from engine.stories.placements import Placement
 from engine.stories.story import Headline
 from engine.stories.subject import Subject
 from engine.stories.support import credibility
-from engine.stories.tracker import Placement
 from engine.stories.wordings import Fact, Wording, facts_of
 from engine.text.cues import Cue
 from engine.text.gist import Gist, gist

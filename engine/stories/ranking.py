@@ -8,9 +8,9 @@ from engine.helper import ALONE, Helper
 from engine.stories.headlines import Assignment, Copy, write_slot
 from engine.stories.ids import spell
 from engine.stories.pictures import choose_picture
+from engine.stories.placements import Placement, Successors, id_at
 from engine.stories.story import Story, Trend
 from engine.stories.support import Support, support
-from engine.stories.tracker import Placement, Successors, id_at
 from engine.stories.trends import Volume, trend_score
 from engine.stories.view import Slot, View
 from engine.times import to_datetime

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.post import Author
-from engine.stories.tracker import Placement
+from engine.stories.placements import Placement
 from engine.stories.trends import Volume
 from engine.times import HOUR
 

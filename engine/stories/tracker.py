@@ -4,9 +4,8 @@ A post's place depends only on the posts before it and in its own slot.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import groupby, starmap
-from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -18,51 +17,12 @@ from engine.stories.arrivals import Appraisal, appraise, appraise_ahead, fingerp
 from engine.stories.clusters import Cluster, Clusters
 from engine.stories.facts import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_WORDS, Claim, repeated
 from engine.stories.ids import digest
+from engine.stories.placements import LONGEST_STEP, ClosedSlot, Merge, Placement
 from engine.times import HOUR, slot_start
 
 MEMORY = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything
-# The timelines. Only the live one is ever news.
-LIVE = "live"
-HISTORY = "history"  # posts that were old when they were fetched
-ARCHIVE = "archive"  # posts from files
-
-LONGEST_STEP = 900  # seconds between one round of merges and the next
 CLAIMS_PER_STORY = 40
 LEAST_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory
-
-
-class Placement(Struct, gc=False):
-    """What the tracker found out about one post."""
-
-    post: Post
-    story: int
-    first_seen: float  # when the story began
-    development: int
-    earlier: int  # how many posts of the development came before this one
-    echo: bool  # a repost or a copy, and not its author's own words
-    news: float  # see `newsworthiness`
-
-
-class Merge(NamedTuple):
-    slot: int  # the start of the slot at whose close it happened
-    story: int
-    into: int
-
-
-Successors = Mapping[int, Merge]  # the merge that ended each id
-
-
-def id_at(story: int, successors: Successors, end: float) -> int:
-    """The id that a story had at `end`."""
-    while story in successors and successors[story].slot < end:
-        story = successors[story].into
-    return story
-
-
-class ClosedSlot(NamedTuple):
-    start: int
-    placements: list[Placement]
-    merges: list[Merge]
 
 
 class _Development(Struct, array_like=True, gc=False):

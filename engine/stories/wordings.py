@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.post import Post
+from engine.stories.placements import Placement
 from engine.stories.support import Support, credibility, support
-from engine.stories.tracker import Placement
 from engine.text.cues import Cue
 from engine.text.gist import gist
 from engine.times import HOUR

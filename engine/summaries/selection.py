@@ -3,10 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.collection import Collection
+from engine.collection import Collection, find_story
 from engine.errors import InputError, suggest
 from engine.query import Query
-from engine.stories.ids import read, spell
 from engine.summaries.context import nearby_hashtags
 from engine.summaries.summary import Summary
 from engine.summaries.thresholds import Thresholds
@@ -37,11 +36,9 @@ def summarize(collection: Collection, request: Request, thresholds: Thresholds, 
     if story is None:
         posts = list(collection.posts(query, period.start, period.end))
     else:
-        number, members = collection.story(read(story), slot)
-        if not members:
-            raise InputError(f"There is no story '{story}'; `wiredesk stories` shows each story's id.")
-        story = spell(number)
-        posts = [p.post for p in members if period.start <= p.post.at < period.end and query.matches(p.post)]
+        dossier = find_story(collection, story, slot)
+        story = dossier.id
+        posts = [post for post in dossier.posts if period.start <= post.at < period.end and query.matches(post)]
     if not posts:
         return _nothing(collection, Summary(str(query), method, story), query, period)
     return replace(compose(posts, query, method, sentences, keywords, thresholds), story=story)

@@ -19,6 +19,11 @@ class Role(Enum):
     LATEST = "latest"  # it gives the newest of a changing figure
     DENIAL = "denial"
 
+    @property
+    def label(self) -> str:
+        """What stands before the point, if anything."""
+        return {Role.MAIN: "", Role.LATEST: "Latest figure:", Role.DENIAL: "Denial:"}[self]
+
 
 class Figure(NamedTuple):
     """A figure, and the post that first gave it."""

@@ -1,6 +1,5 @@
 """Posts gathered by their words, so that a thousand reposts are read once and count as one wording."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,8 +10,6 @@ from engine.summaries.thresholds import Thresholds
 from engine.summaries.walk import walk_scores
 
 ECHO_POWER = 0.5  # a hundred accounts that repeat some words weigh as much as ten that find their own
-
-_LINKS = re.compile(r"https?://\S*")
 
 
 @dataclass(slots=True, eq=False)
@@ -27,7 +24,7 @@ def wordings_of(posts: Sequence[Post], thresholds: Thresholds) -> list[Wording]:
     """The distinct wordings of some posts, oldest first. Links do not tell wordings apart."""
     found: dict[str, Wording] = {}
     for post, walk in zip(posts, walk_scores(posts, thresholds), strict=True):
-        key = _LINKS.sub("", post.words).strip()
+        key = post.wording
         if (wording := found.get(key)) is None:
             wording = found[key] = Wording(post.original, walk)
         elif wording.post.is_repost and not post.original.is_repost:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import DateOrder, InputError, Period, parse_moment, parse_slot
-from engine.times import AmbiguousDateError, parse_time, parse_zone
+from engine.dates import AmbiguousDateError, parse_time, parse_zone
 
 SIX_PM = datetime(2024, 3, 25, 18, tzinfo=UTC)
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from textual import events
 from textual.content import Content
 
-from engine import Entry, Headline, Point, Post, Role
+from engine import Entry, Headline, Point, Post, Role, counted
 from tui.app.drawing import MUTED, NAME, SEARCH, backdated_flag, dotted, heading, plain, searchable, stacked
 from tui.app.post_rows import PostRows, SearchFor
 from tui.app.row import Row
-from tui.wording import byline, clock, counted, local
+from tui.wording import byline, clock, local
 
-_ROLES = {Role.LATEST: ("Latest figure: ", "bold $text-success"), Role.DENIAL: ("Denial: ", "bold $text-error")}
+_ROLE_STYLES = {Role.LATEST: "bold $text-success", Role.DENIAL: "bold $text-error"}
 
 
 class Passage(NamedTuple):
@@ -50,7 +50,9 @@ def brief(entry: Entry, timeline: Sequence[Headline] | None, points: Sequence[Po
 
 
 def point_passage(point: Point, title: str = "", facts: Content | None = None) -> Passage:
-    words = Content.assemble(_ROLES.get(point.role, ""), plain(point.text))
+    words = Content(" ").join(
+        filter(None, [plain(point.role.label, _ROLE_STYLES.get(point.role, "")), plain(point.text)])
+    )
     body = stacked(words, facts) if facts else _credited(words, point.post)
     row = Row(body, Content.styled("• ", MUTED), heading=heading(title), spaced=bool(facts))
     return Passage(("point", point.text), point.post, row)

@@ -6,9 +6,9 @@ from datetime import datetime
 from textual.content import Content
 from textual.style import Style
 
-from engine import UNRANKED, Entry, Fold, Post, Trend, is_backdated, one_line
+from engine import UNRANKED, Entry, Fold, Post, Trend, counted, is_backdated, one_line
 from tui.app.row import Row
-from tui.wording import TREND_MARKS, attribution, clock, counted, rounded, sparkline
+from tui.wording import TREND_MARKS, attribution, clock, rounded, sparkline
 
 MUTED = "$foreground 62%"
 NAME = "$text-primary"

@@ -3,12 +3,11 @@
 from collections.abc import Hashable
 from datetime import datetime
 
-from engine import Clippings, Fold, Order, Post
+from engine import Clippings, Fold, Order, Post, counted
 from tui.app.backroom import tell
 from tui.app.drawing import post_row
 from tui.app.post_rows import PostRows
 from tui.app.row import Row
-from tui.wording import counted
 
 EARLIEST = "earliest we collected"
 

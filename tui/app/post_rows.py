@@ -7,14 +7,14 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
-from engine import Post
+from engine import Post, counted
 from tui.app import outside
 from tui.app.backroom import job, tell
 from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, plain
 from tui.app.row import Row
 from tui.app.rows import Rows
-from tui.wording import attribution, citation, counted, exact_time, paragraphs
+from tui.wording import attribution, citation, exact_time, paragraphs
 
 T = TypeVar("T")
 

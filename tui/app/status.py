@@ -8,12 +8,12 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from engine import Rejections, SourceStatus, State, Status, WiredeskError, one_line
+from engine import Rejections, SourceStatus, State, Status, WiredeskError, counted, one_line
 from tui.app.backroom import Backroom
 from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, dotted, plain
 from tui.cli.status_view import status_blocks
-from tui.wording import clock, counted
+from tui.wording import clock
 
 _SIGNS = {State.OK: ("●", "$text-success"), State.NOTHING_NEW: ("●", "$text-success")}
 

@@ -11,12 +11,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 
-from engine import Clippings, Entry, Page, Reader, Scope, WiredeskError, one_line
+from engine import Clippings, Entry, Page, Reader, Scope, WiredeskError, counted, one_line
 from tui.app.backroom import Backroom, job
 from tui.app.rows import Rows
 from tui.app.story_list import StoryList
 from tui.app.story_pane import StoryPane, Subject
-from tui.wording import counted
 
 NEARBY = 8  # slots on each side that are ranked before they are asked for
 PREFETCH_AFTER = 0.5  # seconds, which are left to the story on screen

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from engine import Entry, Export, InputError, Mark, export_stories
+from engine import Entry, Export, InputError, Mark, counted, export_stories
 from tui.app import outside
 from tui.app.backroom import job, tell
 from tui.app.dialogs import Ask, Sheet
@@ -16,7 +16,7 @@ from tui.app.muted import MutedList
 from tui.app.post_rows import PostRows
 from tui.app.stories import Stories
 from tui.app.summary import SummaryScreen
-from tui.wording import byline, counted, local
+from tui.wording import byline, local
 
 
 class WorkingStories(Stories):

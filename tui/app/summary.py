@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from engine import SUMMARY_METHODS, Entry, Point, Reader, Scope, Summary, one_line
+from engine import SUMMARY_METHODS, Entry, Point, Reader, Scope, Summary, counted, one_line
 from tui.app.backroom import Backroom, job
 from tui.app.brief import Passages, point_passage
 from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, heading, plain, spark, stacked
@@ -20,7 +20,7 @@ from tui.app.post_rows import SearchFor
 from tui.app.row import Row
 from tui.app.rows import Rows
 from tui.app.story_pane import Subject
-from tui.wording import byline, clock, counted
+from tui.wording import byline, clock
 
 SENTENCES = 8
 BAR_CELLS = 10

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import click
 
-from engine import Desk, ReadOptions, Settings
+from engine import Desk, ReadOptions, Settings, counted
 from tui.cli.console import print_json, progress_bar, report_rejections
 from tui.cli.options import FILE
 from tui.cli.reading import reading_files
-from tui.wording import counted
 
 
 @click.command("import")

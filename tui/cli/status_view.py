@@ -9,8 +9,8 @@ from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
-from engine import SourceStatus, State, Status, one_line
-from tui.wording import clock, counted
+from engine import SourceStatus, State, Status, counted, one_line
+from tui.wording import clock
 
 
 def status_blocks(status: Status) -> Iterator[RenderableType]:

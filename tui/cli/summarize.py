@@ -15,13 +15,14 @@ from engine import (
     InputError,
     Settings,
     Summary,
+    counted,
     export_summary,
     word_cloud,
 )
 from tui.cli.console import print_rich, warn
 from tui.cli.exporting import Destination, exporting
 from tui.cli.options import FILE, QueryCommand, Selection, selecting
-from tui.wording import clock, counted
+from tui.wording import clock
 
 
 @click.command(cls=QueryCommand)

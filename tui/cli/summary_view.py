@@ -8,11 +8,11 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from engine import Figure, Point, Role, Shared, Summary, Volume, one_line
+from engine import Figure, Point, Role, Shared, Summary, Volume, counted, one_line
 from tui.cli.views import DOT, linked
-from tui.wording import byline, clock, counted, sparkline
+from tui.wording import byline, clock, sparkline
 
-_MARKS = {Role.LATEST: ("Latest figure: ", "bold green"), Role.DENIAL: ("Denial: ", "bold red")}
+_ROLE_STYLES = {Role.LATEST: "bold green", Role.DENIAL: "bold red"}
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
 
@@ -61,7 +61,8 @@ def _point(point: Point, day: datetime | None) -> Group:
         Text(counted(point.accounts, "account") * (point.accounts > 1), "dim"),
         linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
     ]
-    lines = [Text.assemble(_MARKS.get(point.role, ""), (one_line(point.text), "bold")), DOT.join(filter(None, source))]
+    label = (f"{point.role.label} ".lstrip(), _ROLE_STYLES.get(point.role, ""))
+    lines = [Text.assemble(label, (one_line(point.text), "bold")), DOT.join(filter(None, source))]
     if point.earlier:
         lines.append(Text("Earlier: ") + Text(", ").join(_figure(figure, post.created_at) for figure in point.earlier))
     return Group(*lines, Text())

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from engine import Upkeep, parse_moment
+from engine import Upkeep, counted, parse_moment
 from tui.cli.console import progress_bar
-from tui.wording import clock, counted
+from tui.wording import clock
 
 
 @click.command()

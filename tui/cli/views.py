@@ -10,8 +10,8 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from engine import Headline, Period, Post, Story, Trend, one_line, web_address
-from tui.wording import TREND_MARKS, byline, clock, counted, local, period_title
+from engine import Headline, Period, Post, Story, Trend, counted, one_line, web_address
+from tui.wording import TREND_MARKS, byline, clock, local, period_title
 
 _COLOURS = {Trend.NEW: "bold red", Trend.GROWING: "green", Trend.FADING: "dim"}
 DOT = Text(" · ")

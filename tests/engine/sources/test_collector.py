@@ -32,7 +32,7 @@ def test_watch_list_is_picked_up_while_running(room):
     with room.collecting():
         eventually(lambda: room.status().last_success)
         with room.wire() as wire:
-            wire.watch("rail", owner="a subscriber")
+            wire.watch("rail")
         [story] = eventually(room.stories)
     assert story.headline.text == STRIKE.removesuffix(" #rail")
 

@@ -3,7 +3,8 @@
 import pytest
 
 from engine import SAMPLE_DAY, Desk, Period, Trend
-from engine.stories.tracker import ARCHIVE, Tracker
+from engine.stories.placements import ARCHIVE
+from engine.stories.tracker import Tracker
 from tests.builders import at, desk_of, post, reposts
 
 WITNESSES = [

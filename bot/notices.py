@@ -77,7 +77,7 @@ def _correction(correction: Correction, clock: Clock) -> str:
     if not correction.line:
         return f"🗑 <b>Deleted:</b> a post that you were sent, by {earlier}, has been taken down. Story {story}"
     label = "❗ <b>Denied:</b>" if correction.change is Change.DENIED else "🔢 <b>New figure:</b>"
-    was = link(text(correction.earlier_text or ""), correction.earlier.link)
+    was = link(text(correction.earlier_text or "a post that has since been deleted"), correction.earlier.link)
     return f"{label} {quoted(correction.line, clock)}\n<i>You were sent:</i> {was} — {earlier} · {story}"
 
 

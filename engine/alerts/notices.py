@@ -17,10 +17,12 @@ class Credit(Struct, frozen=True, omit_defaults=True):
     link: str | None
     posted_at: datetime | None
     trusted: bool = False
+    post: str = ""  # its key
 
     @classmethod
     def of(cls, post: Post) -> "Credit":
-        return cls(post.writer, post.source, post.link, post.created_at or post.observed_at, post.author.trusted)
+        posted_at = post.created_at or post.observed_at
+        return cls(post.writer, post.source, post.link, posted_at, post.author.trusted, post.key)
 
 
 class Line(Struct, frozen=True):

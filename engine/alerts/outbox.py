@@ -6,9 +6,12 @@ from typing import NamedTuple
 import msgspec
 from sqlite_utils import Database
 
+from engine.alerts import withdrawals
+from engine.alerts.claims import Claim
 from engine.alerts.destination import Place
-from engine.alerts.notices import Notice, Unconfirmed
-from engine.store import destinations, letters
+from engine.alerts.notices import Bulletin, Notice, Unconfirmed
+from engine.store import changes, destinations, letters, told
+from engine.store.database import transaction
 from engine.store.worker import Worker
 
 MOST_DOUBTS = 2  # a send whose outcome is unknown is repeated once
@@ -44,10 +47,9 @@ class Outbox:
         self._db = db
 
     async def due(self, now: float, busy_chats: Iterable[int], most: int) -> list[Letter]:
-        rows = await self._db.run(letters.due, now, list(busy_chats), most)
-        return [
-            Letter(row.id, row.destination, Place(row.chat, row.topic), _decode(row.body), *row[-3:]) for row in rows
-        ]
+        """Each as it stands now, without any line whose post has been deleted since it was written."""
+        busy = list(busy_chats)
+        return await self._db.run(lambda db: _up_to_date(db, letters.due(db, now, busy, most)))
 
     async def waiting(self) -> dict[int, int]:
         """How many notices each destination has still to get."""
@@ -85,6 +87,34 @@ class Outbox:
             destinations.set_paused(db, letter.destination, True)
 
         await self._db.write(pause)
+
+
+def tidy_paused(db: Database) -> None:
+    """A chat that cannot be reached may keep its letters for ever, but not a deleted post's words."""
+    _up_to_date(db, letters.of_paused(db))
+
+
+def _up_to_date(db: Database, rows: list[letters.Row]) -> list[Letter]:
+    found = (Letter(row.id, row.destination, Place(row.chat, row.topic), _decode(row.body), *row[-3:]) for row in rows)
+    return [current for letter in found if (current := _without_deleted(db, letter))]
+
+
+def _without_deleted(db: Database, letter: Letter) -> Letter | None:
+    """A letter of which some may have arrived must keep its pages as they were. A notice of the deletion follows it."""
+    bulletin = letter.notice
+    if letter.part or letter.doubts or not isinstance(bulletin, Bulletin):
+        return letter
+    if not (deleted := changes.erased_among(db, withdrawals.quoted_posts(bulletin))):
+        return letter
+    left = withdrawals.without(bulletin, deleted)
+    unsent = (line for line in withdrawals.lines_of(bulletin) if line.credit.post in deleted)
+    with transaction(db):
+        told.remove(db, letter.destination, (Claim(line, "", line.credit.post, "").id for line in unsent))
+        if left is None:
+            letters.remove(db, letter.id)
+            return None
+        letters.rewrite(db, letter.id, msgspec.json.encode(left).decode())
+    return letter._replace(notice=left)
 
 
 def _update(db: Database, letter: Letter, not_before: float = 0) -> None:

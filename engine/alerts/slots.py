@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from engine.alerts import outbox
 from engine.alerts.beats import Beats
 from engine.alerts.claims import Claim
 from engine.alerts.destination import Destination, active_destinations
@@ -86,6 +87,7 @@ def publish(db: Database, settings: Settings, now: float) -> int:
     late = [turn for turn in turns if turn.start < end - slot]  # these take longer to read, so they go second
     posted = sum(_publish(db, settings, group, end, now) for group in (on_time, late) if group)
     tidy(db, now)
+    outbox.tidy_paused(db)
     return posted
 
 

@@ -16,7 +16,7 @@ from engine.store.timeline import current_id
 
 
 class Mark(StrEnum):
-    STAR = "star"
+    STAR = marks.STAR
     MUTE = "mute"
 
 

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from engine.post import REPLAY, Post
 from engine.sources.base import Batch
-from engine.store import changes, ledger, posts
+from engine.store import changes, ledger, posts, timeline
 from engine.store.database import transaction
 from engine.store.live import LiveTimeline
 from engine.stories.placements import HISTORY, LIVE
@@ -43,7 +43,9 @@ class Intake:
             for since, reason in batch.missed:
                 ledger.add_gap(db, source, since, now, reason)
             ledger.advance(db, source, cursor, added)
+        fetched_as = timeline.stories_of(db, [row for row, _ in live])
         self._live.place(live)
+        timeline.forward_emptied(db, fetched_as, now)
         return added
 
 

@@ -22,6 +22,11 @@ def erase(db: Database, keys: Iterable[str], now: float) -> int:
     return len(found)
 
 
+def erased_among(db: Database, keys: Iterable[str]) -> set[str]:
+    sql = "SELECT key FROM posts WHERE key IN (SELECT value FROM json_each(?)) AND deleted IS NOT NULL"
+    return {key for (key,) in db.execute(sql, [json.dumps(list(keys))])}
+
+
 def keys_starting(db: Database, prefix: str) -> list[str]:
     sql = "SELECT key FROM posts WHERE key >= ? AND key < ? AND deleted IS NULL"
     return [key for (key,) in db.execute(sql, (prefix, f"{prefix}\U0010ffff"))]

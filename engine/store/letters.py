@@ -31,6 +31,16 @@ def due(db: Database, now: float, busy: Iterable[int], most: int) -> list[Row]:
     return [Row(*row) for row in db.execute(sql, (now, json.dumps(list(busy)), most))]
 
 
+def of_paused(db: Database) -> list[Row]:
+    sql = """SELECT outbox.id, destination, chat, topic, body, part, doubts, failures
+        FROM outbox JOIN destinations ON destinations.id = destination WHERE paused"""
+    return [Row(*row) for row in db.execute(sql)]
+
+
+def rewrite(db: Database, letter: int, body: str) -> None:
+    db.execute("UPDATE outbox SET body = ? WHERE id = ?", (body, letter))
+
+
 def update(db: Database, letter: int, part: int, doubts: int, failures: int, not_before: float) -> None:
     sql = "UPDATE outbox SET part = ?, doubts = ?, failures = ?, not_before = ? WHERE id = ?"
     db.execute(sql, (part, doubts, failures, not_before, letter))

@@ -7,6 +7,8 @@ from sqlite_utils import Database
 
 from engine.store.database import transaction
 
+STAR = "star"
+
 
 def marked(db: Database, mark: str) -> list[int]:
     """Stories under the ids that they had when they were marked, the oldest mark first."""

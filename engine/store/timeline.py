@@ -6,9 +6,10 @@ Imports share one timeline, so the database gives the same stories as its files 
 import json
 import math
 from bisect import bisect_left
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from statistics import mode
 
 from sqlite_utils import Database
 
@@ -19,7 +20,7 @@ from engine.store import posts
 from engine.store.database import transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
-from engine.stories.placements import LONGEST_STEP, ClosedSlot, Merge, Placement, Successors
+from engine.stories.placements import LIVE, LONGEST_STEP, ClosedSlot, Merge, Placement, Successors
 from engine.stories.tracker import MEMORY, Tracker
 from engine.times import DAY, slot_start
 
@@ -114,6 +115,26 @@ def placements(db: Database, rows: Rows) -> Iterator[Placement]:
 def successors(db: Database, start: float, end: float) -> Successors:
     sql = "SELECT slot, story, successor FROM merges WHERE slot >= ? AND slot < ?"
     return {story: Merge(slot, story, into) for slot, story, into in db.execute(sql, (start, end))}
+
+
+def stories_of(db: Database, rows: list[int]) -> dict[int, int]:
+    """The story of each of these posts that has been placed, under its id now."""
+    sql = "SELECT post, story FROM placements WHERE post IN (SELECT value FROM json_each(?))"
+    return {row: current_id(db, story) for row, story in db.execute(sql, [json.dumps(rows)]).fetchall()}
+
+
+def forward_emptied(db: Database, former: dict[int, int], now: float) -> None:
+    """A story of history whose posts have all been taken by the live timeline leads on to where most of them went.
+
+    Its id has been shown to whoever had the posts fetched, and may have been starred or muted.
+    """
+    homes = defaultdict(list)
+    for row, story in stories_of(db, list(former)).items():
+        homes[former[row]].append(story)
+    for story, now_in in homes.items():
+        if not posts.find(db, in_story(story), limit=1):
+            with transaction(db):
+                save(db, LIVE, ClosedSlot(0, [], [Merge(int(now), story, mode(now_in))]), [])
 
 
 def current_id(db: Database, story: int) -> int:

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from engine.errors import InputError
 from engine.progress import Progress
-from engine.store import posts, search
+from engine.store import marks, posts, search, timeline, told
 from engine.store.database import explained, transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
@@ -41,10 +41,11 @@ def back_up(db: Database, target: Path) -> None:
 
 
 def older_than(db: Database, before: float) -> list[int]:
-    """Posts without a time have no age."""
-    return [
-        row for row, _ in posts.find(db, Condition("timeline IS NOT NULL AND at > ? AND at < ?", [UNDATED, before]))
-    ]
+    """Posts without a time have no age, and those of starred stories are the user's to keep."""
+    stories = [timeline.in_story(timeline.current_id(db, story)) for story in marks.marked(db, marks.STAR)]
+    starred = {row for story in stories for row, _ in posts.find(db, story)}
+    old = posts.find(db, Condition("timeline IS NOT NULL AND at > ? AND at < ?", [UNDATED, before]))
+    return [row for row, _ in old if row not in starred]
 
 
 def prune(db: Database, before: float, progress: Progress) -> int:
@@ -62,6 +63,7 @@ def prune(db: Database, before: float, progress: Progress) -> int:
     with transaction(db):
         db.execute("DELETE FROM checkpoints WHERE timeline != ? AND at < ?", (LIVE, before))
         db.execute("DELETE FROM gaps WHERE until < ?", [before])
+        told.forget(db, before)  # it quotes posts
     while db.execute("PRAGMA freelist_count").fetchone()[0] and db.execute("PRAGMA auto_vacuum").fetchone()[0]:
         db.executescript(f"PRAGMA incremental_vacuum({PAGES_FREED_AT_ONCE})")
     return len(rows)

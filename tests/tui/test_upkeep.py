@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from engine import SAMPLE_DAY, Desk
+from engine import SAMPLE_DAY, Desk, Mark, Reader, Settings
 
 
 @pytest.fixture
@@ -48,3 +48,12 @@ def test_prune_takes_only_the_old_and_gives_space_back(wiredesk, stored, tmp_pat
         assert list(desk.search("ferry")) == list(Desk.from_files([SAMPLE_DAY]).search("ferry"))
     with closing(sqlite3.connect(tmp_path / "desk.db")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_prune_keeps_a_starred_story_whole(wiredesk, stored, tmp_path):
+    with Desk.open() as desk, closing(Reader(tmp_path / "desk.db", Settings())) as reader:
+        starred = desk.story(next(desk.stories("ferry")).id)
+        reader.marks.set_story(Mark.STAR, starred.number, True)
+        pruned = wiredesk("prune", "--before", "2026-03-11T00:00Z", "--yes")
+        assert pruned.out == f"Deleted {len(stored) - len(starred.posts)} posts.\n"
+        assert desk.story(starred.id).posts == starred.posts == list(desk.search())[::-1]

@@ -24,10 +24,10 @@ def backup(file: Path) -> None:
 @click.option("--before", required=True, metavar="TIME", help="A date and time, or 90d for that long ago.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def prune(before: str, yes: bool) -> None:
-    """Delete old posts for good. Nothing else ever does."""
+    """Delete old posts for good, apart from those of starred stories."""
     upkeep, moment = Upkeep(), parse_moment(before, datetime.now(UTC))
     if not (count := upkeep.count_before(moment)):
-        click.echo(f"No posts are from before {clock(moment)}.")
+        click.echo(f"No posts from before {clock(moment)} can be pruned.")
         return
     question = f"Delete {counted(count, 'post')} from before {clock(moment)}?"
     if not yes and not sys.stdin.isatty():

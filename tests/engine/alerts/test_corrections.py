@@ -114,3 +114,50 @@ def test_headlines_that_were_asked_for_are_corrected_and_not_pushed_again(day):
     assert (lines([answer.bulletin]), day.slot(15)) == ([BRIDGE], [])
     day.collect(post(denial := "Police deny that Orrin bridge has collapsed", 16))
     assert corrections(day.slot(30)) == [(Change.DENIED, denial)]
+
+
+def test_a_line_deleted_while_it_waits_is_neither_sent_nor_mourned(day):
+    day.subscribe("kesh")
+    day.collect(gone := post(BRIDGE, 1), post(FIRE, 2))
+    day.publish(15)
+    day.collect(deleted=[gone.key])
+    assert lines(day.delivered()[ME]) == [FIRE]
+    assert day.slot(30) == []
+
+
+def test_a_bulletin_with_nothing_left_is_not_sent(day):
+    day.subscribe("kesh")
+    day.collect(gone := post(BRIDGE, 1))
+    day.publish(15)
+    day.collect(deleted=[gone.key])
+    assert (day.delivered(), day.run(day.outbox.waiting()), day.slot(30)) == ({}, {}, [])
+
+
+def test_a_bulletin_that_may_have_arrived_is_repeated_whole_and_the_deletion_follows(day):
+    day.subscribe("kesh")
+    day.collect(gone := post(BRIDGE, 1))
+    day.publish(15)
+    day.run(day.outbox.sending(*day.run(day.outbox.due(day.now, (), 1))))
+    day.collect(deleted=[gone.key])
+    assert lines(day.delivered()[ME]) == [BRIDGE]
+    assert corrections(day.slot(30)) == [(Change.DELETED, None)]
+
+
+def test_a_waiting_correction_stops_quoting_a_claim_that_is_deleted(day):
+    claim = told(day, BRIDGE)
+    day.collect(post(denial := "Police deny that Orrin bridge has collapsed", 16))
+    day.publish(30)
+    day.collect(deleted=[claim.key])
+    [correction] = day.delivered()[ME][0].corrections
+    assert (correction.line.text, correction.earlier_text) == (denial, None)
+
+
+def test_an_unreachable_chats_letters_do_not_keep_deleted_words(day):
+    day.subscribe("kesh")
+    day.collect(gone := post(BRIDGE, 1), post(FIRE, 2))
+    day.publish(15)
+    day.run(day.chats.set_reachable(ME.chat, False))
+    day.collect(deleted=[gone.key])
+    day.publish(30)
+    [(body,)] = day.db.execute("SELECT body FROM outbox")
+    assert FIRE in body and "collapsed" not in body

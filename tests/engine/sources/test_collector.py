@@ -82,6 +82,18 @@ def test_post_that_a_look_up_saw_first_is_still_news(room, server):
     assert [post.by_arrival for post in room.posts("rail")] == [True]
 
 
+def test_a_fetched_storys_id_leads_on_once_its_posts_are_collected_live(room, server):
+    server.post(STRIKE)
+    room.fetch("#rail")
+    room.once()
+    [fetched] = room.stories()
+    room.watch("#rail")
+    room.once()
+    [live] = room.stories()
+    with Desk.open() as desk:
+        assert desk.story(fetched.id).id == live.id != fetched.id
+
+
 def test_only_what_nobody_follows_needs_fetching(room, server, tmp_path):
     room.watch("#rail", "storm -teacup")
     with Desk.open(room.path) as desk:

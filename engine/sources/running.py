@@ -15,7 +15,7 @@ from engine.sources.follower import Follower
 from engine.sources.http import new_pool
 from engine.sources.intake import Intake
 from engine.sources.registry import open_sources
-from engine.store import timeline, watches
+from engine.store import backlog, watches
 from engine.store.database import lock_for
 from engine.store.worker import Worker
 from engine.stories.placements import HISTORY
@@ -72,7 +72,7 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
 
 def find_history_stories(db: Database, path: Path, slot: int) -> None:
     with lock_for(path, HISTORY):
-        timeline.catch_up(db, HISTORY, slot, no_progress)
+        backlog.catch_up(db, HISTORY, slot, no_progress)
 
 
 async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:

@@ -1,7 +1,7 @@
 """What a reader has read, starred, muted and chosen."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sqlite_utils import Database
 
@@ -13,6 +13,18 @@ STAR = "star"
 def marked(db: Database, mark: str) -> list[int]:
     """Stories under the ids that they had when they were marked, the oldest mark first."""
     return [story for (story,) in db.execute("SELECT story FROM marks WHERE mark = ? ORDER BY rowid", [mark])]
+
+
+def all_marked(db: Database) -> list[int]:
+    return [story for (story,) in db.execute("SELECT DISTINCT story FROM marks")]
+
+
+def move(db: Database, new_ids: Mapping[int, int]) -> None:
+    """Inside a transaction. The marks keep their order."""
+    rows = db.execute("SELECT mark, story FROM marks ORDER BY rowid").fetchall()
+    db.execute("DELETE FROM marks")
+    moved = [(mark, new_ids.get(story, story)) for mark, story in rows]
+    db.conn.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", moved)
 
 
 def add(db: Database, mark: str, story: int) -> None:

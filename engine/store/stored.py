@@ -8,7 +8,7 @@ from engine.helper import Helper
 from engine.post import Post
 from engine.progress import Progress
 from engine.query import Query
-from engine.store import posts, timeline
+from engine.store import backlog, posts, timeline
 from engine.store.database import explained, lock_for, open_database
 from engine.store.search import matching
 from engine.stories.placements import ARCHIVE, Placement, Successors
@@ -36,7 +36,7 @@ class Store:
 
     def catch_up(self, slot: int, progress: Progress) -> None:
         with explained(self.path), lock_for(self.path, "import"):
-            timeline.catch_up(self.db, ARCHIVE, slot, progress, Helper())
+            backlog.catch_up(self.db, ARCHIVE, slot, progress, Helper())
 
     def posts(self, query: Query, start: float, end: float) -> Iterator[Post]:
         with explained(self.path):

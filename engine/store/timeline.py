@@ -1,90 +1,28 @@
-"""Keep the tracker's findings, and carry its work on from where it stopped.
-
-Imports share one timeline, so the database gives the same stories as its files would, in whatever order they came.
-"""
+"""Keep the tracker's findings, read them back, and follow a story's id through its merges."""
 
 import json
 import math
-from bisect import bisect_left
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import mode
 
 from sqlite_utils import Database
 
-from engine.helper import ALONE, Helper
-from engine.post import Post
-from engine.progress import Progress
 from engine.store import posts
 from engine.store.database import transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
-from engine.stories.placements import LIVE, LONGEST_STEP, ClosedSlot, Merge, Placement, Successors
-from engine.stories.tracker import MEMORY, Tracker
-from engine.times import DAY, slot_start
+from engine.stories.placements import LIVE, ClosedSlot, Merge, Placement, Successors
+from engine.stories.tracker import Tracker
 
 Rows = Sequence[tuple[int, float]]
-
-
-def catch_up(db: Database, timeline: str, slot: int, progress: Progress, helper: Helper = ALONE) -> None:
-    """Find the stories of the posts in the backlog, and again those of any later posts that they bear on."""
-    sql = "SELECT max(id), min(since), max(until) FROM backlog WHERE timeline = ?"
-    newest_entry, since, until = db.execute(sql, [timeline]).fetchone()
-    if newest_entry is None:
-        return
-    resumed_at, tracker = checkpoint(db, timeline, since)
-    rows = _affected(posts.find(db, Condition("timeline = ? AND at >= ?", [timeline, resumed_at])), until)
-    if not rows:  # all have since been withdrawn
-        rows = [(0, since)]
-    with transaction(db):
-        span = (timeline, resumed_at, rows[-1][1])
-        db.execute("DELETE FROM merges WHERE timeline = ? AND slot >= ? AND slot <= ?", span)
-        db.execute("DELETE FROM checkpoints WHERE timeline = ? AND at > ? AND at <= ?", span)
-
-    # The last slot may get more posts from the next file, so the state is saved from before it.
-    open_at = slot_start(rows[-1][1], LONGEST_STEP)
-    closed = bisect_left(rows, float(open_at), key=lambda row: row[1])
-    for done in _track(db, tracker, rows[:closed], slot, helper):
-        progress("Finding stories", done, len(rows))
-    state = tracker.save()
-    for done in _track(db, tracker, rows[closed:], slot, helper):
-        progress("Finding stories", closed + done, len(rows))
-    with transaction(db):
-        day = (timeline, slot_start(open_at, DAY), open_at)  # one checkpoint a day is enough
-        db.execute("DELETE FROM checkpoints WHERE timeline = ? AND at BETWEEN ? AND ?", day)
-        db.execute("INSERT INTO checkpoints VALUES (?, ?, ?)", (timeline, open_at, state))
-        db.execute("DELETE FROM backlog WHERE timeline = ? AND id <= ?", (timeline, newest_entry))
 
 
 def checkpoint(db: Database, timeline: str, before: float) -> tuple[float, Tracker]:
     sql = "SELECT at, state FROM checkpoints WHERE timeline = ? AND at <= ? ORDER BY at DESC LIMIT 1"
     row = db.execute(sql, (timeline, before)).fetchone()
     return (row[0], Tracker.load(row[1])) if row else (-math.inf, Tracker(timeline))
-
-
-def _affected(rows: Rows, until: float) -> Rows:
-    """Up to the first silence after `until` that the tracker's memory does not cross."""
-    for index in range(1, len(rows)):
-        if rows[index][1] > until and rows[index][1] - rows[index - 1][1] > MEMORY:
-            return rows[:index]
-    return rows
-
-
-def _track(db: Database, tracker: Tracker, rows: Rows, slot: int, helper: Helper) -> Iterator[int]:
-    """Place and store some posts, yielding how many are done."""
-    waiting: deque[int] = deque()
-
-    def in_order() -> Iterator[Post]:
-        for row, post in posts.load(db, rows):
-            waiting.append(row)
-            yield post
-
-    done = 0
-    for closed in tracker.track(in_order(), slot, helper):
-        with transaction(db):
-            save(db, tracker.timeline, closed, [waiting.popleft() for _ in closed.placements])
-        yield (done := done + len(closed.placements))
 
 
 def save(db: Database, timeline: str, closed: ClosedSlot, rows: Sequence[int]) -> None:

@@ -50,9 +50,8 @@ def brief(entry: Entry, timeline: Sequence[Headline] | None, points: Sequence[Po
 
 
 def point_passage(point: Point, title: str = "", facts: Content | None = None) -> Passage:
-    words = Content(" ").join(
-        filter(None, [plain(point.role.label, _ROLE_STYLES.get(point.role, "")), plain(point.text)])
-    )
+    label = plain(point.role.label, _ROLE_STYLES.get(point.role, ""))
+    words = Content(" ").join(filter(None, [label, plain(point.text)]))
     body = stacked(words, facts) if facts else _credited(words, point.post)
     row = Row(body, Content.styled("• ", MUTED), heading=heading(title), spaced=bool(facts))
     return Passage(("point", point.text), point.post, row)

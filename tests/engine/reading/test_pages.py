@@ -162,3 +162,18 @@ def test_a_muted_story_does_not_break(reader, path):
     arrive(path, story(QUAKE, shares=30, source="replay"))
     reader.marks.set_story(Mark.MUTE, reader.page(Scope()).entries[0].number, True)
     assert reader.breaking.news(time.time()) == []
+
+
+def test_marks_follow_a_story_to_which_an_import_gives_another_id(reader, path):
+    store(path, story(FIRE[1:], 5) + story(STRIKE, 5))
+    fire, strike = sorted(reader.page(FIRST_SLOT).entries, key=lambda entry: "Orsk" not in entry.story.headline.text)
+    reader.marks.set_story(Mark.STAR, strike.number, True)
+    reader.marks.set_story(Mark.STAR, fire.number, True)
+    store(path, [post(FIRE[0], 1)])
+    starred = reader.page(Scope(starred=True)).entries
+    assert [
+        (entry.id == old.id, entry.posts - old.posts) for entry, old in zip(starred, (strike, fire), strict=True)
+    ] == [
+        (True, 0),
+        (False, 1),
+    ]

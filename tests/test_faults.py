@@ -52,6 +52,47 @@ def test_import_killed_at_random_moments_ends_the_same(archive, wiredesk, tmp_pa
     assert_whole(archive)
 
 
+COLLECTING = """
+import os, signal, sys, time
+from pathlib import Path
+from engine import SAMPLE_DAY, Desk
+from engine.sources.base import Batch
+from engine.sources.intake import Intake
+from engine.store import ledger
+from engine.store.stored import Store
+from engine.trusted import Trusted
+
+def count_down(sql):
+    global left
+    if (left := left - 1) == 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+db, left = Store(Path(sys.argv[1])).db, int(sys.argv[2])
+day = list(Desk.from_files([SAMPLE_DAY]).search())[::-1][:260]
+intake = Intake(db, 900, Trusted(None))
+for number in range(ledger.entry(db, "day").cursor.get("done", 0), len(day)):
+    time.time = lambda: day[number].at
+    db.conn.set_trace_callback(count_down)
+    intake.close_due(db)
+    db.conn.set_trace_callback(None)
+    intake.take(db, "day", Batch([day[number]]), '{"done": %d}' % (number + 1))
+"""
+
+
+def test_killed_at_statements_of_a_slots_close_it_ends_the_same(tmp_path):
+    def collect(path, killed_at):
+        return subprocess.run([sys.executable, "-c", COLLECTING, path, str(killed_at)]).returncode
+
+    def stories(path):
+        with Desk.open(path) as desk:
+            return list(desk.stories(top=None))
+
+    statements = [*range(1, 9), *random.Random(5).sample(range(9, 40), 4)]
+    assert [collect(tmp_path / "killed.db", statement) for statement in statements] == [-9] * len(statements)
+    assert collect(tmp_path / "killed.db", -1) == collect(tmp_path / "whole.db", -1) == 0
+    assert stories(tmp_path / "killed.db") == stories(tmp_path / "whole.db") != []
+
+
 def test_full_disk_is_a_sentence_and_loses_nothing(archive, wiredesk):
     def shrink_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1_500_000, 1_500_000))

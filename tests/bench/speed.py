@@ -1,8 +1,9 @@
 """Time every feature through each interface, on a small day and a large one. Unix only.
 
-    python -m tests.bench.speed SMALL.jsonl LARGE.jsonl [--peer "COMMAND"] [--only WORD]
+    python -m tests.bench.speed SMALL.jsonl LARGE.jsonl [--peer "COMMAND"] [--real FILE] [--only WORD]
 
 Make the days with `tests.bench.make_day`, on a seed of your own. `--peer` is any program with Wiredesk's command line.
+`--real` adds a file of real posts to the side-by-side part.
 `tests.bench.collector`, `summaries` and `formats` go deeper into one part each.
 """
 
@@ -14,11 +15,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from unittest import mock
 
-from engine import SAMPLE_DAY, Desk, Period, Rejections, parse_moment
+import psutil
+
+from engine import SAMPLE_DAY, STORY_METHODS, Desk, Period, Rejections, parse_moment
 from engine.formats.files import read_posts
 from engine.sources.base import Batch
 from engine.sources.intake import Intake
@@ -40,16 +45,21 @@ def megabytes(usage):
 
 
 def run(name, *command, repeats=1):
-    """The best wall time of some runs, and the peak memory of the largest process."""
-    times = []
+    """The best wall time of some runs, and the peak memory of the process and its helper together."""
+    times, peak = [], 0
     for _ in range(repeats):
         began = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        assert process.returncode == 0, name
-        times.append(time.perf_counter() - began)
-    report(name, min(times), megabytes(usage))
+        watched = psutil.Process(process.pid)
+        with ThreadPoolExecutor(1) as thread:
+            ended = thread.submit(lambda process=process: (process.wait(), time.perf_counter()))
+            while not wait([ended], timeout=0.1).done:
+                with suppress(psutil.Error):
+                    peak = max(peak, sum(each.memory_info().rss for each in (watched, *watched.children())))
+        code, at = ended.result()
+        assert code == 0, name
+        times.append(at - began)
+    report(name, min(times), peak / 1e6)
 
 
 def small(args, folder):
@@ -57,43 +67,28 @@ def small(args, folder):
     run("`demo`", *WIREDESK, "demo", repeats=3)
     for verb in ("stories", "summarize", "search"):
         run(f"`{verb} --from`, sample day", *WIREDESK, verb, "--from", SAMPLE_DAY, repeats=3)
-    for method in ("tracker", "twibing"):
-        run(
-            f"`stories --from`, small day, {method}",
-            *WIREDESK,
-            "stories",
-            "--from",
-            args.small,
-            "--method",
-            method,
-            "--json",
-        )
 
 
 def peer(args, folder):
-    if args.peer:
-        run(
-            "The peer's `stories --from`, small day", *shlex.split(args.peer), "stories", "--from", args.small, "--json"
-        )
+    """Side by side, on the small day and on real files."""
+    rivals = {"the peer": shlex.split(args.peer)} if args.peer else {}
+    for file in (args.small, *args.real):
+        for name, command in ({"tracker": WIREDESK} | rivals).items():
+            run(f"`stories --from {file.name}`, {name}", *command, "stories", "--from", file, "--json", repeats=3)
+    twibing = ("stories", "--from", args.small, "--method", "twibing", "--json")
+    run(f"`stories --from {args.small.name}`, twibing", *WIREDESK, *twibing, repeats=3)
 
 
 def large(args, folder):
-    for method in ("tracker", "twibing"):
-        run(
-            f"`stories --from`, large day, {method}",
-            *WIREDESK,
-            "stories",
-            "--from",
-            args.large,
-            "--method",
-            method,
-            "--json",
-        )
+    for method in STORY_METHODS:
+        stories = ("stories", "--from", args.large, "--method", method, "--json")
+        run(f"`stories --from`, large day, {method}", *WIREDESK, *stories)
 
 
 def database(args, folder):
     run("`import`, large day", *WIREDESK, "import", args.large)
     run("`stories`, one slot", *WIREDESK, "stories", "--since", SLOT[0], "--until", SLOT[1], repeats=3)
+    run("`stories`, the whole day", *WIREDESK, "stories", "--json")
     run("`search police`", *WIREDESK, "search", "police", repeats=3)
     run("`summarize '#bigstory'`", *WIREDESK, "summarize", "#bigstory")
     run("`status`", *WIREDESK, "status", repeats=3)
@@ -156,6 +151,7 @@ def main():
     parser.add_argument("small", type=Path)
     parser.add_argument("large", type=Path)
     parser.add_argument("--peer")
+    parser.add_argument("--real", type=Path, action="append", default=[])
     parser.add_argument("--only", choices=parts, action="append")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

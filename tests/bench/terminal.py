@@ -4,7 +4,6 @@ python -m tests.bench.terminal DATABASE
 """
 
 import asyncio
-import gc
 import os
 import pty
 import select
@@ -138,7 +137,6 @@ def main(database):
     print(f"{count:,} posts; load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
     for label in ["never ranked"] + ["ranked before"] * 3:
         first_screen(database, label)
-    gc.set_threshold(200_000)  # as the command does
     tune_interpreter()
     asyncio.run(browse(database, spell(largest)))
     print(f"{'milliseconds':48}{'times':>6}{'median':>8}{'95th':>8}{'CPU median':>12}")

@@ -1,6 +1,7 @@
 """Run the app from the command line."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -17,6 +18,8 @@ SAMPLE = Archive("Sample day", (SAMPLE_DAY,), notice="Every place, person and ev
 
 # Seconds. The screen waits this long for a computing thread each time it wants the interpreter, which is often.
 SWITCH_INTERVAL = 0.0002
+# Drawing makes cycles, and a search for them stops the screen. So make many small ones and few full ones.
+GARBAGE_THRESHOLDS = (2000, 5, 250)
 
 
 def open_desk(settings: Settings, search: str) -> None:
@@ -40,6 +43,8 @@ def demo_settings() -> Settings:
 
 def tune_interpreter() -> None:
     sys.setswitchinterval(SWITCH_INTERVAL)
+    gc.freeze()  # the modules, which no search need go through again
+    gc.set_threshold(*GARBAGE_THRESHOLDS)
 
 
 def _run(backroom: Backroom, search: str) -> str | None:

@@ -24,7 +24,7 @@ class Lane:
         return self._open_reader()
 
     async def read(self, work: Callable[[Reader], T]) -> T:
-        """Cancelling the caller stops the work too, as soon as it next reads the database."""
+        """Cancelling the caller stops the work too, as soon as it next reads the database or writes a story."""
         abandoned = threading.Event()
         try:
             return await asyncio.wrap_future(self._thread.submit(self._run, work, abandoned))

@@ -8,6 +8,7 @@ from importlib.metadata import version
 import msgspec
 
 from engine.desk import WHOLE_PERIOD, Desk
+from engine.progress import Progress
 from engine.query import Query
 from engine.reading.calendar import Calendar
 from engine.reading.entries import SPARK_BARS, Entry, spark_of, time_span, trending
@@ -23,7 +24,8 @@ TOP = 25  # stories on a page: what a tall terminal shows
 
 
 class Ranks:
-    def __init__(self, store: Store, desk: Desk, calendar: Calendar) -> None:
+    def __init__(self, store: Store, desk: Desk, calendar: Calendar, progress: Progress) -> None:
+        self._progress = progress
         self._db = store.db
         self._desk = desk
         self._calendar = calendar
@@ -61,7 +63,10 @@ class Ranks:
     def _rank(self, scope: Scope) -> list[Entry]:
         is_slot = self._calendar.is_slot(scope.period)
         slot = None if is_slot else WHOLE_PERIOD
-        stories = list(self._desk.stories(scope.query, scope.period, slot=slot, top=TOP, method=scope.method))
+        stories = []
+        for story in self._desk.stories(scope.query, scope.period, slot=slot, top=TOP, method=scope.method):
+            self._progress("Ranking", story.rank, TOP)
+            stories.append(story)
         first, last = time_span(stories)
         if not is_slot:
             stories = [trending(story, last, self._slot) for story in stories]

@@ -61,7 +61,7 @@ class Reader:
         self.marks = Marks(self._db)
         self.calendar = Calendar(self._db, self._slot, archive=archive)
         self.breaking = Breaking(self._db, self._unmuted, self.marks)
-        self._ranks = Ranks(self._store, self.desk, self.calendar)
+        self._ranks = Ranks(self._store, self.desk, self.calendar, self._go_on)
 
     @cached_property
     def wire(self) -> Wire:

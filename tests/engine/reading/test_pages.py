@@ -1,5 +1,6 @@
 import sqlite3
 import time
+from concurrent.futures import CancelledError
 from contextlib import closing
 
 import pytest
@@ -177,3 +178,11 @@ def test_marks_follow_a_story_to_which_an_import_gives_another_id(reader, path):
         (True, 0),
         (False, 1),
     ]
+
+
+def test_ranking_that_nobody_waits_for_stops_and_keeps_nothing(reader, path):
+    store(path, story(FIRE) + story(STRIKE))
+    with pytest.raises(CancelledError), reader.unless(lambda: True):
+        reader.page(FIRST_SLOT)
+    assert reader.stored_page(FIRST_SLOT) is None
+    assert len(reader.page(FIRST_SLOT).entries) == 2

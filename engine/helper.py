@@ -114,7 +114,7 @@ class _Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join([_ROOT, *filter(None, sys.path)])},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), _ROOT])},
         )
         self._threads = ThreadPoolExecutor(2, "helper")  # one job is on its way while another is worked on
         self._sending, self._receiving = threading.Lock(), threading.Lock()

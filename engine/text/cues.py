@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from engine.text.folding import lower
-from engine.text.memo import Memo
+from engine.text.memo import by_language
 from engine.text.tokens import Kind, Token, pairs, readable, tokens
 
 
@@ -56,11 +56,6 @@ def figure_words(lang: str) -> dict[str, str]:
 
 
 @cache
-def _chunks(lang: str) -> Memo[str, int]:
-    return Memo(lambda chunk: reduce(or_, [token_cues(token, lang) for token in tokens(chunk)], 0), limit=30_000)
-
-
-@cache
 def _lists() -> dict[str, dict[str, str]]:
     return tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
 
@@ -74,3 +69,10 @@ def _table(lang: str) -> dict[str, int]:
                 word = word.partition("=")[0]
                 table[word] = table.get(word, 0) | getattr(Cue, name.upper())
     return table
+
+
+def _chunk_cues(lang: str, chunk: str) -> int:
+    return reduce(or_, [token_cues(token, lang) for token in tokens(chunk)], 0)
+
+
+_chunks = by_language(_chunk_cues, limit=30_000)

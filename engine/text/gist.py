@@ -3,12 +3,12 @@
 import math
 import re
 import sys
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.text.cues import Cue, figure_words, token_cues, word_cues
 from engine.text.folding import fold, lower
-from engine.text.memo import Memo
+from engine.text.memo import by_language
 from engine.text.rarity import RAREST_SHARE, STOP_WORD_SHARE, share
 from engine.text.stems import stem
 from engine.text.tokens import Kind, Token, pairs, prose_chunks, scan, tag_words
@@ -69,11 +69,6 @@ def dot(short: Vector, long: Vector) -> float:
     return sum([weight * long[key] for key, weight in short.items() if key in long])
 
 
-@cache
-def _chunks(lang: str) -> Memo[str, _Chunk]:
-    return Memo(partial(_read_chunk, lang))
-
-
 def _read_chunk(lang: str, chunk: str) -> _Chunk:
     if (word := chunk.rstrip(",.:!?")) != chunk and word.isalpha():
         return _chunks(lang)[word]
@@ -116,3 +111,6 @@ def _pair_terms(pair: str, lang: str) -> list[Term]:
     if common > STOP_WORD_SHARE or _HAS_HIRAGANA.search(pair):  # hiragana spells Japanese grammar
         return []
     return [Term(fold(pair), -math.log10(common) * (STRADDLING_WEIGHT if common == RAREST_SHARE else 1.0), pair)]
+
+
+_chunks = by_language(_read_chunk)

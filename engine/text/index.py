@@ -1,10 +1,9 @@
 """What a query can find in a post. The search index and the live matcher both read posts through this."""
 
-from functools import cache, partial
 from typing import NamedTuple
 
 from engine.text.folding import fold
-from engine.text.memo import Memo
+from engine.text.memo import by_language
 from engine.text.stems import stem, stem_language
 from engine.text.tokens import Kind, Token, prose_chunks, scan
 
@@ -58,11 +57,6 @@ def _bare(word: str) -> str:
     return "".join((word if word[:1].isdigit() else word.replace(".", "")).split())
 
 
-@cache
-def _chunks(lang: str) -> Memo[str, Entry]:
-    return Memo(partial(_chunk_entry, lang))
-
-
 def _chunk_entry(lang: str, chunk: str) -> Entry:
     words: list[str] = []
     keys: list[str] = []
@@ -85,3 +79,6 @@ def _chunk_entry(lang: str, chunk: str) -> Entry:
 
 def _with_tag_words(found: tuple[Token, ...]) -> list[Token]:
     return [part for token in found for part in (token, *(scan(token.text) if token.kind is Kind.HASHTAG else ()))]
+
+
+_chunks = by_language(_chunk_entry)

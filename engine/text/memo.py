@@ -1,18 +1,24 @@
 """A cache for the innermost loops, where even `lru_cache` costs too much."""
 
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
 
+LIMIT = 150_000  # entries
+
 
 class Memo(dict[K, V]):
     """`memo[key]` is `compute(key)`, at the price of a dict look-up. When full, it forgets the older half."""
 
-    def __init__(self, compute: Callable[[K], V], limit: int = 150_000) -> None:
+    def __init__(self, compute: Callable[[K], V], limit: int = LIMIT, family: "list[Memo[K, V]] | None" = None) -> None:
+        """The memos of a `family` share the limit."""
         self._compute = compute
         self._limit = limit
+        self._family = [] if family is None else family
+        self._family.append(self)
 
     def __missing__(self, key: K) -> V:
         self._make_room()
@@ -25,6 +31,13 @@ class Memo(dict[K, V]):
         self.update(computed)
 
     def _make_room(self) -> None:
-        if len(self) >= self._limit:
-            for key in list(self)[: len(self) // 2]:
-                self.pop(key, None)  # another thread may be doing the same
+        if sum(map(len, self._family)) >= self._limit:
+            for memo in self._family:
+                for key in list(memo)[: len(memo) // 2]:
+                    memo.pop(key, None)  # another thread may be doing the same
+
+
+def by_language(compute: Callable[[str, K], V], limit: int = LIMIT) -> Callable[[str], Memo[K, V]]:
+    """A memo of `compute(lang, key)` for each language. A stream in forty languages takes no more room than one."""
+    family: list[Memo[K, V]] = []
+    return cache(lambda lang: Memo(partial(compute, lang), limit, family))

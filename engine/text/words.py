@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
-from engine.text.memo import Memo
+from engine.text.memo import by_language
 from engine.text.rarity import RAREST_SHARE, is_stop_word, share
 from engine.text.stems import stem
 from engine.text.tokens import Kind, readable, scan
@@ -26,12 +25,7 @@ def words(text: str, lang: str) -> list[Word | None]:
     return [word for chunk in readable(text).split() for word in _chunks(lang)[chunk]]
 
 
-@cache
-def _chunks(lang: str) -> Memo[str, tuple[Word | None, ...]]:
-    return Memo(lambda chunk: tuple(_read_chunk(chunk, lang)))
-
-
-def _read_chunk(chunk: str, lang: str) -> Iterator[Word | None]:
+def _read_chunk(lang: str, chunk: str) -> Iterator[Word | None]:
     end = 0
     for kind, text in scan(chunk):
         start = chunk.index(text, end)
@@ -63,3 +57,10 @@ def _segments(run: str, lang: str) -> list[str]:
         found.append(run[start:end])
         end = start
     return found[::-1]
+
+
+def _chunk_words(lang: str, chunk: str) -> tuple[Word | None, ...]:
+    return tuple(_read_chunk(lang, chunk))
+
+
+_chunks = by_language(_chunk_words)

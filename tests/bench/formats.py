@@ -6,7 +6,6 @@ It reads a tenth of N invented posts and then N of them, each time in a process 
 import argparse
 import random
 import resource
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from engine import Rejections
 from engine.formats.files import read_posts
+from tests.bench.speed import megabytes
 from tests.engine.formats.samples import WRITERS, items
 
 WORDS = "the a of in after says bridge ferry harbour flood mayor closed storm council police night road #Kesh @radio"
@@ -26,10 +26,10 @@ def write(name, path, posts):
 
 
 def measure(path):
-    start = time.process_time()
+    start = time.perf_counter()
     posts = sum(1 for _ in read_posts(path, Rejections()))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return posts, time.process_time() - start, peak
+    peak = sum(megabytes(resource.getrusage(who)) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return posts, time.perf_counter() - start, peak
 
 
 def apart(function, *arguments):
@@ -47,7 +47,7 @@ def main():
     parser.add_argument("--posts", type=int, default=500_000)
     parser.add_argument("--only", nargs="+", choices=WRITERS, default=WRITERS)
     arguments = parser.parse_args()
-    print("| Format | Posts | CPU s | Peak MB | Posts | CPU s | Peak MB |\n|---|--:|--:|--:|--:|--:|--:|")
+    print("| Format | Posts | Seconds | Peak MB | Posts | Seconds | Peak MB |\n|---|--:|--:|--:|--:|--:|--:|")
     for name in arguments.only:
         results = []
         for posts in (arguments.posts // 10, arguments.posts):

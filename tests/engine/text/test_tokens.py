@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from engine.text.folding import fold, lower
 from engine.text.gist import gist
 from engine.text.language import language_of
-from engine.text.memo import Memo
+from engine.text.memo import Memo, by_language
 from engine.text.newsworthiness import newsworthiness
 from engine.text.rarity import RAREST_SHARE, share
 from engine.text.stems import stem
@@ -116,3 +116,9 @@ def test_a_full_memo_forgets_its_older_half():
     assert [memo[letter] for letter in "abcde"] == list("ABCDE")
     memo.learn([("x", "ex")])
     assert memo == {"c": "C", "d": "D", "e": "E", "x": "ex"}
+
+
+def test_many_languages_share_one_limit():
+    memos = by_language(lambda lang, number: f"{lang}{number}", limit=100)
+    assert all(memos(lang)[n] == f"{lang}{n}" for n in range(500) for lang in "abcdefgh")
+    assert 50 <= sum(len(memos(lang)) for lang in "abcdefgh") <= 100

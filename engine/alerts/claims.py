@@ -43,7 +43,7 @@ class Claim(Struct, frozen=True, dict=True):
 
     @cached_property
     def id(self) -> int:
-        return digest(f"{self.post} {self.corrects} {self.line.text}")
+        return claim_id(self.post, self.line.text, self.corrects)
 
     @cached_property
     def body(self) -> str:
@@ -89,6 +89,10 @@ class Claim(Struct, frozen=True, dict=True):
         if self.post == earlier.post or (self.development and self.development == earlier.development):
             return True
         return facts.repeated(self.gist, [earlier.fact]) is not None
+
+
+def claim_id(post: str, text: str, corrects: int = 0) -> int:
+    return digest(f"{post} {corrects} {text}")
 
 
 def subject_terms(text: str, lang: str) -> list[str]:

@@ -7,7 +7,7 @@ import msgspec
 from sqlite_utils import Database
 
 from engine.alerts import withdrawals
-from engine.alerts.claims import Claim
+from engine.alerts.claims import claim_id
 from engine.alerts.destination import Place
 from engine.alerts.notices import Bulletin, Notice, Unconfirmed
 from engine.store import changes, destinations, letters, told
@@ -109,7 +109,7 @@ def _without_deleted(db: Database, letter: Letter) -> Letter | None:
     left = withdrawals.without(bulletin, deleted)
     unsent = (line for line in withdrawals.lines_of(bulletin) if line.credit.post in deleted)
     with transaction(db):
-        told.remove(db, letter.destination, (Claim(line, "", line.credit.post, "").id for line in unsent))
+        told.remove(db, letter.destination, (claim_id(line.credit.post, line.text) for line in unsent))
         if left is None:
             letters.remove(db, letter.id)
             return None

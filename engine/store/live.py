@@ -11,7 +11,7 @@ from engine.post import Post
 from engine.store import posts, timeline
 from engine.store.database import transaction
 from engine.store.search import Condition
-from engine.stories.placements import LIVE, LONGEST_STEP, ClosedSlot, Placement
+from engine.stories.placements import LIVE, LONGEST_STEP, Placement
 from engine.times import slot_start
 
 # When the clock is set back, slots stand still until it has caught up. If that would take longer than this, it was
@@ -51,7 +51,7 @@ class LiveTimeline:
             rows.append(row)
         if rows := [row for row in rows if row in self._open]:
             with transaction(self._db):
-                timeline.save(self._db, LIVE, ClosedSlot(0, [self._open[row] for row in rows], []), rows)
+                timeline.save_placements(self._db, rows, [self._open[row] for row in rows])
 
     def close_due(self, now: float) -> None:
         """Close the open slot if its time is up, committing its stories and the tracker's state together."""

@@ -26,17 +26,25 @@ def checkpoint(db: Database, timeline: str, before: float) -> tuple[float, Track
 
 
 def save(db: Database, timeline: str, closed: ClosedSlot, rows: Sequence[int]) -> None:
-    """Inside a transaction."""
+    """Inside a transaction, as are its two halves."""
+    save_placements(db, rows, closed.placements)
+    _save_merges(db, timeline, closed.merges)
+
+
+def save_placements(db: Database, rows: Sequence[int], placed: Sequence[Placement]) -> None:
     db.conn.executemany(
         "INSERT OR REPLACE INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)",
         [
             (row, p.story, p.first_seen, p.development, p.earlier, p.echo, p.news)
-            for row, p in zip(rows, closed.placements, strict=True)
+            for row, p in zip(rows, placed, strict=True)
         ],
     )
+
+
+def _save_merges(db: Database, timeline: str, merges: Sequence[Merge]) -> None:
     db.conn.executemany(
         "INSERT OR REPLACE INTO merges VALUES (?, ?, ?, ?)",
-        [(merge.story, merge.slot, merge.into, timeline) for merge in closed.merges],
+        [(merge.story, merge.slot, merge.into, timeline) for merge in merges],
     )
 
 
@@ -72,7 +80,7 @@ def forward_emptied(db: Database, former: dict[int, int], now: float) -> None:
     for story, now_in in homes.items():
         if not posts.find(db, in_story(story), limit=1):
             with transaction(db):
-                save(db, LIVE, ClosedSlot(0, [], [Merge(int(now), story, mode(now_in))]), [])
+                _save_merges(db, LIVE, [Merge(int(now), story, mode(now_in))])
 
 
 def current_id(db: Database, story: int) -> int:

@@ -8,15 +8,10 @@ from typing import NamedTuple
 from engine.helper import Helper
 from engine.post import Post
 from engine.stories.ids import digest
-from engine.text.gist import Gist, gist
-from engine.text.newsworthiness import newsworthiness
+from engine.text.gist import Gist
+from engine.text.newsworthiness import Appraisal, appraise
 
 BATCH = 1000  # posts
-
-
-class Appraisal(NamedTuple):
-    gist: Gist
-    news: float  # see `newsworthiness`
 
 
 class _Batch(NamedTuple):
@@ -27,11 +22,6 @@ class _Batch(NamedTuple):
 
 def fingerprint_of(post: Post) -> int:
     return digest(post.wording)
-
-
-def appraise(text: str, lang: str) -> Appraisal:
-    said = gist(text, lang)
-    return Appraisal(said, newsworthiness(text, lang, said))
 
 
 def appraise_ahead(

@@ -13,11 +13,12 @@ from msgspec import Struct
 from engine.helper import ALONE, Helper
 from engine.post import Post
 from engine.stories import clusters
-from engine.stories.arrivals import Appraisal, appraise, appraise_ahead, fingerprint_of
+from engine.stories.arrivals import appraise_ahead, fingerprint_of
 from engine.stories.clusters import Cluster, Clusters
 from engine.stories.facts import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_WORDS, Claim, repeated
 from engine.stories.ids import digest
 from engine.stories.placements import LONGEST_STEP, ClosedSlot, Merge, Placement
+from engine.text.newsworthiness import Appraisal, appraise
 from engine.times import HOUR, slot_start
 
 MEMORY = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything

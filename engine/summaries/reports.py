@@ -10,8 +10,8 @@ from engine.post import Post
 from engine.summaries.passages import Passage, passage
 from engine.summaries.summary import Figure, Point, Role
 from engine.summaries.wordings import Wording
-from engine.text.gist import Gist, gist
-from engine.text.newsworthiness import newsworthiness
+from engine.text.gist import Gist
+from engine.text.newsworthiness import appraise
 from engine.text.usage import Usage
 
 MOST_READ = 24_000  # wordings; beyond this a summary gets slower and no better
@@ -59,12 +59,7 @@ def read(wordings: Sequence[Wording]) -> list[Report]:
     least = RARE_LANGUAGE * max(spoken.values())
     sample = _sample([wording for wording in wordings if spoken[wording.post.lang] >= least])
     usage = Usage([wording.post.text for wording in sample[:: len(sample) // USAGE_SAMPLE + 1]])
-    reports = []
-    for wording in sample:
-        text, lang = wording.post.words, wording.post.lang
-        said = gist(text, lang)
-        reports.append(Report(wording, said, newsworthiness(text, lang, said), usage))
-    return reports
+    return [Report(wording, *appraise(wording.post.words, wording.post.lang), usage) for wording in sample]
 
 
 def language_shares(reports: Sequence[Report]) -> dict[str, float]:

@@ -2,11 +2,12 @@
 
 import math
 import re
+from typing import NamedTuple
 
 import regex
 
 from engine.text.cues import Cue, word_cues
-from engine.text.gist import Gist
+from engine.text.gist import Gist, gist
 from engine.text.rarity import ORDINARY_SHARE, share
 
 # Evidence in log odds. It is all form and register, so it holds for any subject.
@@ -47,20 +48,30 @@ _PITCH = re.compile(
 )
 
 
-def newsworthiness(text: str, lang: str, gist: Gist) -> float:
+class Appraisal(NamedTuple):
+    gist: Gist
+    news: float  # see `newsworthiness`
+
+
+def appraise(text: str, lang: str) -> Appraisal:
+    said = gist(text, lang)
+    return Appraisal(said, newsworthiness(text, lang, said))
+
+
+def newsworthiness(text: str, lang: str, said: Gist) -> float:
     """From 0 for plain chatter or spam to 1 for a wire report."""
     opening = first[1] if (first := _FIRST_WORD.match(text)) else ""
-    odds = _START + _EACH_TERM * (min(len(gist.vector), _AMPLE_TERMS) - _USUAL_TERMS)
+    odds = _START + _EACH_TERM * (min(len(said.vector), _AMPLE_TERMS) - _USUAL_TERMS)
     for cue, weight in _CUES:
-        if gist.cues & cue:
+        if said.cues & cue:
             odds += weight
     odds += (
         _LINK * ("://" in text)
-        + _FIGURE * bool(gist.figures)
+        + _FIGURE * bool(said.figures)
         + _ADDRESSED * text.startswith("@")
         + _CONVERSATIONAL * bool(word_cues(opening, lang) & (Cue.PERSONAL | Cue.LEANING))
         + _NAMELESS
-        * (not (_NAME.search(text) or gist.figures or (opening.istitle() and share(opening, lang) < ORDINARY_SHARE)))
+        * (not (_NAME.search(text) or said.figures or (opening.istitle() and share(opening, lang) < ORDINARY_SHARE)))
         + _LOWER_CASE * text[:1].islower()
         + _SHOUTED * text[:40].isupper()
         + _EXCLAMATION * min(text.count("!") + text.count("！"), 2)

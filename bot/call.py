@@ -35,6 +35,9 @@ class Call:
     async def destination(self) -> Destination:
         return await self.newsroom.chats.get(self.place, self.now)
 
+    async def sees_imports(self) -> bool:
+        return self.newsroom.sees_imports(await self.destination())
+
     async def clock(self) -> Clock:
         return Clock((await self.destination()).preferences.tzinfo, self.now)
 

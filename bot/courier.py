@@ -18,6 +18,9 @@ RATE = FloodLimit.MESSAGES_PER_SECOND - 2
 GAP = 1 / RATE
 CHAT_GAP = 1.05 / FloodLimit.MESSAGES_PER_SECOND_PER_CHAT
 GROUP_GAP = 63 / FloodLimit.MESSAGES_PER_MINUTE_PER_GROUP
+REPLY_BURST = (
+    20  # replies that a chat gets at once; after so many it gets one a second, and leaves the rest their share
+)
 REPLY_TRIES = 3
 LONGEST_REPLY_WAIT = 60  # seconds; an answer that comes later only confuses
 
@@ -31,6 +34,7 @@ class Courier:
         self.bot = bot
         self._next = self._held_until = 0.0
         self._next_in_chat: dict[int, float] = {}
+        self._replies_paid_at: dict[int, float] = {}  # when each chat's replies so far would have gone, at one a second
         self._sent_at: deque[float] = deque(maxlen=RATE)
 
     def resting_chats(self) -> set[int]:
@@ -72,12 +76,18 @@ class Courier:
             self.rest(place.chat, CHAT_GAP if place.chat > 0 else GROUP_GAP)
 
     async def reply(self, place: Place, page: Page) -> None:
-        await self._at_once(lambda: self._send_somehow(place, page))
+        await self._at_once(place.chat, lambda: self._send_somehow(place, page))
 
     async def reply_with_picture(self, place: Place, png: bytes) -> None:
-        await self._at_once(lambda: self.bot.send_photo(place.chat, png, message_thread_id=place.topic or None))
+        await self._at_once(
+            place.chat, lambda: self.bot.send_photo(place.chat, png, message_thread_id=place.topic or None)
+        )
 
-    async def _at_once(self, send: Callable[[], Awaitable[object]]) -> None:
+    async def _at_once(self, chat: int, send: Callable[[], Awaitable[object]]) -> None:
+        now = time.monotonic()
+        self._replies_paid_at = {each: at for each, at in self._replies_paid_at.items() if at > now}
+        self._replies_paid_at[chat] = paid_at = self._replies_paid_at.get(chat, now) + CHAT_GAP
+        await asyncio.sleep(paid_at - now - REPLY_BURST * CHAT_GAP)
         for tries_left in reversed(range(REPLY_TRIES)):
             self._next = max(self._next, time.monotonic()) + GAP
             self._sent_at.append(time.monotonic())

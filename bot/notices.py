@@ -1,10 +1,11 @@
 """What the outbox holds, as messages. The same notice always gives the same messages, so sending can resume."""
 
+import math
 from zoneinfo import ZoneInfo
 
 from bot.markup import Button, Page, code, link, paginate, rows, text
 from bot.wording import Clock, byline, quoted
-from engine import Bulletin, Change, Correction, Item, Notice, Occasion, Outage, Recovery, counted
+from engine import HOUR, Bulletin, Change, Correction, Downtime, Item, Notice, Occasion, Outage, Recovery, counted
 
 MATCHES_SHOWN = 3
 LONGEST_MATCH = 60
@@ -30,6 +31,15 @@ def render(notice: Notice) -> list[Page]:
             Page(
                 f"⚠️ <b>{text(notice.source)} has been down since {since}</b>: {text(notice.reason)}.\n"
                 f"Until it is back, silence on {_matches(notice.queries)} may not mean that there is no news."
+            )
+        ]
+    if isinstance(notice, Downtime):
+        span = Clock(ZoneInfo(notice.zone), notice.until.timestamp()).span(notice.since, notice.until)
+        hours = math.ceil((notice.until - notice.since).total_seconds() / HOUR) + 1
+        return [
+            Page(
+                f"⚠️ <b>Nothing was collected, {span}.</b> Posts that were over an hour old when collecting resumed "
+                f"are not pushed. {code(f'/headlines {hours}h')} shows those that the sources still had."
             )
         ]
     if isinstance(notice, Recovery):

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -13,13 +14,16 @@ from telegram.error import TelegramError
 from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
 
 from bot import gate
-from bot.call import Call, Command
+from bot.call import Call, Command, Handler
 from bot.commands import COMMANDS, NOT_A_COMMAND, UNKNOWN
 from bot.courier import Courier
 from bot.markup import text
 from engine import Newsroom, Place, StoreError, WiredeskError
 
 REFUSAL_REST = 60  # seconds for which a stranger who has been refused is ignored
+MAX_WAITING = 60  # commands of one chat that are waiting or under way...
+MAX_SLOW_WAITING = 8  # ...and slow ones, such as /summarize
+FLOODED = "That is more than the bot can answer at once, so some commands were dropped. Wait for the answers so far."
 FAULT = "Something went wrong on the bot's side; its log has the details. Please try again."
 
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?:\s+(?P<argument>.*))?", re.DOTALL)
@@ -27,10 +31,25 @@ _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?:\s+(?P<argument>.*))?
 log = logging.getLogger("wiredesk.bot")
 
 
+class _Queue(asyncio.Lock):
+    """One chat's commands, which are handled in the order in which they came."""
+
+    waiting = 0
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        self.waiting += 1
+        try:
+            async with self:
+                yield
+        finally:
+            self.waiting -= 1
+
+
 class Router:
     def __init__(self, newsroom: Newsroom, courier: Courier) -> None:
         self._newsroom, self._courier = newsroom, courier
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[tuple[int, bool], _Queue] = WeakValueDictionary()
         self._refused: dict[tuple[int, str], float] = {}
 
     def attach(self, application: Application[Any, Any, Any, Any, Any, Any]) -> None:
@@ -78,7 +97,10 @@ class Router:
 
     async def _handle(self, call: Call, command: Command, press: CallbackQuery | None) -> None:
         async with _explaining(call):
-            async with self._turn(call.chat.id):
+            if (queue := self._queue(call.chat.id)).waiting >= MAX_WAITING:
+                await self._drop(call)
+                return
+            async with queue.turn():
                 if not await self._passes(call, command, press):
                     return
                 await call.destination()  # whatever had paused this place, it is over
@@ -87,7 +109,21 @@ class Router:
                 else:
                     await command.handler(call)
             if call.afterwards:
-                await call.afterwards(call)
+                await self._in_turn(call, call.afterwards)
+
+    async def _in_turn(self, call: Call, slow_work: Handler) -> None:
+        """A chat has one slow command under way at a time, so that it cannot take the workers that others need."""
+        if (queue := self._queue(call.chat.id, slow=True)).waiting >= MAX_SLOW_WAITING:
+            await self._drop(call)
+            return
+        async with queue.turn():
+            call.now = time.time()
+            await slow_work(call)
+
+    async def _drop(self, call: Call) -> None:
+        if self._newsroom.access.allows(call.chat.id) and not self._was_just_refused(call, FLOODED):
+            await self._newsroom.note_flood(call.chat.id, call.now)
+            await call.say(FLOODED)
 
     async def _passes(self, call: Call, command: Command, press: CallbackQuery | None) -> bool:
         stranger = await gate.let_in(call, command)
@@ -98,9 +134,9 @@ class Router:
             await call.say(refusal)
         return not refusal
 
-    def _turn(self, chat: int) -> asyncio.Lock:
+    def _queue(self, chat: int, *, slow: bool = False) -> _Queue:
         """Updates are handled side by side, and one chat's keep their order."""
-        return self._turns.setdefault(chat, asyncio.Lock())
+        return self._queues.setdefault((chat, slow), _Queue())
 
     def _was_just_refused(self, call: Call, refusal: str) -> bool:
         """So that a stranger cannot use up the bot's allowance of messages."""
@@ -112,7 +148,7 @@ class Router:
         message = update.effective_message
         assert message
         old, new = message.migrate_from_chat_id or message.chat.id, message.migrate_to_chat_id or message.chat.id
-        async with self._turn(new):
+        async with self._queue(new):
             if self._newsroom.access.allows(old):
                 await self._newsroom.access.migrate(old, new)
 
@@ -121,7 +157,7 @@ class Router:
         change, access = update.my_chat_member, self._newsroom.access
         assert change
         chat, is_in = change.chat, change.new_chat_member.status not in (ChatMember.LEFT, ChatMember.BANNED)
-        async with self._turn(chat.id):
+        async with self._queue(chat.id):
             was_out = change.old_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED)
             if is_in and was_out and chat.type != Chat.PRIVATE and access.is_owner(change.from_user.id):
                 await access.admit(chat.id, chat.effective_name or "")

@@ -5,10 +5,11 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from engine import Newsroom, StoreError
+from engine import Newsroom, Span, StoreError
 
 BREAKING_EVERY = 5  # seconds
 OUTAGES_EVERY = 30
@@ -27,10 +28,10 @@ Job = Callable[[float], Awaitable[object]]
 def start_schedule(newsroom: Newsroom) -> AsyncIOScheduler:
     slot = newsroom.settings.slot_seconds
 
-    async def publish_when_closed(now: float) -> None:
+    async def publish_when_closed(span: Span, now: float) -> None:
         while await newsroom.closed_until() <= now - slot and time.time() < now + min(slot - 1, CLOSING_PATIENCE):
             await asyncio.sleep(CLOSING_TICK)
-        await newsroom.publish_slots(time.time())
+        await newsroom.publish_slots(span, time.time())
 
     # By default APScheduler drops a run that is a second late.
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
@@ -40,11 +41,12 @@ def start_schedule(newsroom: Newsroom) -> AsyncIOScheduler:
             _run, "interval", [job], seconds=seconds, start_date=_EPOCH + timedelta(seconds=seconds - early)
         )
 
-    every(slot, publish_when_closed)
+    for span in Span:
+        every(slot, partial(publish_when_closed, span))
+        if slot > HELD_EVERY:
+            every(HELD_EVERY, partial(publish_when_closed, span))
     every(BREAKING_EVERY, newsroom.publish_breaking)
     every(min(OUTAGES_EVERY, slot), newsroom.publish_outages)
-    if slot > HELD_EVERY:
-        every(HELD_EVERY, publish_when_closed)
     if slot >= 2 * REHEARSAL:
         every(slot, newsroom.rehearse_slot, early=REHEARSAL)
     scheduler.start()

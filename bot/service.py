@@ -21,7 +21,7 @@ from bot.delivery import Delivery
 from bot.logs import start_logging
 from bot.router import Router
 from bot.schedule import start_schedule
-from engine import Collector, Newsroom, Settings, SettingsError
+from engine import Collector, Newsroom, Settings, SettingsError, WiredeskError
 
 PATIENCE = 20  # seconds for Telegram to answer; giving up sooner would leave more sends in doubt
 RETRY = 2.0  # seconds between tries at the lock, or at a Telegram that is down
@@ -29,6 +29,7 @@ TOKEN_CHECK = 60.0  # seconds; polling stops without a word when a token is revo
 REMINDER = 300.0  # seconds before a lasting fault is logged again
 SWITCH_INTERVAL = 0.0005  # seconds for which a thread that ranks stories can keep a reply waiting, at each of its steps
 COLLECT_EVERY = 200_000  # objects; posts hold no cycles, and a search through a busy slot's stops every thread
+MAX_UPDATES = 10_000  # being handled at once; most of them only wait their turn in their own chat
 UPDATES = [Update.MESSAGE, Update.CHANNEL_POST, Update.CALLBACK_QUERY, Update.MY_CHAT_MEMBER]
 
 log = logging.getLogger("wiredesk.bot")
@@ -38,20 +39,23 @@ def serve(settings: Settings, token: str) -> None:
     start_logging(token)
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.set_threshold(COLLECT_EVERY)
-    asyncio.run(_Service(settings, token).run())
+    asyncio.run((service := _Service(settings, token)).run())
+    if service.has_crashed:
+        raise WiredeskError("The collector failed, so the bot has stopped rather than stay silent; start it again.")
 
 
 class _Service:
     def __init__(self, settings: Settings, token: str) -> None:
         self._settings = settings
         self._stop = asyncio.Event()
+        self.has_crashed = False
         self._complained: dict[str, float] = {}
         self._application: Application[Any, Any, Any, Any, Any, Any] = (
             Application.builder()
             .token(token)
             .base_url(f"{settings.telegram.api_url.rstrip('/')}/bot")
             .read_timeout(PATIENCE)
-            .concurrent_updates(True)
+            .concurrent_updates(MAX_UPDATES)
             .job_queue(None)
             .build()
         )
@@ -65,7 +69,7 @@ class _Service:
             if not await self._take_outbox(stack):
                 return
             newsroom = await stack.enter_async_context(Newsroom.open(self._settings))
-            collector.start()
+            collector.start(on_crash=lambda: loop.call_soon_threadsafe(self._crash))
             stack.push_async_callback(asyncio.to_thread, collector.stop)
             try:
                 if await self._connect(stack):
@@ -74,6 +78,10 @@ class _Service:
                 raise SettingsError(
                     "Telegram does not accept the token; copy it again from @BotFather, and check telegram.api_url."
                 ) from None
+
+    def _crash(self) -> None:
+        self.has_crashed = True
+        self._stop.set()
 
     async def _take_outbox(self, stack: AsyncExitStack) -> bool:
         while not self._stop.is_set():

@@ -1,10 +1,10 @@
 from .alerts.access import INVITATION_DAYS
-from .alerts.coverage import Coverage
+from .alerts.coverage import Coverage, failing_subscriptions
 from .alerts.destination import Destination, Place
 from .alerts.newsroom import Newsroom
-from .alerts.notices import Bulletin, Change, Correction, Credit, Item, Line, Notice, Occasion, Outage, Recovery
 from .alerts.outbox import Letter
 from .alerts.preferences import Pace, Preferences
+from .alerts.slots import Span
 from .dates import DateOrder, parse_moment
 from .demo import SAMPLE_DAY
 from .desk import STORY_METHODS, WHOLE_PERIOD, Desk, ImportReport
@@ -13,7 +13,6 @@ from .export.documents import (
     EXPORT_FORMATS,
     STORY_FORMATS,
     Export,
-    check_destination,
     export_posts,
     export_stories,
     export_summary,
@@ -24,7 +23,11 @@ from .formats.fields import web_address
 from .formats.options import ReadOptions
 from .formats.plain import to_plain
 from .formats.rejections import Rejections
+from .notices import Bulletin, Change, Correction, Credit, Downtime, Item, Line, Notice, Occasion, Outage, Recovery
+from .outputs import check_destination, saving
+from .paths import database_path
 from .post import Author, Post
+from .problems import Problem, ProblemKind
 from .progress import Progress
 from .provenance import is_backdated
 from .query import Query, TermRole
@@ -34,13 +37,14 @@ from .reading.clippings import Clippings, Fold, Order
 from .reading.entries import Entry
 from .reading.holding import UNRANKED
 from .reading.lane import Lane
-from .reading.marks import Mark, Remembered
+from .reading.marks import Remembered
 from .reading.reader import Page, Reader
 from .reading.scope import Scope
-from .settings import Settings, database_path
+from .settings import Settings
 from .sources.collector import Collector
 from .sources.health import Gap, SourceStatus, State, Status
 from .sources.wire import Wire
+from .store.marks import Mark
 from .stories.dossier import Dossier
 from .stories.story import Headline, Story, Trend
 from .summaries.cloud import CLOUD_WORDS, FONT_REMEDY, Cloud, word_cloud
@@ -80,6 +84,7 @@ __all__ = [
     "Desk",
     "Destination",
     "Dossier",
+    "Downtime",
     "Entry",
     "Export",
     "Fetched",
@@ -107,6 +112,8 @@ __all__ = [
     "Point",
     "Post",
     "Preferences",
+    "Problem",
+    "ProblemKind",
     "Progress",
     "Query",
     "QueryError",
@@ -121,6 +128,7 @@ __all__ = [
     "SettingsError",
     "Shared",
     "SourceStatus",
+    "Span",
     "State",
     "Status",
     "StoreError",
@@ -138,6 +146,7 @@ __all__ = [
     "export_posts",
     "export_stories",
     "export_summary",
+    "failing_subscriptions",
     "format_of",
     "is_backdated",
     "json_lines",
@@ -146,6 +155,7 @@ __all__ = [
     "parse_moment",
     "parse_slot",
     "readable",
+    "saving",
     "to_plain",
     "web_address",
     "word_cloud",

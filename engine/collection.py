@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, takewhile
 from typing import Protocol
 
@@ -13,6 +13,7 @@ from engine.progress import Progress
 from engine.query import Query
 from engine.stories import ids
 from engine.stories.dossier import Dossier
+from engine.stories.filters import PostFilter
 from engine.stories.placements import ARCHIVE, ClosedSlot, Merge, Placement, Successors, id_at
 from engine.stories.tracker import Tracker
 
@@ -26,17 +27,17 @@ class Collection(Protocol):
     def latest(self, query: Query, start: float, end: float, limit: int | None) -> Iterator[Post]:
         """Newest first."""
 
-    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], Successors]:
+    def tracked(self, query: Query, start: float, end: float) -> tuple[Iterator[Placement], Successors]:
         """The posts' places in their stories, oldest first, and the merges of the slots that they have reached."""
 
-    def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
+    def story(self, story: int) -> tuple[int, list[Placement]]:
         """The id that a story has after its merges, and all of its posts' places, oldest first."""
 
     def close(self) -> None: ...
 
 
-def find_story(collection: Collection, story_id: str, slot: int) -> Dossier:
-    number, placements = collection.story(ids.read(story_id), slot)
+def find_story(collection: Collection, story_id: str) -> Dossier:
+    number, placements = collection.story(ids.read(story_id))
     if not placements:
         raise InputError(f"There is no story '{story_id}' here; `wiredesk stories` shows each one's id.")
     return Dossier(number, tuple(placements))
@@ -52,10 +53,10 @@ class InMemory:
         self._posts.sort(key=lambda post: post.order)
         self._progress = progress
         self._helper = helper
-        self._tracked: dict[int, tuple[list[ClosedSlot], dict[int, Merge]]] = {}  # by the length of a slot
+        self._tracked: tuple[list[ClosedSlot], dict[int, Merge]] | None = None
 
     def close(self) -> None:
-        self._posts, self._tracked = [], {}
+        self._posts, self._tracked = [], None
 
     def posts(self, query: Query, start: float, end: float) -> Iterator[Post]:
         return filter(query.matches, self._between(start, end))
@@ -63,29 +64,60 @@ class InMemory:
     def latest(self, query: Query, start: float, end: float, limit: int | None) -> Iterator[Post]:
         return islice(filter(query.matches, reversed(self._between(start, end))), limit)
 
-    def tracked(self, query: Query, start: float, end: float, slot: int) -> tuple[Iterator[Placement], Successors]:
+    def tracked(self, query: Query, start: float, end: float) -> tuple[Iterator[Placement], Successors]:
         """Stories are found among all posts from the first on, so a query or period changes no story's id."""
-        slots, successors = self._tracked.get(slot) or (None, {})
-        closed = takewhile(lambda closed: closed.start < end, slots or self._track(slot, successors))
+        slots, successors = self._tracked or (None, {})
+        closed = takewhile(lambda closed: closed.start < end, slots or self._track(successors))
         placements = chain.from_iterable(each.placements for each in closed)
         return (p for p in placements if start <= p.post.at < end and query.matches(p.post)), successors
 
-    def story(self, story: int, slot: int) -> tuple[int, list[Placement]]:
-        found, successors = self.tracked(Query(), -math.inf, math.inf, slot)
+    def story(self, story: int) -> tuple[int, list[Placement]]:
+        found, successors = self.tracked(Query(), -math.inf, math.inf)
         placements = list(found)
         current = id_at(story, successors, math.inf)
         return current, [each for each in placements if id_at(each.story, successors, math.inf) == current]
 
-    def _track(self, slot: int, successors: dict[int, Merge]) -> Iterator[ClosedSlot]:
+    def _track(self, successors: dict[int, Merge]) -> Iterator[ClosedSlot]:
         """Slots are given as they close, so that ranking can go on beside. A whole run is kept for the next caller."""
         slots, done = [], 0
-        for closed in Tracker(ARCHIVE).track(self._posts, slot, self._helper):
+        for closed in Tracker(ARCHIVE).track(self._posts, self._helper):
             slots.append(closed)
             successors |= {merge.story: merge for merge in closed.merges}
             self._progress("Finding stories", done := done + len(closed.placements), len(self._posts))
             yield closed
-        self._tracked[slot] = slots, successors
+        self._tracked = slots, successors
 
     def _between(self, start: float, end: float) -> list[Post]:
         first, last = (bisect_left(self._posts, at, key=lambda post: post.at) for at in (start, end))
         return self._posts[first:last]
+
+
+class Filtered:
+    """Another collection, without the posts that a reader does not want. The filter is asked for at each reading."""
+
+    def __init__(self, whole: Collection, current_filter: Callable[[], PostFilter]) -> None:
+        self._whole = whole
+        self._current_filter = current_filter
+
+    def posts(self, query: Query, start: float, end: float) -> Iterator[Post]:
+        return filter(self._current_filter().admits, self._whole.posts(query, start, end))
+
+    def latest(self, query: Query, start: float, end: float, limit: int | None) -> Iterator[Post]:
+        wanted = self._current_filter()
+        found = self._whole.latest(query, start, end, limit if wanted.admits_all else None)
+        return islice(filter(wanted.admits, found), limit)
+
+    def tracked(self, query: Query, start: float, end: float) -> tuple[Iterator[Placement], Successors]:
+        placements, successors = self._whole.tracked(query, start, end)
+        return self.among(placements), successors
+
+    def story(self, story: int) -> tuple[int, list[Placement]]:
+        number, placements = self._whole.story(story)
+        return number, list(self.among(placements))
+
+    def among(self, placements: Iterable[Placement]) -> Iterator[Placement]:
+        wanted = self._current_filter()
+        return (placement for placement in placements if wanted.admits(placement.post))
+
+    def close(self) -> None:
+        self._whole.close()

@@ -1,5 +1,7 @@
 """The one object that front ends and Python users talk to."""
 
+import math
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -12,17 +14,20 @@ from engine.formats.files import read_posts
 from engine.formats.options import ReadOptions
 from engine.formats.rejections import Rejections
 from engine.helper import ALONE, Helper
+from engine.paths import database_path
 from engine.post import Post
+from engine.problems import Problem
 from engine.progress import Progress, no_progress
 from engine.query import Query
-from engine.settings import Settings, database_path
+from engine.settings import Settings
 from engine.stories.dossier import Dossier
+from engine.stories.placements import ARCHIVE
 from engine.stories.ranking import rank_stories
 from engine.stories.story import Story
 from engine.stories.view import View
 from engine.summaries.selection import Request, summarize
 from engine.summaries.summary import Summary
-from engine.times import ALL_TIME, DAY, UNDATED, Period, parse_slot, slot_start, to_datetime
+from engine.times import ALL_TIME, CLOCK_SKEW, DAY, UNDATED, Period, parse_slot, slot_start, to_datetime
 from engine.trusted import Trusted
 
 if TYPE_CHECKING:
@@ -46,8 +51,8 @@ class Desk:
         self,
         collection: Collection,
         settings: Settings,
-        progress: Progress,
-        rejections: Rejections,
+        progress: Progress = no_progress,
+        rejections: Rejections | None = None,
         helper: Helper = ALONE,
     ) -> None:
         self._collection = collection
@@ -55,15 +60,21 @@ class Desk:
         self._helper = helper
         self._progress = progress
         self.settings = settings
-        self.rejections = rejections  # the broken records of every file that this desk has read
+        self.rejections = rejections or Rejections()  # the broken records of every file that this desk has read
 
     @classmethod
     def open(cls, path: Path | None = None, settings: Settings | None = None, progress: Progress = no_progress) -> Self:
         """The database at `path`, or the user's own. It is created if need be."""
         from engine.store.stored import Store
 
-        store = Store(path or database_path())
-        desk = cls(store, settings or Settings(), progress, Rejections(), Helper())
+        return cls.of_store(Store(path or database_path()), settings or Settings(), progress, Helper())
+
+    @classmethod
+    def of_store(
+        cls, store: "Store", settings: Settings, progress: Progress = no_progress, helper: Helper = ALONE
+    ) -> Self:
+        """A desk over a database that is already open. Closing the desk closes it."""
+        desk = cls(store, settings, progress, helper=helper)
         desk._store = store
         return desk
 
@@ -96,19 +107,28 @@ class Desk:
         """Store the files' posts and find their stories. Running it again changes nothing, or finishes the job."""
         if not (store := self._store):
             raise InputError("A desk made from files has no database to import into; use Desk.open().")
+        from engine.collect import backlog
+        from engine.store.database import explained
+
         mark = Trusted(self.settings.trusted).mark
-        rejected_before = self.rejections.count
-        try:
-            streams = (read_posts(path, self.rejections, self._progress, reading) for path in paths)
-            counts = [store.add(map(mark, stream)) for stream in streams]
-        except InputError:
-            store.catch_up(self.settings.slot_seconds, self._progress)  # the files before the bad one are kept, whole
-            raise
-        store.catch_up(self.settings.slot_seconds, self._progress)
+        rejected_before, counts = self.rejections.count, []
+        with explained(store.path):
+            try:
+                for path in paths:
+                    posts = map(mark, read_posts(path, self.rejections, self._progress, reading))
+                    counts.append(backlog.import_posts(store.db, path, posts))
+            except InputError:  # the files before the bad one are kept, whole
+                backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._helper)
+                raise
+            backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._helper)
         imported = sum(added for added, _ in counts)
         return ImportReport(
             imported, sum(seen for _, seen in counts) - imported, self.rejections.count - rejected_before
         )
+
+    def unfinished_imports(self) -> list[Problem]:
+        """The imports that were interrupted or are still running. While there are any, results may be incomplete."""
+        return self._store.unfinished_imports() if self._store else []
 
     def search(self, query: Query | str = "", period: Period = ALL_TIME, limit: int | None = None) -> Iterator[Post]:
         """Matching posts, newest first."""
@@ -138,12 +158,11 @@ class Desk:
 
             posts = self._collection.posts(Query(), view.lookback, view.period.end)
             return find_stories(posts, view, self.settings.twibing, self._helper)
-        step = length or self.settings.slot_seconds
-        return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end, step), view, self._helper)
+        return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end), view, self._helper)
 
     def story(self, story_id: str) -> Dossier:
         """A story from first to last, under the id that it has now."""
-        return find_story(self._collection, story_id, self.settings.slot_seconds)
+        return find_story(self._collection, story_id)
 
     def summarize(
         self,
@@ -163,13 +182,17 @@ class Desk:
         if not period and story is None:
             period = self._default_period(query, slot=1)
         request = Request(query, period, story, sentences, keywords, method)
-        return summarize(self._collection, request, self.settings.layered, self.settings.slot_seconds)
+        return summarize(self._collection, request, self.settings.layered)
 
     def _default_period(self, query: Query, slot: int | None) -> Period:
-        """Widened to whole slots, so that a closed slot reads the same whenever it is asked for."""
+        """The day up to the newest match that is not dated in the future.
+
+        It is widened to whole slots, so that a closed slot reads the same whenever it is asked for.
+        """
         if not self._store:
             return ALL_TIME
-        newest = next(chain(self.search(query, limit=1), self.search(limit=1)), None)
+        newest_matches = (self._store.latest(each, -math.inf, time.time() + CLOCK_SKEW, 1) for each in (query, Query()))
+        newest = next(chain.from_iterable(newest_matches), None)
         if newest is None or newest.at == UNDATED:
             return ALL_TIME
         length = slot or self.settings.slot_seconds

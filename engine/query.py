@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.errors import QueryError
@@ -12,15 +13,20 @@ from engine.text import index
 from engine.text.folding import fold
 from engine.text.index import Entry
 from engine.text.language import UNKNOWN, language_code
+from engine.text.rarity import is_stop_word
 from engine.text.stems import STEMMED_LANGUAGES, stem_language
-from engine.text.tokens import Kind, scan, tokens
+from engine.text.tokens import Kind, scan, tokens, without_long_marks
 
 MOST_TERMS = 200
+BROAD_PREFIX = 2  # letters
 
 _KEYBOARD = str.maketrans(dict.fromkeys("“”„‟«»「」＂", '"') | dict.fromkeys("，、،", ",") | dict.fromkeys("‘’", "'"))
 _PIECE = re.compile(
     r'(?P<comma>,)|(?P<minus>[-–—−])?(?:"(?P<phrase>[^"]*)"|(?P<word>(?:[^\s,"]|(?<=\d),(?=\d{3}\b))+))|(?P<quote>")'
 )
+_OPERATOR = re.compile(r"[A-Za-z_]{2,}:(?!//)\S|[a-z_]{2,}:$")  # but not a link, 12:30, or a label such as BREAKING:
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
 _STEM_LANGUAGES = tuple(dict.fromkeys(map(stem_language, STEMMED_LANGUAGES)))
 
 
@@ -81,19 +87,29 @@ class Query:
     @classmethod
     def parse(cls, text: str) -> "Query":
         groups: list[tuple[list[Term], list[Term]]] = [([], [])]
-        pieces = list(_PIECE.finditer(unicodedata.normalize("NFKC", text.translate(_KEYBOARD))))
+        if _NOT_TEXT.search(text):
+            raise QueryError(
+                "The query has bytes that are not text; type it again, in a terminal that is set to UTF-8."
+            )
+        typed = " ".join(_CONTROL.sub(" ", without_long_marks(text)).translate(_KEYBOARD).split())
+        pieces = list(_PIECE.finditer(unicodedata.normalize("NFKC", typed)))
         if len(pieces) > MOST_TERMS:
             raise QueryError(f"The query has more than {MOST_TERMS} parts; split it into several.")
-        for piece in pieces:
+        for before, piece in pairwise([None, *pieces, None]):
+            is_negated = before is not None and before[0] == "NOT"
+            if is_negated and (piece is None or piece["minus"] or piece[0] in (",", "OR", "AND", "NOT")):
+                raise QueryError("NOT needs a word straight after it, as in: fire NOT wildfire.")
+            if piece is None:
+                break
             if piece["quote"]:
                 raise QueryError(
                     'The query has a quotation mark that is never closed; write a phrase as "storm surge".'
                 )
             if piece["comma"] or piece[0] == "OR":
                 groups.append(([], []))
-            elif piece[0] != "AND":
+            elif piece[0] not in ("AND", "NOT"):
                 term = _phrase(piece["phrase"]) if piece["word"] is None else _word(piece["word"])
-                groups[-1][bool(piece["minus"])].append(term)
+                groups[-1][is_negated or bool(piece["minus"])].append(term)
         alternatives = tuple(
             Alternative(tuple(wanted), tuple(unwanted)) for wanted, unwanted in groups if wanted or unwanted
         )
@@ -105,6 +121,11 @@ class Query:
     def required(self) -> list[Term]:
         """What any of its alternatives asks for."""
         return [term for alternative in self.alternatives for term in alternative.required]
+
+    @property
+    def cautions(self) -> list[str]:
+        """Sentences on the parts that will match far more, or far less, than their writer probably meant."""
+        return [caution for alternative in self.alternatives if (caution := _caution(alternative))]
 
     def matches(self, post: Post) -> bool:
         return not self.alternatives or self.matches_entry(entry_of(post))
@@ -124,6 +145,21 @@ def entry_of(post: Post) -> Entry:
     return index.entry(post.text + "".join(unwritten), post.lang, post.author.handle)
 
 
+def _caution(alternative: Alternative) -> str | None:
+    terms = [term for term in alternative.required if term.role is not TermRole.LANGUAGE]
+    if len(terms) > 1 and (word := next((term.text for term in terms if term.text in ("not", "or", "and")), None)):
+        return f"'{word}' is looked for as a word; write {word.upper()} for the operator."
+    if terms and all(map(_is_broad, terms)):
+        return f"'{alternative}' matches a large share of all posts; add a rarer word to narrow it."
+    return None
+
+
+def _is_broad(term: Term) -> bool:
+    if term.text.endswith("*"):
+        return len(term.value) <= BROAD_PREFIX and term.value.isascii()
+    return term.role is TermRole.WORD and is_stop_word(term.value, "en")
+
+
 def _word(text: str) -> Term:
     operator, colon, value = text.partition(":")
     if colon and operator.lower() == "from":
@@ -134,6 +170,10 @@ def _word(text: str) -> Term:
         if (lang := language_code(value)) == UNKNOWN and value != UNKNOWN:
             raise QueryError(f"'{text}' names no language; use a two-letter code, as in lang:fr.")
         return Term(text, TermRole.LANGUAGE, lang, ((Probe("keys", index.language_key(lang)),),))
+    if _OPERATOR.match(text):
+        raise QueryError(
+            f"Queries have no '{operator}:'; they have from: and lang:. To look for these words, put them in quotes."
+        )
     if text.startswith("(") or text.endswith(")"):
         raise QueryError("Queries have no brackets; write each alternative out, as in: flood kesh, storm kesh.")
     body, prefix = text.rstrip("*"), text.endswith("*")

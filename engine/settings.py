@@ -1,15 +1,14 @@
 """The settings file. `config.example.toml` explains every setting."""
 
-import os
 import tomllib
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import platformdirs
 from msgspec import Struct
 
 from engine.errors import InputError, SettingsError, WiredeskError, suggest
+from engine.paths import named_settings_path, settings_path
 from engine.source_settings import DEFAULT_SOURCES, KINDS, SourceSettings
 from engine.stories.twibing.thresholds import Thresholds
 from engine.summaries.thresholds import Thresholds as LayeredThresholds
@@ -39,8 +38,8 @@ class Settings(Struct, frozen=True):
     @classmethod
     def load(cls, path: Path | None = None) -> "Settings":
         """From `path`, else from `WIREDESK_CONFIG`, else from the platform's folder if a file is there."""
-        named = path or _from_environment("WIREDESK_CONFIG")
-        path = named or platformdirs.user_config_path("wiredesk") / "config.toml"
+        named = path or named_settings_path()
+        path = named or settings_path()
         if not named and not path.exists():
             return cls()
         try:
@@ -60,14 +59,6 @@ class Settings(Struct, frozen=True):
         except WiredeskError as error:
             problem = str(error)
         raise SettingsError(f"Cannot use the settings in {path}: {problem}")
-
-
-def database_path() -> Path:
-    return _from_environment("WIREDESK_DB") or platformdirs.user_data_path("wiredesk") / "wiredesk.db"
-
-
-def _from_environment(name: str) -> Path | None:
-    return Path(value).expanduser() if (value := os.environ.get(name)) else None
 
 
 def _check_names(table: dict[str, Any], model: type[Struct], prefix: str = "") -> None:

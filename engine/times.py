@@ -13,6 +13,7 @@ from engine.errors import InputError
 HOUR = 3600
 DAY = 24 * HOUR
 SHORTEST_SLOT = 5
+CLOCK_SKEW = HOUR  # honest clocks differ by this much at most; a post dated further ahead is not taken for the present
 
 # Posts without a time sort before the year 1, so they form a slot of their own.
 UNDATED = -1e12

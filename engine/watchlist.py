@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from engine.errors import QueryError
 from engine.post import Post
@@ -16,6 +17,15 @@ def collectable(text: str) -> Query:
     if not query or any(anchor(alternative) is None for alternative in query.alternatives):
         raise QueryError(f"'{text}' is too wide to collect; give each alternative a word, a #hashtag or from:name.")
     return query
+
+
+@lru_cache(maxsize=20_000)
+def parse_stored(text: str) -> Query:
+    """Parse a query that was accepted when it was stored. One that no longer is matches nothing, and stops no other."""
+    try:
+        return Query.parse(text)
+    except QueryError:
+        return Query((Alternative((Term(text, TermRole.LANGUAGE, "", ((),)),), ()),))
 
 
 def anchor(alternative: Alternative) -> Term | None:

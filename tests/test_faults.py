@@ -69,9 +69,9 @@ def count_down(sql):
 
 db, left = Store(Path(sys.argv[1])).db, int(sys.argv[2])
 day = list(Desk.from_files([SAMPLE_DAY]).search())[::-1][:260]
-intake = Intake(db, 900, Trusted(None))
+number = 0
+intake = Intake(db, 900, Trusted(None), lambda: day[number].at)
 for number in range(ledger.entry(db, "day").cursor.get("done", 0), len(day)):
-    time.time = lambda: day[number].at
     db.conn.set_trace_callback(count_down)
     intake.close_due(db)
     db.conn.set_trace_callback(None)
@@ -108,11 +108,12 @@ def test_full_disk_is_a_sentence_and_loses_nothing(archive, wiredesk):
 def test_collector_import_backup_and_readers_share_one_database(archive, room, wiredesk, tmp_path):
     server = room.add("mastodon", MastodonServer())
     room.set(slot="15m", watch=["#depot"])
+    chance = random.Random(2)
     collector, importer, sent = room.spawn(), start_import(archive), []
     while importer.poll() is None or len(sent) < 3:
         sent.append(f"Report {len(sent)} #depot")
         server.post(sent[-1])
-        assert wiredesk(*random.choice([("stories",), ("watch", f"word{len(sent)}"), ("status",)])).code == 0
+        assert wiredesk(*chance.choice([("stories",), ("watch", f"word{len(sent)}"), ("status",)])).code == 0
     assert wiredesk("backup", tmp_path / "copy.db").code == 0
     eventually(lambda: sorted(room.texts("#depot")) == sorted(sent))
     assert (importer.returncode, collector.poll()) == (0, None)

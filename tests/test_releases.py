@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from engine import SAMPLE_DAY, Desk, Period, Wire
-from engine.reading.marks import Mark, Marks
+from engine.reading.marks import Marks
+from engine.store.marks import Mark
 from engine.store.migrations import FORMAT_VERSION
 from engine.stories.ids import spell
 from tests.builders import NOON

@@ -28,13 +28,13 @@ async def story(call: Call) -> None:
         await call.show_examples("Which story? Its id is under its headline. For example:", "/story k3f9x2m7qa")
         return
     async with call.working():
-        dossier = await call.newsroom.story(call.argument)
+        dossier = await call.newsroom.story(await call.destination(), call.argument)
     clock, earliest = await call.clock(), dossier.earliest
     lines = [f"• {quoted(Line(each.text, Credit.of(each.lead)), clock)}" for each in dossier.timeline]
     if (skipped := len(lines) - TIMELINE_START - TIMELINE_END) > 0:
         lines[TIMELINE_START:-TIMELINE_END] = [f"<i>… {counted(skipped, 'more development')} …</i>"]
     opening = (
-        f"<b>Story</b> {code(dossier.id)} · {counted(len(dossier.placements), 'post')}\n\n"
+        f"<b>Story</b> {code(dossier.id)} · {counted(dossier.posts, 'post')}\n\n"
         f"<b>Earliest post collected</b>, which may not be the first of all:\n"
         f"{link(text(earliest.text), earliest.link)} — {byline(Credit.of(earliest), clock)}\n\n<b>Developments</b>"
     )

@@ -1,13 +1,19 @@
 """/status: whether silence can be trusted."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from bot.call import Call
-from bot.markup import paginate, text
+from bot.markup import code, paginate, text
 from bot.wording import Clock
-from engine import Destination, SourceStatus, State, counted
+from engine import Destination, ProblemKind, SourceStatus, State, Status, counted, failing_subscriptions
+
+PROBLEMS_SHOWN = 20
+_PRIVATE_KINDS = (ProblemKind.IMPORT, ProblemKind.CHAT)
 
 
 async def status(call: Call) -> None:
-    """It names no query, since other chats' subscriptions are their own business."""
+    """Show how collecting is going. It names no other chat's query, and a file or chat only to an owner in private."""
     found, destination, clock = await call.newsroom.status(), await call.destination(), await call.clock()
     waiting = (await call.newsroom.outbox.waiting()).get(destination.id, 0)
     newest = f", the newest from {clock(found.newest)}" if found.newest else ""
@@ -16,10 +22,20 @@ async def status(call: Call) -> None:
     lines = [
         f"<b>{collecting}.</b> {counted(found.posts, 'post')} stored{newest}.",
         *([_source(source, clock) for source in found.sources] or ["⚠️ No sources are set up."]),
+        *islice(_problems(found, destination, is_owner=await call.sees_imports()), PROBLEMS_SHOWN),
         f"\nThis chat has {subscriptions}. {_hush(destination, clock)}".rstrip(),
         f"{counted(waiting, 'message')} waiting to be sent here." if waiting else "",
     ]
     await call.show(paginate(lines, gap="\n"))
+
+
+def _problems(found: Status, destination: Destination, *, is_owner: bool) -> Iterator[str]:
+    for problem in found.problems:
+        if problem.kind is ProblemKind.QUERY:
+            if queries := failing_subscriptions(problem, destination):
+                yield f"⚠️ {text(problem.source or '')} fails for {code(', '.join(queries))}: {text(problem.detail)}."
+        elif is_owner or problem.kind not in _PRIVATE_KINDS:
+            yield f"⚠️ {text(str(problem))}."
 
 
 def _source(source: SourceStatus, clock: Clock) -> str:

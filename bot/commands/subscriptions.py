@@ -31,6 +31,7 @@ async def subscribe(call: Call) -> None:
     lines = [
         f"Subscribed to {code(str(query))}.",
         f"It matches {_reading(query)}.",
+        *(f"⚠️ {text(caution)}" for caution in query.cautions[:3]),
         _collected_by(call.newsroom.coverage(query)),
         f"Headlines come {pace(destination.preferences, call.newsroom.settings.slot)}, when there is something new.",
     ]

@@ -1,13 +1,12 @@
 """/summarize"""
 
-import asyncio
 from collections.abc import Iterator
 
 from bot.call import Call
 from bot.commands.reading import fetch_problems, split_span
 from bot.markup import code, link, paginate, text
 from bot.wording import Clock, quoted
-from engine import CLOUD_WORDS, Credit, Line, Point, Summary, counted, word_cloud
+from engine import CLOUD_WORDS, Credit, Line, Point, Summary, counted
 
 KEYPHRASES = 12
 LONGEST_FIGURE = 60
@@ -21,10 +20,10 @@ async def summarize(call: Call) -> None:
         )
         return
     async with call.working():
-        summary = await call.newsroom.summary(query, span, CLOUD_WORDS, call.now)
+        summary = await call.newsroom.summary(await call.destination(), query, span, CLOUD_WORDS, call.now)
         await call.show(paginate([*_blocks(summary, await call.clock()), fetch_problems(summary.fetched)]))
         if summary.keywords:
-            cloud = await asyncio.to_thread(word_cloud, summary.keywords)
+            cloud = await call.newsroom.word_cloud(summary.keywords)
             await call.courier.reply_with_picture(call.place, cloud.png)
 
 
@@ -32,6 +31,8 @@ def _blocks(summary: Summary, clock: Clock) -> Iterator[str]:
     if not summary.posts:
         nearby = ", ".join(code(tag.text) for tag in summary.nearby)
         yield f"No posts match {code(summary.query)}. Try {nearby or 'fewer words or a longer time'}."
+        if not summary.fetched:  # the same words whatever the reason, since one reason is a secret of the owner's
+            yield f"Only stored posts were read. {code(f'/subscribe {summary.query}')} collects it from now on."
         return
     facts = [counted(summary.posts, "post"), counted(summary.authors, "author"), counted(summary.reposts, "repost")]
     if summary.first_at and summary.last_at:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, tee
 from statistics import mode
 from typing import NamedTuple
@@ -13,22 +13,21 @@ from sqlite_utils import Database
 
 from engine.alerts.busy import without_chatter
 from engine.alerts.claims import Claim
-from engine.alerts.destination import Destination, Subscription, Taste
-from engine.alerts.notices import Item
+from engine.alerts.destination import Destination, Subscription
+from engine.notices import Item
 from engine.query import Alternative, Query, TermRole
 from engine.settings import Settings
 from engine.store import timeline
+from engine.stories.filters import PostFilter
 from engine.stories.ids import spell
 from engine.stories.placements import Placement
 from engine.stories.ranking import rank_stories
 from engine.stories.story import Story
 from engine.stories.view import View
 from engine.times import Period, slot_start, to_datetime
-from engine.watchlist import Watchlist
+from engine.watchlist import Watchlist, parse_stored
 
 DEEPEST_RANK = 50  # in one slot
-
-parsed = lru_cache(maxsize=20_000)(Query.parse)
 
 
 class Lead(NamedTuple):
@@ -56,24 +55,24 @@ class Beat(NamedTuple):
     """All that decides which stories a subscription has."""
 
     query: str
-    taste: Taste
+    post_filter: PostFilter
     method: str
     start: float
 
     @classmethod
     def of(cls, destination: Destination, subscription: Subscription, start: float) -> "Beat":
-        return cls(subscription.query, destination.taste, destination.preferences.method, start)
+        return cls(subscription.query, destination.post_filter, destination.preferences.method, start)
 
     def admits(self, placement: Placement) -> bool:
-        return self.taste.admits(placement.post.lang, placement.post.writer)
+        return self.post_filter.admits(placement.post)
 
 
 def sort_by_query(placements: Iterable[Placement], queries: Iterable[str]) -> dict[str, list[Placement]]:
     holders: dict[Alternative, list[str]] = defaultdict(list)
     for text in (distinct := set(queries)):
-        for alternative in parsed(text).alternatives:
+        for alternative in parse_stored(text).alternatives:
             holders[alternative].append(text)
-    watchlist = Watchlist(map(parsed, distinct))
+    watchlist = Watchlist(map(parse_stored, distinct))
     matching: dict[str, list[Placement]] = defaultdict(list)
     for placement in placements:
         for text in {text for alternative in watchlist.matching(placement.post) for text in holders[alternative]}:
@@ -105,6 +104,10 @@ class Beats:
         """Nothing from before the slot in which it was subscribed to."""
         return Beat.of(destination, subscription, max(start, slot_start(subscription.since, self._slot)))
 
+    def size(self, query: str) -> int:
+        """How many posts match, which is what ranking them costs."""
+        return len(self._matching.get(query, ()))
+
     def leads(self, beat: Beat) -> Iterator[Lead]:
         """By rank. Every reader gets an iterator of its own over the one ranking."""
         if beat not in self._leads:
@@ -121,7 +124,7 @@ class Beats:
     def _rank(self, beat: Beat) -> Iterator[Lead]:
         if beat.start >= self._end or not self.stories(beat):
             return
-        query = parsed(beat.query)
+        query = parse_stored(beat.query)
         view = View(query, Period(to_datetime(beat.start), to_datetime(self._end)), self._slot, DEEPEST_RANK)
         placements = [p for p in self._matching[beat.query] if p.post.at >= view.lookback and beat.admits(p)]
         followed = _followed(placements, query)

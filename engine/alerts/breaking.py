@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from engine.alerts.beats import Beat, Lead, parsed, sort_by_query
+from engine.alerts.beats import Beat, Lead, sort_by_query
 from engine.alerts.destination import Destination, active_destinations
 from engine.alerts.edition import Edition
 from engine.alerts.memory import Memory
-from engine.alerts.notices import Occasion
 from engine.alerts.surges import REST, STEEPNESS, SURGE, breaking_stories, surging
-from engine.store import destinations, letters, news, told
+from engine.notices import Occasion
+from engine.store import letters, news, told
 from engine.store.database import transaction
 from engine.stories import ids
 from engine.stories.placements import Placement
 from engine.times import DAY, HOUR
+from engine.watchlist import parse_stored
 
 USUAL = 6 * HOUR  # over which a subscription's usual volume is taken
 
@@ -44,8 +45,7 @@ def publish(db: Database, now: float) -> int:
     alerts = list(filter(None, map(surges.alert, listening)))
     with transaction(db):
         for edition, query, story in alerts:
-            if destinations.exists(db, edition.destination.id):
-                edition.post(db, Occasion.BREAKING, now - SURGE, now, now)
+            if edition.post(db, Occasion.BREAKING, now - SURGE, now, now):
                 told.add_surge(db, edition.destination.id, query, story, now)
     return len(alerts)
 
@@ -83,10 +83,10 @@ class _Surges:
 
     def _rank(self, beat: Beat) -> list[Lead]:
         """Only a story's headline breaks. Its other developments wait for the slot."""
-        ranked = breaking_stories(filter(beat.admits, self._matching.get(beat.query, ())), parsed(beat.query))
+        ranked = breaking_stories(filter(beat.admits, self._matching.get(beat.query, ())), parse_stored(beat.query))
         return [Lead.of(replace(story, developments=())) for story in ranked]
 
     def _later_bar(self, query: str) -> float:
         """The size at which a story is a surge for its whole subscription, and not only against its own past."""
-        posts = news.networks(self._db, parsed(query), self._now - SURGE - USUAL, self._now - SURGE)
+        posts = news.networks(self._db, parse_stored(query), self._now - SURGE - USUAL, self._now - SURGE)
         return STEEPNESS * sum(posts.values()) * SURGE / USUAL

@@ -1,18 +1,20 @@
 """What a chat can change: its subscriptions, its mutes and its preferences."""
 
-import json
 import re
+from contextlib import suppress
 
 import msgspec
 from sqlite_utils import Database
 
-from engine.alerts.destination import AUTHOR, STORY, Destination, Place, Subscription, current_story, known_story
+from engine.alerts.destination import Destination, Place, Subscription, known_story
 from engine.alerts.preferences import Preferences
 from engine.errors import InputError, QueryError, suggest
 from engine.query import Query
 from engine.sources.wire import same_query
-from engine.store import destinations
+from engine.store import destinations, marks
+from engine.store.marks import Mark
 from engine.store.worker import Worker
+from engine.stories import ids
 from engine.times import DAY
 from engine.watchlist import collectable
 
@@ -71,11 +73,11 @@ class Chats:
     async def mute_story(self, destination: Destination, story: str) -> str:
         """Returns the id that the story has now."""
         story = await self._db.run(known_story, story)
-        await self._db.write(destinations.mute, destination.id, STORY, story)
+        await self._db.run(marks.add, destination.id, Mark.MUTE, ids.read(story))
         return story
 
     async def mute_author(self, destination: Destination, handle: str) -> str:
-        await self._db.write(destinations.mute, destination.id, AUTHOR, handle := _handle(handle))
+        await self._db.run(marks.set_author_muted, destination.id, handle := _handle(handle), True)
         return handle
 
     async def mute_all(self, destination: Destination, seconds: float, now: float) -> float:
@@ -86,20 +88,16 @@ class Chats:
         return now + seconds
 
     async def unmute_story(self, destination: Destination, story: str) -> None:
-        def unmute(db: Database) -> None:
-            if (current := known_story(db, story)) not in destination.muted_stories:
-                raise InputError(f"Story {story} is not muted here.")
-            row = destinations.find(db, *destination.place)
-            for kind, value in json.loads(row.mutes) if row else ():
-                if kind == STORY and current_story(db, value) == current:
-                    destinations.unmute(db, destination.id, kind, value)
-
-        await self._db.write(unmute)
+        """By any id that it has had, and whether or not any of its posts are left."""
+        with suppress(InputError):
+            if await self._db.run(marks.remove, destination.id, Mark.MUTE, ids.read(story)):
+                return
+        raise InputError(f"Story {story[:40]} is not muted here; /list shows what is.")
 
     async def unmute_author(self, destination: Destination, handle: str) -> None:
         if (handle := _handle(handle)) not in destination.muted_authors:
             raise InputError(f"@{handle} is not muted here.")
-        await self._db.write(destinations.unmute, destination.id, AUTHOR, handle)
+        await self._db.run(marks.set_author_muted, destination.id, handle, False)
 
     async def unmute_all(self, destination: Destination) -> None:
         """End a mute of everything. Muted stories and authors stay so."""

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 import msgspec
 from msgspec import Struct
 
-from engine.alerts.notices import Credit, Line
+from engine.notices import Credit, Line
 from engine.stories import facts
 from engine.stories.ids import digest
 from engine.stories.story import Headline
@@ -115,7 +115,7 @@ def adds_to(claim: Claim, said: list[Claim]) -> bool:
 
 
 @lru_cache(maxsize=50_000)  # every round reads them all, and most were read in the last
-def decode(body: str) -> Claim:
+def decode(body: bytes) -> Claim:
     return msgspec.json.decode(body, type=Claim)
 
 

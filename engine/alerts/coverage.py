@@ -1,26 +1,27 @@
 """Which sources a subscription relies on, and telling its chat when the main one fails."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from engine.alerts import outbox
-from engine.alerts.beats import parsed
-from engine.alerts.destination import active_destinations
-from engine.alerts.notices import Outage, Recovery
+from engine.alerts.destination import Destination, active_destinations
+from engine.collect.live import FRESH
+from engine.notices import Downtime, Notice, Outage, Recovery
+from engine.problems import Problem, ProblemKind
 from engine.query import Query, TermRole
 from engine.settings import Settings
 from engine.source_settings import MastodonSettings, SourceSettings, is_off
-from engine.sources.health import SourceStatus, State
+from engine.sources.health import SourceStatus, State, Status
 from engine.sources.naming import identify
 from engine.sources.x_queries import clauses
-from engine.store import news, told
+from engine.store import letters, news, told
 from engine.store.database import transaction
 from engine.times import DAY
-from engine.watchlist import Watchlist
+from engine.watchlist import Watchlist, parse_stored
 
 PATIENCE = 600  # seconds for which a source may fail before anyone is told
 
@@ -41,29 +42,83 @@ def coverage(settings: Settings, query: Query) -> list[Coverage]:
     ]
 
 
-def publish(db: Database, settings: Settings, sources: Sequence[SourceStatus], now: float) -> int:
-    """Tell each destination once that a source it relies on is down, and once that it is back."""
-    down = {source.name: source for source in sources if _is_down(source, now)}
-    if not (known := told.outages(db)) and not down:
+def publish(db: Database, settings: Settings, status: Status, now: float) -> int:
+    """Tell each destination once of each reason why its silence may not mean no news, and once when that is over."""
+    known: dict[int, set[str]] = defaultdict(set)
+    for destination_id, name in told.outages(db):
+        known[destination_id].add(name)
+    outages = _Outages(db, settings, status, now)
+    if not known and not outages:
         return 0
-    working = {source.name for source in sources if source.state in (State.OK, State.NOTHING_NEW)}
-    relied_on = cache(lambda query: _relied_on(db, settings, sources, parsed(query), now))
-    notices: list[tuple[int, Outage | Recovery]] = []
+    changes: list[tuple[int, str, bool, Notice | None]] = []
     for destination in active_destinations(db):
-        if not destination.is_listening(now):
-            continue
-        for name, source in down.items():
-            if (destination.id, name) not in known and (
-                queries := tuple(each.query for each in destination.subscriptions if name in relied_on(each.query))
-            ):
-                zone, reason = destination.preferences.tzinfo.key, source.detail or source.state
-                notices.append((destination.id, Outage(zone, name, _since(source, now), now, reason, queries)))
-        notices += [(destination.id, Recovery(name)) for name in working if (destination.id, name) in known]
+        if destination.is_listening(now):
+            found, before = dict(outages.of(destination)), known[destination.id]
+            changes += [(destination.id, name, True, found[name]) for name in found if name not in before]
+            changes += [
+                (destination.id, name, False, outages.recovery(name, destination))
+                for name in before - found.keys()
+                if name not in outages.failing_sources
+            ]
     with transaction(db):
-        for reader, notice in notices:
-            outbox.post(db, reader, notice)
-            told.set_outage(db, reader, notice.source, isinstance(notice, Outage))
-    return len(notices)
+        for destination_id, name, lasts, notice in changes:
+            if notice:
+                letters.add(db, destination_id, notice)
+            told.set_outage(db, destination_id, name, lasts)
+    return sum(notice is not None for *_, notice in changes)
+
+
+def failing_subscriptions(problem: Problem, destination: Destination) -> tuple[str, ...]:
+    """Those of a destination's subscriptions that a source's refusal of a query bears on."""
+    refused = set(parse_stored(problem.subject).alternatives) if problem.kind is ProblemKind.QUERY else set()
+    return tuple(
+        each.query for each in destination.subscriptions if refused & set(parse_stored(each.query).alternatives)
+    )
+
+
+class _Outages:
+    """What is wrong now: sources that are down, queries that a working source refuses, and a stop in collecting."""
+
+    def __init__(self, db: Database, settings: Settings, status: Status, now: float) -> None:
+        self._now = now
+        self._working = {source.name for source in status.sources if source.state in (State.OK, State.NOTHING_NEW)}
+        self.failing_sources = {source.name for source in status.sources} - self._working
+        self._down = [source for source in status.sources if _is_down(source, now)]
+        self._downtime = [problem for problem in status.problems if problem.kind is ProblemKind.DOWNTIME]
+        self._refusals = [
+            problem
+            for problem in status.problems
+            if problem.kind is ProblemKind.QUERY and now - problem.since.timestamp() >= PATIENCE
+        ]
+        self._relied_on = cache(lambda query: _relied_on(db, settings, status.sources, parse_stored(query), now))
+
+    def __bool__(self) -> bool:
+        return bool(self._down or self._downtime or self._refusals)
+
+    def of(self, destination: Destination) -> Iterator[tuple[str, Notice]]:
+        """Each notice that applies to a destination, under a name that stays the same for as long as it does."""
+        zone, subscriptions = destination.preferences.tzinfo.key, destination.subscriptions
+        for source in self._down:
+            if queries := tuple(each.query for each in subscriptions if source.name in self._relied_on(each.query)):
+                reason = source.detail or source.state
+                yield source.name, Outage(zone, source.name, _since(source, self._now), self._now, reason, queries)
+        for problem in self._refusals:
+            if problem.source in self._working:
+                for query in failing_subscriptions(problem, destination):
+                    name = _refusal_name(str(problem.source), query)
+                    yield name, Outage(zone, name, problem.since, self._now, problem.detail, (query,))
+        for problem in self._downtime:
+            if any(each.since < problem.last_seen.timestamp() - FRESH for each in subscriptions):
+                yield f"downtime from {problem.since.isoformat()}", Downtime(zone, problem.since, problem.last_seen)
+
+    def recovery(self, name: str, destination: Destination) -> Recovery | None:
+        """The notice that an outage is over, unless it has only stopped mattering."""
+        wanted = (_refusal_name(source, each.query) for source in self._working for each in destination.subscriptions)
+        return Recovery(name) if name in self._working or name in wanted else None
+
+
+def _refusal_name(source: str, query: str) -> str:
+    return f"{source} (for {query})"
 
 
 def _collects(source: SourceSettings, watchlist: Watchlist) -> bool:

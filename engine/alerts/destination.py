@@ -10,10 +10,12 @@ from sqlite_utils import Database
 
 from engine.alerts.preferences import Preferences
 from engine.errors import InputError
-from engine.store import destinations, news, timeline
+from engine.store import destinations, marks, problems, timeline
+from engine.store.marks import Mark
 from engine.stories import ids
+from engine.stories.filters import PostFilter
 
-STORY, AUTHOR = "story", "author"  # the kinds of mute
+_decode_preferences = msgspec.json.Decoder(Preferences).decode
 
 
 class Place(NamedTuple):
@@ -27,16 +29,6 @@ class Subscription(NamedTuple):
     since: float
 
 
-class Taste(NamedTuple):
-    """Whose posts a destination wants to read."""
-
-    languages: tuple[str, ...]
-    muted_authors: frozenset[str]
-
-    def admits(self, lang: str, author: str | None) -> bool:
-        return (not self.languages or lang in self.languages) and (author or "").lower() not in self.muted_authors
-
-
 @dataclass(frozen=True, slots=True)
 class Destination:
     id: int
@@ -48,25 +40,27 @@ class Destination:
     muted_until: float
     told_until: float
     checked_until: float
+    revision: int  # see `destinations.revision`
 
     @classmethod
     def of(cls, db: Database, row: destinations.Row) -> "Destination":
-        mutes = json.loads(row.mutes)
+        subject = f"record of chat {row.chat}'s settings"
         return cls(
             row.id,
             Place(row.chat, row.topic),
-            msgspec.json.decode(row.preferences, type=Preferences),
+            problems.decoded(db, _decode_preferences, row.preferences, subject, "the defaults apply") or Preferences(),
             tuple(sorted(Subscription(*fields) for fields in json.loads(row.subscriptions))),
-            frozenset(current_story(db, value) for kind, value in mutes if kind == STORY),
-            frozenset(value for kind, value in mutes if kind == AUTHOR),
+            frozenset(map(ids.spell, marks.stories(db, row.id, Mark.MUTE))),
+            frozenset(marks.muted_authors(db, row.id)),
             row.muted_until,
             row.told_until,
             row.checked_until,
+            row.revision,
         )
 
     @property
-    def taste(self) -> Taste:
-        return Taste(self.preferences.languages, self.muted_authors)
+    def post_filter(self) -> PostFilter:
+        return PostFilter(self.muted_authors, self.preferences.languages)
 
     def is_listening(self, now: float, *, breaking: bool = False) -> bool:
         overridden = breaking and self.preferences.breaking_overrides_quiet
@@ -84,7 +78,7 @@ def current_story(db: Database, story: str) -> str:
 def known_story(db: Database, typed: str) -> str:
     """The id that a story has now, from any that it has had."""
     with suppress(InputError):
-        if news.is_story(db, ids.read(story := current_story(db, typed))):
+        if timeline.has_posts(db, ids.read(story := current_story(db, typed))):
             return story
     raise InputError(
         f"There is no story '{typed[:40]}'. A story's id is under its headline, and an author begins with @."

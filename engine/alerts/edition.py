@@ -6,14 +6,13 @@ from itertools import chain, zip_longest
 from msgspec.structs import replace
 from sqlite_utils import Database
 
-from engine.alerts import outbox
 from engine.alerts.beats import Lead
 from engine.alerts.claims import Claim, adds_to
 from engine.alerts.destination import Destination
 from engine.alerts.memory import Memory, remember
-from engine.alerts.notices import Bulletin, Change, Correction, Item, Occasion
 from engine.alerts.revisions import Revision, Revisions
-from engine.store import told
+from engine.notices import Bulletin, Change, Correction, Item, Occasion
+from engine.store import destinations, letters, told
 
 
 class Edition:
@@ -75,12 +74,18 @@ class Edition:
             occasion, self.destination.preferences.tzinfo.key, start, end, items, corrections, self.has_more
         )
 
-    def post(self, db: Database, occasion: Occasion, start: float, end: float, now: float) -> None:
-        """Inside a transaction, so that what is in the outbox and what counts as told are always the same."""
+    def post(self, db: Database, occasion: Occasion, start: float, end: float, now: float) -> bool:
+        """Put the bulletin in the outbox and record it as told, inside the caller's transaction.
+
+        Returns False, and does neither, if the destination has meanwhile been removed or told something else.
+        """
+        if destinations.revision(db, self.destination.id) != self.destination.revision:
+            return False
         if self:
-            outbox.post(db, self.destination.id, self.bulletin(occasion, start, end))
+            letters.add(db, self.destination.id, self.bulletin(occasion, start, end))
             remember(db, self.destination.id, self._claims, now)
             told.remove(db, self.destination.id, self._deleted)
+        return True
 
     def _add(self, lead: Lead, most_lines: int) -> None:
         story = lead.story
@@ -109,7 +114,7 @@ class Edition:
         claim = revision.claim
         if claim.post in self._corrections:  # it is being told already, and settles this claim too
             return True
-        if not self.destination.taste.admits(claim.lang, claim.line.credit.author):
+        if not self.destination.post_filter.admits(revision.post):
             return False
         if self._memory.has_heard(self.destination.id, claim) or any(map(claim.repeats, self._claims)):
             return False

@@ -2,27 +2,33 @@
 
 import dataclasses
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.alerts.beats import DEEPEST_RANK, Lead, parsed
+from engine.alerts.beats import DEEPEST_RANK, Lead
 from engine.alerts.claims import Claim
 from engine.alerts.destination import Destination
-from engine.alerts.notices import Bulletin, Occasion
 from engine.alerts.slots import LINES
+from engine.collect import backlog
+from engine.collection import Filtered
 from engine.desk import WHOLE_PERIOD, Desk
 from engine.errors import InputError
+from engine.notices import Bulletin, Occasion
+from engine.post import Post
 from engine.query import Query
 from engine.settings import Settings
 from engine.sources.health import Status
 from engine.sources.wire import Wire
 from engine.store.stored import Store
-from engine.stories.dossier import Dossier
+from engine.store.worker import on_database
+from engine.stories.placements import HISTORY
+from engine.stories.story import Headline
 from engine.summaries.summary import Fetched, Summary
-from engine.times import ALL_TIME, Period, to_datetime
+from engine.text.statements import statements
+from engine.times import ALL_TIME, CLOCK_SKEW, Period, to_datetime
+from engine.watchlist import parse_stored
 
 
 class Answer(NamedTuple):
@@ -31,11 +37,25 @@ class Answer(NamedTuple):
     fetched: Sequence[Fetched]
 
 
-class Lookups:
-    """Each call opens the database for itself, so any thread may make one."""
+class StoryAnswer(NamedTuple):
+    id: str
+    posts: int
+    earliest: Post
+    timeline: list[Headline]
 
-    def __init__(self, path: Path, settings: Settings) -> None:
-        self._path, self._settings = path, settings
+
+def warm_up() -> None:
+    """Load what answers need, so that a new worker's first answer is as quick as the rest."""
+    from engine.summaries import compose  # noqa: F401
+
+    statements("Officials say that the bridge (on route 4) has closed", "en")
+
+
+class Lookups:
+    """Each call opens the database for itself, so any thread or process may make one."""
+
+    def __init__(self, path: Path, settings: Settings, *, imports: bool = False) -> None:
+        self._path, self._settings, self._imports = path, settings, imports
 
     def headlines(
         self, destination: Destination, text: str, spans: Sequence[float], is_new: bool, now: float
@@ -45,11 +65,13 @@ class Lookups:
         A query that is new is always fetched: it is being collected, but nothing may have come yet.
         """
         queries = [text] if text else [subscription.query for subscription in destination.subscriptions]
-        query = Query(tuple(alternative for each in queries for alternative in parsed(each).alternatives))
+        parse = Query.parse if text else parse_stored
+        query = Query(tuple(alternative for each in queries for alternative in parse(each).alternatives))
         fetched = self._fetch(query, _last(spans[-1], now), always=is_new) if text else []
         if any(source.posts for source in fetched):
-            self._find_fetched_stories()
-        with Desk.open(self._path, self._settings) as desk:
+            on_database(self._path, backlog.catch_up, self._path, HISTORY)
+        wanted = Filtered(Store(self._path, imports=self._imports), lambda: destination.post_filter)
+        with Desk(wanted, self._settings) as desk:
             for span in spans:
                 if leads := _top(desk, destination, query, _last(span, now), [] if text else queries):
                     break
@@ -60,17 +82,25 @@ class Lookups:
     def summary(self, text: str, span: float | None, keywords: int, now: float) -> Summary:
         query, period = Query.parse(text), _last(span, now) if span else ALL_TIME
         fetched = self._fetch(query, period)
-        with Desk.open(self._path, self._settings) as desk:
-            return dataclasses.replace(desk.summarize(query, period, keywords=keywords), fetched=tuple(fetched))
+        with self._desk() as desk:
+            summary = dataclasses.replace(desk.summarize(query, period, keywords=keywords), fetched=tuple(fetched))
+        if self._imports and self._settings.sources:
+            with Wire(self._path, self._settings) as wire:
+                if word := wire.private_word(query):
+                    note = f"No source was asked, since '{word}' is in your imported files; /subscribe asks them."
+                    return dataclasses.replace(summary, note=" ".join(filter(None, [summary.note, note])))
+        return summary
 
-    def story(self, story_id: str) -> Dossier:
-        with Desk.open(self._path, self._settings) as desk:
+    def story(self, story_id: str) -> StoryAnswer:
+        with self._desk() as desk:
             try:
                 dossier = desk.story(story_id)
             except InputError:
                 raise InputError(f"There is no story '{story_id[:40]}'; each one's id is under its headline.") from None
-        _ = dossier.timeline  # written here, and not by whoever reads it first
-        return dossier
+        return StoryAnswer(dossier.id, len(dossier.placements), dossier.earliest, dossier.timeline)
+
+    def _desk(self) -> Desk:
+        return Desk.of_store(Store(self._path, imports=self._imports), self._settings)
 
     def status(self) -> Status:
         with Wire(self._path, self._settings) as wire:
@@ -80,24 +110,18 @@ class Lookups:
         with Wire(self._path, self._settings) as wire:
             return wire.fetch(query) if always or wire.needs_fetching(query, period) else []
 
-    def _find_fetched_stories(self) -> None:
-        from engine.sources.running import find_history_stories
-
-        with closing(Store(self._path)) as store:
-            find_history_stories(store.db, self._path, self._settings.slot_seconds)
-
 
 def _last(span: float, now: float) -> Period:
-    return Period(to_datetime(max(now - span, 0)))
+    return Period(to_datetime(max(now - span, 0)), to_datetime(now + CLOCK_SKEW))
 
 
 def _top(desk: Desk, destination: Destination, query: Query, period: Period, subscriptions: list[str]) -> list[Lead]:
     leads: list[Lead] = []
     for story in desk.stories(query, period, slot=WHOLE_PERIOD, top=DEEPEST_RANK):
         lead = Lead.of(story)
-        claims = [claim for claim in lead.claims if destination.taste.admits(claim.lang, claim.line.credit.author)]
-        if claims and story.id not in destination.muted_stories:
-            matched = tuple(each for each in subscriptions if any(map(parsed(each).matches, story.posts)))
+        claims = lead.claims
+        if story.id not in destination.muted_stories:
+            matched = tuple(each for each in subscriptions if any(map(parse_stored(each).matches, story.posts)))
             item = replace(lead.item, lines=tuple(claim.line for claim in claims[:LINES]), matched=matched)
             leads.append(Lead(item, tuple(claims[:LINES])))
         if len(leads) == destination.preferences.headlines:

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from engine.alerts.claims import Claim, TermIndex, decode
 from engine.alerts.destination import current_story
-from engine.store import told
+from engine.store import destinations, letters, problems, told
 from engine.store.database import transaction
 from engine.stories.facts import SAME_FACT
 from engine.times import DAY
@@ -25,11 +25,15 @@ class Memory:
         self.claims: list[Claim] = []  # the newest first
         self.deleted: dict[int, list[tuple[int, Claim]]] = defaultdict(list)  # by destination, with their stored ids
         for number, body, is_deleted in told.claims(db):
+            if not (
+                claim := problems.decoded(db, decode, body, f"record of sent line {number}", "it may be sent again")
+            ):
+                continue
             if not is_deleted:
-                self.claims.append(decode(body))
+                self.claims.append(claim)
                 continue
             for reader in self.readers(number):
-                self.deleted[reader].append((number, decode(body)))
+                self.deleted[reader].append((number, claim))
         self.claims.sort(key=lambda claim: -claim.posted_at)
         self._index = TermIndex(self.claims, _keys)
         self._by_story: dict[str, list[Claim]] = defaultdict(list)
@@ -64,6 +68,7 @@ def remember(db: Database, destination: int, claims: list[Claim], now: float) ->
     """Inside a transaction."""
     told.add_claims(db, ((claim.id, claim.post, claim.body) for claim in claims))
     told.add(db, destination, (claim.id for claim in claims), now)
+    destinations.raise_revision(db, destination)
 
 
 def tidy(db: Database, now: float) -> None:
@@ -71,6 +76,7 @@ def tidy(db: Database, now: float) -> None:
     with transaction(db):
         told.forget(db, now - REMEMBERED)
         told.erase_deleted(db)
+    letters.erase_deleted(db)
 
 
 def _names(claim: Claim) -> list[str]:

@@ -3,22 +3,16 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import msgspec
 from sqlite_utils import Database
 
-from engine.alerts import withdrawals
-from engine.alerts.claims import claim_id
 from engine.alerts.destination import Place
-from engine.alerts.notices import Bulletin, Notice, Unconfirmed
-from engine.store import changes, destinations, letters, told
-from engine.store.database import transaction
+from engine.notices import Notice, Unconfirmed
+from engine.store import destinations, letters
 from engine.store.worker import Worker
 
 MOST_DOUBTS = 2  # a send whose outcome is unknown is repeated once
 FIRST_WAIT = 1.0  # seconds after a failure, doubling with each further one
 LONGEST_WAIT = 30.0
-
-_decode = msgspec.json.Decoder(Notice).decode
 
 
 class Letter(NamedTuple):
@@ -35,11 +29,6 @@ class Letter(NamedTuple):
         return self.doubts >= MOST_DOUBTS
 
 
-def post(db: Database, destination: int, notice: Notice) -> None:
-    """Inside the transaction that records what the notice tells."""
-    letters.add(db, destination, msgspec.json.encode(notice).decode())
-
-
 class Outbox:
     """A sender calls `sending` before each message, and then one method for its outcome."""
 
@@ -48,8 +37,8 @@ class Outbox:
 
     async def due(self, now: float, busy_chats: Iterable[int], most: int) -> list[Letter]:
         """Each as it stands now, without any line whose post has been deleted since it was written."""
-        busy = list(busy_chats)
-        return await self._db.run(lambda db: _up_to_date(db, letters.due(db, now, busy, most)))
+        rows = await self._db.run(letters.due, now, list(busy_chats), most)
+        return [Letter(row.id, row.destination, Place(row.chat, row.topic), row.notice, *row[-3:]) for row in rows]
 
     async def waiting(self) -> dict[int, int]:
         """How many notices each destination has still to get."""
@@ -75,7 +64,7 @@ class Outbox:
         def skip(db: Database) -> None:
             _advance(db, letter, parts)
             if not isinstance(letter.notice, Unconfirmed):
-                post(db, letter.destination, Unconfirmed())
+                letters.add(db, letter.destination, Unconfirmed())
 
         await self._db.write(skip)
 
@@ -87,34 +76,6 @@ class Outbox:
             destinations.set_paused(db, letter.destination, True)
 
         await self._db.write(pause)
-
-
-def tidy_paused(db: Database) -> None:
-    """A chat that cannot be reached may keep its letters for ever, but not a deleted post's words."""
-    _up_to_date(db, letters.of_paused(db))
-
-
-def _up_to_date(db: Database, rows: list[letters.Row]) -> list[Letter]:
-    found = (Letter(row.id, row.destination, Place(row.chat, row.topic), _decode(row.body), *row[-3:]) for row in rows)
-    return [current for letter in found if (current := _without_deleted(db, letter))]
-
-
-def _without_deleted(db: Database, letter: Letter) -> Letter | None:
-    """A letter of which some may have arrived must keep its pages as they were. A notice of the deletion follows it."""
-    bulletin = letter.notice
-    if letter.part or letter.doubts or not isinstance(bulletin, Bulletin):
-        return letter
-    if not (deleted := changes.erased_among(db, withdrawals.quoted_posts(bulletin))):
-        return letter
-    left = withdrawals.without(bulletin, deleted)
-    unsent = (line for line in withdrawals.lines_of(bulletin) if line.credit.post in deleted)
-    with transaction(db):
-        told.remove(db, letter.destination, (claim_id(line.credit.post, line.text) for line in unsent))
-        if left is None:
-            letters.remove(db, letter.id)
-            return None
-        letters.rewrite(db, letter.id, msgspec.json.encode(left).decode())
-    return letter._replace(notice=left)
 
 
 def _update(db: Database, letter: Letter, not_before: float = 0) -> None:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.alerts.claims import Claim, TermIndex, subject_terms
-from engine.alerts.notices import Change
+from engine.notices import Change
+from engine.post import Post
 from engine.stories.facts import SAME_FACT, revises
 from engine.stories.ids import spell
 from engine.stories.placements import Placement
@@ -33,6 +34,7 @@ _NOT_A_REPORT = Cue.FEELING | Cue.SLANG | Cue.PROMO
 class Revision(NamedTuple):
     change: Change
     claim: Claim  # the line that says so
+    post: Post  # whose words those are
     at: float  # when it was last collected
 
 
@@ -96,7 +98,9 @@ class Revisions:
             return None
         for statement in report.statements:
             if change := _change(statement, claim, report, self._background):
-                return Revision(change, replace(statement, corrects=claim.id), report.at)
+                return Revision(
+                    change, replace(statement, corrects=claim.id), report.placement.post.original, report.at
+                )
         return None
 
 

@@ -8,31 +8,44 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import takewhile
+from enum import Enum, auto
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from engine.alerts import outbox
 from engine.alerts.beats import Beats
 from engine.alerts.claims import Claim
-from engine.alerts.destination import Destination, active_destinations
+from engine.alerts.destination import Destination, Place, active_destinations
 from engine.alerts.edition import Edition
 from engine.alerts.memory import Memory, tidy
-from engine.alerts.notices import Occasion
 from engine.alerts.preferences import Pace
 from engine.alerts.revisions import Revisions
+from engine.collect.live import LONGEST_STALL
+from engine.notices import Occasion
 from engine.query import Query
 from engine.settings import Settings
-from engine.store import destinations, letters, live, news
+from engine.store import checkpoints, destinations, letters, news
 from engine.store.database import transaction
-from engine.store.live import LONGEST_STALL
-from engine.times import DAY, slot_start
+from engine.times import DAY, HOUR, slot_start
 
 LONGEST_HOLD = 8 * DAY  # more than the longest mute and the quiet hours after it
 LINES = 3  # for each story
 HELD_STORIES, HELD_LINES = 30, 6  # in a digest, which stands for many slots; the rest are a button away
 CHATS_PER_WRITE = 100
+TRIES = 3  # at a bulletin whose chat is told something else while it is being written
+
+
+class Span(Enum):
+    """How much time a bulletin covers. Reading takes as long as that, so each span is published by itself."""
+
+    SLOT = auto()
+    HOUR = auto()
+    LONGER = auto()
+
+    @classmethod
+    def of(cls, seconds: float, slot: int) -> "Span":
+        return cls.SLOT if seconds <= slot else cls.HOUR if seconds <= HOUR + slot else cls.LONGER
 
 
 class _Turn(NamedTuple):
@@ -56,6 +69,10 @@ class _Round:
             for reader in memory.readers(claim.id):
                 self._revised[reader].append(claim)
 
+    def cost(self, turn: _Turn) -> int:
+        """The order of magnitude of the posts that must be ranked for a turn."""
+        return sum(self._beats.size(each.query) for each in turn.destination.subscriptions).bit_length()
+
     def edition(self, turn: _Turn) -> Edition:
         destination, start, occasion = turn
         edition = Edition(destination, self._memory)
@@ -73,21 +90,20 @@ class _Round:
 
 def closed_until(db: Database, slot: int) -> float:
     """The end of the last slot that is final."""
-    return slot_start(live.closed_until(db) or 0, slot)
+    return slot_start(checkpoints.closed_until(db) or 0, slot)
 
 
-def publish(db: Database, settings: Settings, now: float) -> int:
+def is_due(db: Database, settings: Settings, span: Span, now: float) -> bool:
+    return bool(_turns(db, settings.slot_seconds, span, closed_until(db, settings.slot_seconds), now))
+
+
+def publish(db: Database, settings: Settings, span: Span, now: float) -> int:
     """Put a bulletin in the outbox for each destination that is due one, and return how many. Safe to repeat."""
-    slot = settings.slot_seconds
-    end, waiting = closed_until(db, slot), letters.waiting(db)
-    # A chat whose last notice has not left yet waits too, and gets one catch-up where it would have had a flood.
-    ready = (destination for destination in active_destinations(db) if destination.id not in waiting)
-    turns = [turn for destination in ready if (turn := _turn(destination, slot, end, now))]
-    on_time = [turn for turn in turns if turn.start >= end - slot]
-    late = [turn for turn in turns if turn.start < end - slot]  # these take longer to read, so they go second
-    posted = sum(_publish(db, settings, group, end, now) for group in (on_time, late) if group)
+    end, posted = closed_until(db, settings.slot_seconds), 0
+    for _ in range(TRIES):
+        if turns := _turns(db, settings.slot_seconds, span, end, now):
+            posted += _publish(db, settings, turns, end, now)
     tidy(db, now)
-    outbox.tidy_paused(db)
     return posted
 
 
@@ -99,27 +115,37 @@ def rehearse(db: Database, settings: Settings, now: float) -> None:
     turns = [_Turn(each, end - slot, Occasion.SLOT) for each in active_destinations(db) if each.is_listening(end)]
     if turns:
         this_round = _Round(db, settings, turns, end)
-        for turn in takewhile(lambda _: time.monotonic() < deadline, turns):
+        for turn in takewhile(lambda _: time.monotonic() < deadline, sorted(turns, key=this_round.cost)):
             this_round.edition(turn)
 
 
-def publish_more(
-    db: Database, settings: Settings, destination: Destination, start: float, end: float, now: float
-) -> bool:
+def publish_more(db: Database, settings: Settings, place: Place, start: float, end: float, now: float) -> bool:
     """The next stories of a bulletin that had more. False if there are none."""
     end = min(end, closed_until(db, settings.slot_seconds))
-    turn = _Turn(destination, max(start, end - LONGEST_HOLD), Occasion.MORE)
-    edition = _Round(db, settings, [turn], end).edition(turn)
-    with transaction(db):
-        if destinations.exists(db, destination.id):
-            edition.post(db, Occasion.MORE, turn.start, end, now)
-    return bool(edition)
+    for _ in range(TRIES):
+        if row := destinations.find(db, *place):
+            turn = _Turn(Destination.of(db, row), max(start, end - LONGEST_HOLD), Occasion.MORE)
+            edition = _Round(db, settings, [turn], end).edition(turn)
+            with transaction(db):
+                if edition.post(db, Occasion.MORE, turn.start, end, now):
+                    return bool(edition)
+    return False
+
+
+def _turns(db: Database, slot: int, span: Span, end: float, now: float) -> list[_Turn]:
+    # A chat whose last notice has not left yet waits too, and gets one catch-up where it would have had a flood.
+    waiting = letters.waiting(db)
+    ready = (destination for destination in active_destinations(db) if destination.id not in waiting)
+    turns = (_turn(destination, slot, end, now) for destination in ready)
+    return [turn for turn in turns if turn and Span.of(end - turn.start, slot) is span]
 
 
 def _turn(destination: Destination, slot: int, end: float, now: float) -> _Turn | None:
     if not destination.is_listening(now):
         return None
-    if destination.told_until > now + LONGEST_STALL:  # by a clock that was wrong; the collector has gone back too
+    if (
+        destination.told_until > max(now, end) + LONGEST_STALL
+    ):  # by a clock that was wrong; the collector has gone back too
         destination = replace(destination, told_until=end - slot, checked_until=end - slot)
     start = max(slot_start(destination.told_until, slot), end - LONGEST_HOLD)
     due = slot_start(destination.preferences.last_digest_time(now), slot)
@@ -139,18 +165,21 @@ def _occasion(destination: Destination, start: float, end: float, slot: int) -> 
 
 
 def _publish(db: Database, settings: Settings, turns: list[_Turn], end: float, now: float) -> int:
+    """Write the cheapest bulletins first, so that none waits for a chat with far more to rank."""
     this_round, posted = _Round(db, settings, turns, end), 0
-    for first in range(0, len(turns), CHATS_PER_WRITE):
-        editions = [(turn, this_round.edition(turn)) for turn in turns[first : first + CHATS_PER_WRITE]]
-        _commit(db, editions, end, now)
-        posted += sum(bool(edition) for _, edition in editions)
+    for _, alike in groupby(sorted(turns, key=this_round.cost), this_round.cost):
+        while some := list(islice(alike, CHATS_PER_WRITE)):
+            posted += _commit(db, [(turn, this_round.edition(turn)) for turn in some], end, now)
     return posted
 
 
-def _commit(db: Database, editions: Iterable[tuple[_Turn, Edition]], end: float, now: float) -> None:
+def _commit(db: Database, editions: Iterable[tuple[_Turn, Edition]], end: float, now: float) -> int:
+    posted = 0
     with transaction(db):
         for (destination, start, occasion), edition in editions:
-            if destinations.exists(db, destination.id):  # it may have been removed meanwhile
-                edition.post(db, occasion or Occasion.SLOT, start, end, now)
+            if edition.post(db, occasion or Occasion.SLOT, start, end, now):
                 told_until = end if occasion else destination.told_until
                 destinations.update(db, destination.id, told_until=told_until, checked_until=end)
+                destinations.raise_revision(db, destination.id)
+                posted += bool(edition)
+    return posted

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from sqlite_utils import Database
 
+from engine.post import REPLAY, Post
 from engine.query import Query
 from engine.store import news, timeline
 from engine.stories.placements import Placement
@@ -20,6 +21,7 @@ LEAST_WITNESSES = 2  # ...with this many in their own words, unless one is trust
 BASELINE = 1800
 STEEPNESS = 3  # ...at this many times its rate over the BASELINE seconds before
 LEAST_NEWS = 0.5  # jokes and condolences surge too
+LATEST_ARRIVAL = 330  # seconds after it was written; a little over the time between two polls of a feed
 REST = HOUR  # before the same story can break again
 
 
@@ -32,15 +34,25 @@ def surging(db: Database, now: float) -> list[Placement]:
         current[stored] = story = timeline.current_id(db, stored)
         before[story] += earlier
         recent[story] += lately
-    steep = [
-        stored
-        for stored, story in current.items()
-        if recent[story] >= max(LEAST_ACCOUNTS, STEEPNESS * before[story] * SURGE / BASELINE)
-    ]
-    placements = news.of_stories(db, steep, now - SURGE) if steep else []
-    for placement in placements:
+
+    def is_steep(story: int) -> bool:
+        return recent[story] >= max(LEAST_ACCOUNTS, STEEPNESS * before[story] * SURGE / BASELINE)
+
+    steep = [stored for stored, story in current.items() if is_steep(story)]
+    fresh = []
+    for placement in news.of_stories(db, steep, now - SURGE) if steep else []:
         placement.story = current.get(placement.story, placement.story)
-    return placements
+        if _is_just_written(placement.post):
+            fresh.append(placement)
+        else:
+            recent[placement.story] -= 1
+            before[placement.story] += placement.post.claimed_at >= now - SURGE - BASELINE
+    return [placement for placement in fresh if is_steep(placement.story)]
+
+
+def _is_just_written(post: Post) -> bool:
+    """Whether a post was new when it arrived. A new subscription or a computer's waking brings many that were not."""
+    return post.source == REPLAY or post.at - post.claimed_at <= LATEST_ARRIVAL
 
 
 def breaking_stories(placements: Iterable[Placement], query: Query) -> list[Story]:

@@ -1,8 +1,6 @@
 """Choose the writer for a format, and save what it writes."""
 
-import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +8,7 @@ from engine.errors import InputError, suggest
 from engine.export import markdown, spreadsheets
 from engine.export.json_lines import json_lines
 from engine.formats.plain import to_plain
+from engine.outputs import saving
 from engine.post import Post
 from engine.stories.story import Story
 from engine.summaries.summary import Summary
@@ -32,35 +31,9 @@ class Export:
 
     def save(self, path: Path, *, overwrite: bool = False) -> None:
         """Write the file whole or not at all."""
-        check_destination(path, overwrite=overwrite)
-        target = path.resolve()
-        draft = target.with_name(f".wiredesk-{os.getpid()}.part")
         encoding = "utf-8-sig" if self.format == "csv" else "utf-8"  # Excel sees UTF-8 only by its mark
-        try:
-            with draft.open("w", encoding=encoding, newline="") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
-                file.writelines(self)
-            draft.replace(target)
-        except OSError as error:
-            raise _unwritable(path, error) from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
-
-
-def check_destination(path: Path, *, overwrite: bool) -> None:
-    """Refuse a place that `Export.save` would refuse, before the work of filling it is done."""
-    try:
-        has_folder, exists, is_file = path.parent.is_dir(), path.exists(), path.is_file()
-    except OSError as error:
-        raise _unwritable(path, error) from None
-    if not has_folder:
-        raise InputError(f"There is no folder {path.parent}; make it first, or choose another.")
-    if exists and not is_file:
-        raise InputError(f"{path} is not a file; give the name of a file to write.")
-    if exists and not overwrite:
-        raise InputError(f"{path} already exists; choose another name, or add --overwrite.")
+        with saving(path, overwrite=overwrite) as draft, draft.open("w", encoding=encoding, newline="") as file:
+            file.writelines(self)
 
 
 def format_of(path: Path) -> str:
@@ -105,7 +78,3 @@ def _chosen(format: str, writers: dict[str, Iterator[str]]) -> Export:
     if format not in writers:
         raise InputError(f"There is no format '{format}'; {suggest(format, writers)}.")
     return Export(format, writers[format])
-
-
-def _unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(f"Cannot write {path}: {error.strerror}. Choose another place for it.")

@@ -2,8 +2,9 @@
 
 import io
 import re
-from contextlib import suppress
+import sys
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from engine.errors import InputError
@@ -18,32 +19,60 @@ LONGEST_SUMMARY = 500  # characters; some feeds carry whole articles, which woul
 
 _LAST_WORD = re.compile(r"\s+\S{0,40}\Z")
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
+_LONG_REFERENCE = re.compile(rb"(?:&#(?:\d{5,20}|[xX][0-9a-fA-F]{4,20});)+")
+_ENTRY_START = re.compile(rb"(?=<(?:item|entry)[\s>])")
 _GLOBAL_ID = re.compile(r"(?:https?|tag|urn):", re.IGNORECASE)
 
 
 class Feed(NamedTuple):
     about: Record
-    entries: list[Record]
+    entries: list[Record | InputError]
     is_damaged: bool  # its XML is not well formed, and the entries are what could be made of it
 
 
-def parse_feed(data: bytes) -> list[Post]:
-    """The entries of a feed, in its order, apart from those that say nothing."""
+def parse_feed(data: bytes, skipped: list[str] | None = None) -> list[Post]:
+    """The entries of a feed, in its order. The reason for each one that is left out is added to `skipped`."""
     feed = split_feed(data)
-    posts = []
-    for entry in feed.entries:
-        with suppress(InputError):
-            posts.append(parse_entry(feed.about, entry))
-    return posts
+    return fields.parse_each(partial(parse_entry, feed.about), feed.entries, [] if skipped is None else skipped)
 
 
 def split_feed(data: bytes) -> Feed:
+    """Parse a feed's XML. If that fails, each entry is tried alone, so that one cannot cost the others."""
+    if len(data) > LARGEST_FEED:
+        raise InputError(f"it is a feed of more than {LARGEST_FEED:,} bytes; split it")
+    data = _LONG_REFERENCE.sub(_as_character, data)
+    try:
+        return _parse_xml(data)
+    except InputError:
+        opening, *entries = _ENTRY_START.split(data)
+        if not entries:
+            raise
+    about = _parse_xml(opening).about
+    return Feed(about, [entry for xml in entries for entry in _entries_alone(opening + xml)], False)
+
+
+def _entries_alone(data: bytes) -> list[Record | InputError]:
+    try:
+        return _parse_xml(data).entries
+    except InputError:
+        return [InputError("its XML is damaged")]
+
+
+def _as_character(references: re.Match[bytes]) -> bytes:
+    """Mend numeric references that XML forbids: an emoji in two halves becomes one, and any other is replaced."""
+    numbers = [
+        int(digits[1:], 16) if digits[:1] in b"xX" else int(digits) for digits in re.findall(rb"#(\w+);", references[0])
+    ]
+    text = "".join(chr(number) if number <= sys.maxunicode else "\ufffd" for number in numbers)
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return b"".join(b"&#%d;" % ord(character) for character in whole)
+
+
+def _parse_xml(data: bytes) -> Feed:
     from xml.sax import SAXException
 
     import feedparser
 
-    if len(data) > LARGEST_FEED:
-        raise InputError(f"it is a feed of more than {LARGEST_FEED:,} bytes; split it")
     if _LONG_ENTITY.search(data.replace(b"\0", b"")):
         raise InputError("it defines entities that could swell without limit")
     headers = {}

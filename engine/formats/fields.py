@@ -1,7 +1,8 @@
 """Read one field of a record. A wrong optional field loses that field; a wrong id, text or time, the record."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from hashlib import blake2b
 from typing import Any
@@ -28,6 +29,30 @@ _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
 _BARE_ID = re.compile(rf"[\"']?(?:\d+|{_ROUNDED.pattern}|at://\S+|https?://\S+)[\"']?,?")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f\x7f-\x9f]+", re.IGNORECASE)
 _HOST = re.compile(r"\w+://(?:[^/?#@]*@)?(?:www\.)?([\w.-]+)")
+
+
+def parse_each(
+    parse: Callable[[Record], Post], records: Iterable[Record | InputError], skipped: list[str]
+) -> list[Post]:
+    """Parse what a service sent. A broken record costs only itself, and the reason is added to `skipped`."""
+    posts = []
+    for each in records:
+        with skipping(skipped):
+            if isinstance(each, InputError):
+                raise each
+            posts.append(parse(each))
+    return posts
+
+
+@contextmanager
+def skipping(skipped: list[str]) -> Iterator[None]:
+    """Note why a record could not be read, and go on. Of an unforeseen error only the type is told."""
+    try:
+        yield
+    except InputError as error:
+        skipped.append(str(error).rstrip("."))
+    except Exception as error:
+        skipped.append(f"it could not be understood ({type(error).__name__})")
 
 
 def name(value: object) -> str | None:

@@ -49,14 +49,15 @@ def values(text: TextIO, head: str) -> Values:
         if line is None:
             yield number, InputError(TOO_LARGE)
         elif not line.isspace():
-            yield number, _decode(line)
+            yield number, decode(line)
 
 
 def _without_preamble(head: str) -> str:
     return _PREAMBLE.sub("", head, count=1)
 
 
-def _decode(source: str) -> Any:
+def decode(source: str) -> Any:
+    """The value of some JSON, with any half of an emoji made harmless, or an `InputError` that says what is wrong."""
     try:
         try:
             return _strict.decode(source)
@@ -161,7 +162,7 @@ class _Document:
                 if held >= LARGEST_RECORD:
                     raise InputError(TOO_LARGE) from None
                 self._fill(min(4 * held, LARGEST_RECORD))
-        value = _decode(self._buffer[self._at : end])
+        value = decode(self._buffer[self._at : end])
         if isinstance(value, InputError):
             raise value
         self._move(end)

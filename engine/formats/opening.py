@@ -3,11 +3,13 @@
 import gzip
 import io
 import json
+import posixpath
 import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import IO, Any, TextIO, cast
@@ -101,21 +103,44 @@ def lines(text: TextIO) -> Iterator[str | None]:
         yield None
 
 
-def files_in(folder: Traversable, shown: Path) -> Iterator[tuple[Traversable, Path]]:
+def files_in(top: Traversable, shown: Path) -> Iterator[tuple[Traversable, Path]]:
     """The files of a folder or zip in name order, each with its name under `shown`.
 
     An X archive also holds direct messages, likes and deleted posts. Only its public posts are given.
     """
-    entries = [entry for entry in folder.iterdir() if not entry.name.startswith(_HIDDEN)]
+    list_folder = _zip_lister(top) if isinstance(top, zipfile.Path) else _list_folder
+    waiting = [(top, shown)]
+    while waiting:
+        entry, name = waiting.pop()
+        if entry is not top and entry.is_file():
+            yield entry, name
+        elif entry is top or (entry.is_dir() and not _is_link(entry)):  # a link may lead in a circle
+            children = sorted(_wanted(entry, list_folder(entry)), key=lambda child: child.name, reverse=True)
+            waiting += [(child, name / child.name) for child in children]
+
+
+def _wanted(folder: Traversable, entries: Iterable[Traversable]) -> list[Traversable]:
     if (folder / "data").is_dir() and (folder / "data" / _ARCHIVE_ACCOUNT).is_file():
-        entries = [folder / "data"]
-    elif (folder / _ARCHIVE_ACCOUNT).is_file():
-        entries = [entry for entry in entries if _ARCHIVE_POSTS.fullmatch(entry.name)]
-    for entry in sorted(entries, key=lambda entry: entry.name):
-        if entry.is_file():
-            yield entry, shown / entry.name
-        elif entry.is_dir() and not (isinstance(entry, Path) and entry.is_symlink()):  # a link may lead in a circle
-            yield from files_in(entry, shown / entry.name)
+        return [folder / "data"]
+    if (folder / _ARCHIVE_ACCOUNT).is_file():
+        return [entry for entry in entries if _ARCHIVE_POSTS.fullmatch(entry.name)]
+    return [entry for entry in entries if not entry.name.startswith(_HIDDEN)]
+
+
+def _is_link(entry: Traversable) -> bool:
+    return isinstance(entry, Path) and entry.is_symlink()
+
+
+def _list_folder(folder: Traversable) -> Iterable[Traversable]:
+    return folder.iterdir()
+
+
+def _zip_lister(top: zipfile.Path) -> Callable[[Any], Iterable[Traversable]]:
+    """List a zip's folders from one pass over its names, where `zipfile` would make a pass for each folder."""
+    children = defaultdict(list)
+    for name in dict.fromkeys(top.root.namelist()):
+        children[posixpath.dirname(name.rstrip("/"))].append(zipfile.Path(top.root, name))
+    return lambda folder: children.pop(folder.at.rstrip("/"), [])
 
 
 def may_hold_posts(name: str) -> bool:

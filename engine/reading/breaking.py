@@ -3,16 +3,17 @@
 from sqlite_utils import Database
 
 from engine.alerts.surges import REST, breaking_stories, surging
+from engine.collection import Filtered
 from engine.query import Query
-from engine.reading.marks import Mark, Marks
-from engine.reading.unmuted import Unmuted
+from engine.reading.marks import Marks
+from engine.store.marks import Mark
 from engine.store.timeline import current_id
 from engine.stories import ids
 from engine.stories.story import Story
 
 
 class Breaking:
-    def __init__(self, db: Database, unmuted: Unmuted, marks: Marks) -> None:
+    def __init__(self, db: Database, unmuted: Filtered, marks: Marks) -> None:
         self._db, self._unmuted, self._marks = db, unmuted, marks
         self._announced: dict[int, float] = {}
 

@@ -13,12 +13,11 @@ from engine.dates import parse_moment
 from engine.errors import InputError
 from engine.query import Query
 from engine.reading.scope import Scope
-from engine.store import live, volumes
-from engine.times import ALL_TIME, HOUR, Period, slot_start, to_datetime
+from engine.store import checkpoints, volumes
+from engine.times import ALL_TIME, CLOCK_SKEW, Period, slot_start, to_datetime
 
 MOST_BARS = 96  # a day of the usual slots
 FEWEST_BARS = 24  # with fewer, bars grow too wide to read as a chart
-CLOCK_SKEW = HOUR  # a post dated further ahead than this is not taken for the present
 FIRST_YEAR, LAST_YEAR = 1971, 2999  # times outside these are a program's zero or a joke, and are left off the calendar
 
 _FIRST, _LAST = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (FIRST_YEAR, LAST_YEAR + 1))
@@ -46,8 +45,9 @@ class Calendar:
     def extent(self) -> Period:
         """The slots from the oldest post to the newest. All time, if no post has a date."""
         oldest = self._edge(Query(), -math.inf, math.inf, newest=False)
-        horizon = math.inf if self._archive else time.time() + CLOCK_SKEW
-        newest = self._edge(Query(), -math.inf, horizon, newest=True)
+        newest = self._edge(Query(), -math.inf, time.time() + CLOCK_SKEW, newest=True)
+        if newest is None:  # every post is dated in the future
+            newest = self._edge(Query(), -math.inf, math.inf, newest=True)
         if oldest is None:
             return ALL_TIME
         return Period(self._slot_at(oldest).since, self._slot_at(oldest if newest is None else newest).until)
@@ -80,7 +80,7 @@ class Calendar:
 
     def is_closed(self, period: Period) -> bool:
         """Whether collecting will add nothing more to it."""
-        return self._archive or period.end <= (live.closed_until(self._db) or time.time())
+        return self._archive or period.end <= (checkpoints.closed_until(self._db) or time.time())
 
     def step(self, scope: Scope, *, forward: bool) -> Scope | None:
         """The next or previous slot with a matching post. From a longer period, that period's first or last."""

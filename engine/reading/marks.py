@@ -1,23 +1,31 @@
 """Read, star and mute state. A mark on a story passes to whichever story it merges into."""
 
+import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from enum import StrEnum
+from hashlib import blake2b
+from pathlib import Path
 
 import msgspec
 from sqlite_utils import Database
 
 from engine.errors import InputError
+from engine.outputs import saving
+from engine.paths import database_path
 from engine.post import Post
 from engine.reading.entries import Entry
-from engine.reading.unmuted import writer_account
-from engine.store import marks
+from engine.store import marks, problems
+from engine.store.marks import TERMINAL, Mark
 from engine.store.timeline import current_id
+from engine.stories.filters import PostFilter
 
 
-class Mark(StrEnum):
-    STAR = marks.STAR
-    MUTE = "mute"
+class Kept(msgspec.Struct):
+    """Stars and mutes apart from any database. The same files give the same ids, so these fit them again."""
+
+    stories: dict[Mark, list[int]] = {}
+    authors: list[str] = []
 
 
 class Remembered(msgspec.Struct):
@@ -35,30 +43,52 @@ class Marks:
 
     def stories(self, mark: Mark) -> list[int]:
         """Under their ids now, in the order in which they were marked."""
-        return list(dict.fromkeys(current_id(self._db, story) for story in marks.marked(self._db, mark)))
+        return marks.stories(self._db, TERMINAL, mark)
 
     def set_story(self, mark: Mark, story: int, on: bool) -> None:
         if on:
-            marks.add(self._db, mark, story)
-            return
-        story = current_id(self._db, story)
-        marks.remove(self._db, mark, [s for s in marks.marked(self._db, mark) if current_id(self._db, s) == story])
+            marks.add(self._db, TERMINAL, mark, story)
+        else:
+            marks.remove(self._db, TERMINAL, mark, story)
 
     def set_read(self, entries: Iterable[Entry], read: bool) -> None:
         marks.set_read(self._db, [line for entry in entries for line in entry.lines], read)
 
     def muted_authors(self) -> list[str]:
         """Each as `network:handle`."""
-        return marks.muted_authors(self._db)
+        return marks.muted_authors(self._db, TERMINAL)
+
+    def post_filter(self) -> PostFilter:
+        return PostFilter(frozenset(self.muted_authors()))
 
     def mute_author(self, post: Post) -> None:
         """Mute whoever wrote a post's words."""
-        if not (account := writer_account(post)):
+        if not post.writer:
             raise InputError("This post names no author, so there is nobody to mute.")
-        marks.set_author_muted(self._db, account, True)
+        marks.set_author_muted(self._db, TERMINAL, f"{post.source}:{post.writer.lower()}", True)
 
     def unmute_author(self, account: str) -> None:
-        marks.set_author_muted(self._db, account, False)
+        marks.set_author_muted(self._db, TERMINAL, account, False)
+
+    def save_for(self, files: Sequence[Path]) -> None:
+        """Keep the stars and mutes of a temporary database, until the same files are next opened."""
+        kept = Kept({mark: found for mark in Mark if (found := self.stories(mark))}, self.muted_authors())
+        if (path := _kept_path(files)).exists() or kept != Kept():
+            with suppress(OSError):  # `saving` then says what is wrong
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with saving(path, overwrite=True, private=True) as draft:
+                draft.write_bytes(msgspec.json.encode(kept))
+
+    def load_for(self, files: Sequence[Path]) -> None:
+        try:
+            kept = msgspec.json.decode(_kept_path(files).read_bytes(), type=Kept)
+        except (OSError, msgspec.DecodeError):
+            return
+        for mark, stories in kept.stories.items():
+            for story in stories:
+                self.set_story(mark, story, True)
+        for account in kept.authors:
+            marks.set_author_muted(self._db, TERMINAL, account, True)
 
     def apply(self, entries: Sequence[Entry], *, with_muted: bool = False) -> list[Entry]:
         """The entries as this reader has left them."""
@@ -73,7 +103,16 @@ class Marks:
         return list(distinct.values())
 
     def remembered(self) -> Remembered:
-        return msgspec.json.decode(marks.preferences(self._db), type=Remembered)
+        decode = msgspec.json.Decoder(Remembered).decode
+        stored = marks.preferences(self._db).encode()
+        return (
+            problems.decoded(self._db, decode, stored, "record of the theme and bell", "starts afresh") or Remembered()
+        )
 
     def remember(self, remembered: Remembered) -> None:
         marks.save_preferences(self._db, msgspec.json.encode(remembered).decode())
+
+
+def _kept_path(files: Sequence[Path]) -> Path:
+    name = blake2b(b"\0".join(sorted(os.fsencode(file.resolve()) for file in files)), digest_size=12).hexdigest()
+    return database_path().parent / "archive-marks" / f"{name}.json"

@@ -13,7 +13,7 @@ from engine.query import Query
 from engine.reading.calendar import Calendar
 from engine.reading.entries import SPARK_BARS, Entry, spark_of, time_span, trending
 from engine.reading.scope import Scope
-from engine.store import marks, pages, posts, timeline, volumes
+from engine.store import marks, pages, posts, problems, timeline, volumes
 from engine.store.stored import Store
 from engine.stories import ids
 from engine.stories.placements import Placement, id_at
@@ -21,6 +21,9 @@ from engine.stories.story import Story
 from engine.times import Period
 
 TOP = 25  # stories on a page: what a tall terminal shows
+
+
+_decode = msgspec.msgpack.Decoder(list[Entry]).decode
 
 
 class Ranks:
@@ -33,7 +36,7 @@ class Ranks:
 
     def stored(self, scope: Scope) -> list[Entry] | None:
         body = pages.load(self._db, self._key(scope))
-        return None if body is None else msgspec.msgpack.decode(body, type=list[Entry])
+        return problems.decoded(self._db, _decode, body, "copy of a ranked page", "was ranked again") if body else None
 
     def is_kept(self, scope: Scope) -> bool:
         return scope.method == "tracker" and self._calendar.is_closed(scope.period)
@@ -58,7 +61,7 @@ class Ranks:
     def _key(self, scope: Scope) -> str:
         """Everything but the posts that a page depends on."""
         asked = [str(scope.query), scope.period.start, scope.period.end, scope.method]
-        return json.dumps([_release(), self._slot, marks.muted_authors(self._db), *asked])
+        return json.dumps([_release(), self._slot, marks.muted_authors(self._db, marks.TERMINAL), *asked])
 
     def _rank(self, scope: Scope) -> list[Entry]:
         is_slot = self._calendar.is_slot(scope.period)

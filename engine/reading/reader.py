@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from engine.collection import InMemory
+from engine.collection import Filtered, InMemory
 from engine.desk import Desk
 from engine.errors import InputError
-from engine.formats.rejections import Rejections
 from engine.progress import no_progress
 from engine.query import Query
 from engine.reading.breaking import Breaking
@@ -21,14 +20,14 @@ from engine.reading.calendar import Calendar
 from engine.reading.clippings import Clippings
 from engine.reading.entries import Entry, spark_of, time_span, trending
 from engine.reading.holding import hold_order, still_stands
-from engine.reading.marks import Mark, Marks
+from engine.reading.marks import Marks
 from engine.reading.ranks import Ranks
 from engine.reading.scope import Scope
-from engine.reading.unmuted import Unmuted
 from engine.settings import Settings
 from engine.sources.wire import Wire
-from engine.store import pages, posts, timeline
+from engine.store import pages, timeline
 from engine.store.database import explained
+from engine.store.marks import Mark
 from engine.store.stored import Store
 from engine.stories import ids
 from engine.stories.dossier import Dossier
@@ -54,11 +53,11 @@ class Reader:
     def __init__(self, path: Path, settings: Settings, *, archive: bool = False) -> None:
         self._store = Store(path)
         self._db = self._store.db
-        self._unmuted = Unmuted(self._store)
+        self.marks = Marks(self._db)
+        self._unmuted = Filtered(self._store, self.marks.post_filter)
         self._slot = settings.slot_seconds
         self._abandoned: Callable[[], bool] | None = None
-        self.desk = Desk(self._unmuted, settings, no_progress, Rejections())
-        self.marks = Marks(self._db)
+        self.desk = Desk(self._unmuted, settings)
         self.calendar = Calendar(self._db, self._slot, archive=archive)
         self.breaking = Breaking(self._db, self._unmuted, self.marks)
         self._ranks = Ranks(self._store, self.desk, self.calendar, self._go_on)
@@ -145,7 +144,7 @@ class Reader:
         """All of a story's posts, whatever the scope in which it was found."""
         if entry.story.posts:
             return Clippings.of(list(self._unmuted.among(self._ranks.placements(entry.story))))
-        return Clippings.of(self._unmuted.story(entry.number, self._slot)[1])
+        return Clippings.of(self._unmuted.story(entry.number)[1])
 
     def developments(self, entry: Entry, clippings: Clippings) -> list[Headline]:
         """In the order in which they came. A long story takes seconds, far more than its posts do."""
@@ -158,11 +157,11 @@ class Reader:
     def matches(self, scope: Scope) -> Clippings:
         """All of a scope's posts."""
         period = self.calendar.resolve(scope).period
-        return Clippings.of(list(self._unmuted.tracked(scope.query, period.start, period.end, self._slot)[0]))
+        return Clippings.of(list(self._unmuted.tracked(scope.query, period.start, period.end)[0]))
 
     def summary(self, clippings: Clippings, sentences: int, method: str = SUMMARY_METHODS[0]) -> Summary:
         """Of posts that have already been read."""
-        desk = Desk(InMemory(clippings.posts, no_progress), self.desk.settings, no_progress, Rejections())
+        desk = Desk(InMemory(clippings.posts, no_progress), self.desk.settings)
         return desk.summarize(sentences=sentences, method=method)
 
     def summarize(self, subject: Entry | Scope, sentences: int, method: str) -> Summary:
@@ -180,9 +179,9 @@ class Reader:
             number = timeline.current_id(self._db, ids.read(story_id))
         except InputError:
             return False
-        return bool(posts.find(self._db, timeline.in_story(number), limit=1))
+        return timeline.has_posts(self._db, number)
 
     def _whole(self, number: int) -> Story | None:
-        number, placements = self._unmuted.story(number, self._slot)
+        number, placements = self._unmuted.story(number)
         merged = [structs.replace(placement, story=number) for placement in placements]
         return next(rank_stories(merged, {}, View(Query(), ALL_TIME, None, None)), None)

@@ -2,21 +2,25 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from engine.errors import InputError
 from engine.post import Post
-from engine.query import Alternative, TermRole
+from engine.problems import ProblemKind
+from engine.query import Alternative, Query, TermRole
 from engine.source_settings import SourceSettings
+from engine.sources.health import SourceError
 from engine.sources.http import Client
 from engine.sources.naming import Identity
+from engine.store import problems
 from engine.store.worker import Worker
 from engine.watchlist import Watchlist
 
-T = TypeVar("T")
+FAILURES_TO_GIVE_UP = 3  # requests of one poll, before any is answered; by then it is the source that is failing
+
 S = TypeVar("S", bound=SourceSettings)
 
 # Where a source stopped, as JSON. A source changes it only when the batch that it yields next covers the change.
@@ -52,6 +56,11 @@ class Source(ABC, Generic[S]):
         self.settings = settings
         self.client = client
         self.db = db
+        self.skipped: list[str] = []  # why each record was passed over, until the collector has reported it
+
+    async def guard(self, queries: Mapping[str, str]) -> "QueryGuard":
+        """Begin a poll of these requests, each given with the query that it stands for."""
+        return QueryGuard(self, queries, await self.db.run(problems.failing_requests, self.id, list(queries)))
 
     @abstractmethod
     def poll(self, wanted: Wanted, cursor: Cursor) -> AsyncIterator[Batch]:
@@ -62,18 +71,54 @@ class Source(ABC, Generic[S]):
         """Recent posts for someone who is waiting, a page at a time. Raises `SourceError`."""
 
 
-def parsed(parse: Callable[[T], Post], records: Iterable[T]) -> list[Post]:
-    """A broken record costs only itself."""
-    posts = []
-    for record in records:
-        with suppress(InputError):
-            posts.append(parse(record))
-    return posts
+class QueryGuard:
+    """Lets each request of one poll fail alone, and names its query in `status` until it is answered again."""
+
+    def __init__(self, source: Source[Any], queries: Mapping[str, str], failed_at: dict[str, float]) -> None:
+        self._source, self._queries = source, queries
+        self.failed_at = failed_at  # of the requests that failed when they were last made
+        self.is_answered = False
+        self._errors: list[SourceError] = []
+
+    def in_turn(self, keys: Iterable[str], places: Cursor, most: int) -> list[str]:
+        """The requests that have waited longest, with the failing ones last.
+
+        `places` holds a dict for each request, with the time of its last turn under `polled`.
+        """
+        due = sorted(keys, key=lambda key: self.failed_at.get(key) or places.get(key, {}).get("polled", 0))
+        return sorted(due[: max(most, 0)], key=self.failed_at.__contains__)
+
+    @asynccontextmanager
+    async def request(self, key: str) -> AsyncIterator[None]:
+        db, source = self._source.db, self._source.id
+        try:
+            yield
+        except SourceError as error:
+            if error.stops_every_query or not self._queries[key]:
+                raise
+            await db.run(
+                problems.note, ProblemKind.QUERY, self._queries[key], str(error), time.time(), source=source, key=key
+            )
+            self._errors.append(error)
+            if len(self._errors) >= FAILURES_TO_GIVE_UP:
+                self.finish()
+        else:
+            self.is_answered = True
+            if key in self.failed_at:
+                await db.run(problems.clear, ProblemKind.QUERY, key, source=source)
+
+    def finish(self) -> None:
+        """Raise the first error as the source's own, if no request was answered."""
+        if self._errors and not self.is_answered:
+            raise self._errors[0]
 
 
-def in_turn(keys: Iterable[str], places: Cursor, most: int) -> list[str]:
-    """Those that have waited longest, new ones first. `places` holds a dict for each, with its time under `polled`."""
-    return sorted(keys, key=lambda key: places.get(key, {}).get("polled", 0))[: max(most, 0)]
+def queries_by_request(pairs: Iterable[tuple[str, Alternative]]) -> dict[str, str]:
+    """For each request, the alternatives that it is made for, as one query."""
+    alternatives = defaultdict(list)
+    for request, alternative in pairs:
+        alternatives[request].append(alternative)
+    return {request: str(Query(tuple(dict.fromkeys(found)))) for request, found in alternatives.items()}
 
 
 def take_turn(places: Cursor, key: str) -> Cursor:

@@ -30,16 +30,16 @@ class Bluesky(Source[BlueskySettings]):
 
     @cached_property
     def _api(self) -> BlueskyApi:
-        return BlueskyApi(self.settings, self.id, self.client, self.db)
+        return BlueskyApi(self.settings, self.id, self.client, self.db, self.skipped)
 
     @cached_property
     def _sieve(self) -> Sieve:
-        return Sieve()
+        return Sieve(self.skipped)
 
     async def poll(self, wanted: Wanted, cursor: Cursor) -> AsyncIterator[Batch]:
         sieve, began, known = self._sieve, time.time(), None
         await self._resolve(wanted.watchlist)
-        async with aclosing(jetstream.listen(self.settings.url, cursor, self.client)) as stream:
+        async with aclosing(jetstream.listen(self.settings.url, cursor, self.client, self.skipped)) as stream:
             async for events, missed in stream:
                 watchlist = wanted.watchlist
                 await self._resolve(watchlist)
@@ -65,7 +65,7 @@ class Bluesky(Source[BlueskySettings]):
         elif subjects:
             began = time.time()
             cursor: Cursor = {"time": int((began - LOOK_BACK) * 1e6)}
-            async with aclosing(jetstream.listen(self.settings.url, cursor, self.client)) as stream:
+            async with aclosing(jetstream.listen(self.settings.url, cursor, self.client, self.skipped)) as stream:
                 async for events, _ in stream:
                     yield await self._api.with_authors(
                         (await asyncio.to_thread(self._sieve.sift, events, watchlist)).posts

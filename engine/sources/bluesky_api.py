@@ -13,7 +13,6 @@ from engine.formats.bluesky import handle_of, parse_feed_item, parse_view
 from engine.formats.fields import Record
 from engine.post import Author, Post
 from engine.source_settings import BlueskySettings
-from engine.sources.base import parsed
 from engine.sources.health import SourceError, State
 from engine.sources.http import Client
 from engine.store import ledger
@@ -29,7 +28,8 @@ LOGIN_REST = 3600  # seconds after a refused password, since a few more tries lo
 
 
 class BlueskyApi:
-    def __init__(self, settings: BlueskySettings, source: str, client: Client, db: Worker) -> None:
+    def __init__(self, settings: BlueskySettings, source: str, client: Client, db: Worker, skipped: list[str]) -> None:
+        self._skipped = skipped
         self._settings, self._source, self._client, self._db = settings, source, client, db
         # A stream that is not Bluesky's own is taken to serve the API too, so no request goes anywhere unnamed.
         stream = urlsplit(settings.url)
@@ -79,13 +79,17 @@ class BlueskyApi:
             if error.status == 400:  # no such account
                 return []
             raise
-        return await self.with_authors(parsed(parse_feed_item, fields.records(reply.json(dict).get("feed"))))
+        return await self.with_authors(
+            fields.parse_each(parse_feed_item, fields.records(reply.json(dict).get("feed")), self._skipped)
+        )
 
     async def search(self, words: str) -> AsyncIterator[list[Post]]:
         params: Record = {"q": words, "sort": "latest", "limit": 100}
         for _ in range(SEARCH_PAGES):
             page = await self._as_user("app.bsky.feed.searchPosts", params)
-            yield await self.with_authors(parsed(parse_view, fields.records(page.get("posts"))))
+            yield await self.with_authors(
+                fields.parse_each(parse_view, fields.records(page.get("posts")), self._skipped)
+            )
             params["cursor"] = fields.name(page.get("cursor"))  # an empty page may still have one
             if not params["cursor"]:
                 return

@@ -1,11 +1,9 @@
 """Pick from Bluesky's stream what is wanted, and remember the latest posts in case they are wanted later."""
 
 from collections import OrderedDict
-from contextlib import suppress
 
 from msgspec.structs import replace
 
-from engine.errors import InputError
 from engine.formats import fields
 from engine.formats.bluesky import POSTS, parse_record
 from engine.formats.fields import inner
@@ -19,7 +17,8 @@ GONE = ("deleted", "takendown")  # a deactivated or suspended account may come b
 
 
 class Sieve:
-    def __init__(self) -> None:
+    def __init__(self, skipped: list[str]) -> None:
+        self._skipped = skipped
         self.recent: OrderedDict[str, Post] = OrderedDict()
         self.followed: dict[str, Author] = {}  # by did
         self.ask_at: dict[str, float] = {}  # when each handle is next to be resolved
@@ -27,7 +26,7 @@ class Sieve:
     def sift(self, events: list[Event], watchlist: Watchlist) -> Batch:
         batch = Batch()
         for event in events:
-            with suppress(InputError):  # a broken record costs only itself
+            with fields.skipping(self._skipped):
                 self._sift(event, watchlist, batch)
         return batch
 

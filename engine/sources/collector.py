@@ -1,12 +1,20 @@
 """One collector for each database. Any number may be started: one collects, and the rest wait to take over."""
 
 import logging
+import math
 import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from engine.errors import StoreError
-from engine.settings import Settings, database_path
-from engine.store.database import lock_for, open_database
+from engine.errors import StoreError, WiredeskError
+from engine.paths import database_path
+from engine.problems import ProblemKind
+from engine.settings import Settings
+from engine.store import checkpoints, problems
+from engine.store.database import explained, lock_for, open_database
+from engine.stories.placements import LIVE
 from engine.trusted import Trusted
 
 JOB = "collect"
@@ -46,14 +54,19 @@ class Collector:
                 continue
             try:
                 asyncio.run(collect(self._path, self._settings, self._stop, once=once))
+            except WiredeskError:
+                raise
+            except Exception as error:
+                self._note_crash(error)
+                raise
             finally:
                 lock.release()
             break
         return True
 
-    def start(self) -> None:
-        """Run on a thread of its own, beside a front end."""
-        self._thread = threading.Thread(target=self._keep_running, name="collector", daemon=True)
+    def start(self, on_crash: Callable[[], object] | None = None) -> None:
+        """Run on a thread of its own. After an unforeseen error it starts again, or calls `on_crash` and ends."""
+        self._thread = threading.Thread(target=self._keep_running, args=[on_crash], name="collector", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
@@ -62,13 +75,25 @@ class Collector:
         if self._thread:
             self._thread.join()
 
-    def _keep_running(self) -> None:
+    def _keep_running(self, on_crash: Callable[[], object] | None) -> None:
         while not self._stop.is_set():
             try:
                 self.run()
             except StoreError as error:
                 log.error("%s", error)
-                self._stop.wait(RETRY)
+            except Exception:
+                log.exception("The collector has stopped.")
+                if on_crash:
+                    on_crash()
+                    return
+            self._stop.wait(RETRY)
+
+    def _note_crash(self, error: Exception) -> None:
+        """Name the error in `status`, and drop the tracker's saved state in case that was its cause."""
+        detail = f"the collector stopped on an unforeseen error ({type(error).__name__})"
+        with suppress(StoreError), explained(self._path), open_database(self._path) as db:
+            problems.note(db, ProblemKind.COLLECTOR, "", detail, time.time())
+            checkpoints.drop(db, LIVE, -math.inf, math.inf)
 
 
 def is_collecting(path: Path) -> bool:

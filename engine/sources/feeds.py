@@ -9,7 +9,7 @@ from engine.formats.feeds import parse_feed
 from engine.post import Post
 from engine.query import Alternative, TermRole
 from engine.source_settings import FeedSettings
-from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, in_turn, take_turn
+from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, queries_by_request, take_turn
 from engine.sources.health import SourceError, State
 from engine.sources.http import Reply
 from engine.text.tokens import tag_words
@@ -25,32 +25,41 @@ class Feed(Source[FeedSettings]):
     async def poll(self, wanted: Wanted, cursor: Cursor) -> AsyncIterator[Batch]:
         searches = self._searches(wanted.watchlist)
         forget_unwanted(cursor, searches)
-        for search in in_turn(searches, cursor, SEARCHES_PER_POLL):
-            known = cursor.get(search)
-            headers = {_VALIDATORS[name]: value for name, value in (known or {}).items() if name in _VALIDATORS}
-            reply = await self.client.get(self._address(search), headers=headers)
-            posts = [] if reply.status == 304 else await _entries(reply)
-            take_turn(cursor, search).update(
-                {name: reply.headers[name] for name in _VALIDATORS if name in reply.headers}
-            )
-            # An entry without a date is news only if it was not there the last time.
-            past = [] if known else [post for post in posts if not post.created_at]
-            yield Batch([post for post in posts if known or post.created_at], past, edits=posts)
+        guard = await self.guard(searches)
+        for search in guard.in_turn(searches, cursor, SEARCHES_PER_POLL):
+            async with guard.request(search):
+                yield await self._news(search, cursor)
+        guard.finish()
 
     async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
-        for search in self._searches(watchlist)[:SEARCHES_PER_POLL]:
-            yield await _entries(await self.client.get(self._address(search)))
+        for search in list(self._searches(watchlist))[:SEARCHES_PER_POLL]:
+            yield await self._entries(await self.client.get(self._address(search)))
 
-    def _searches(self, watchlist: Watchlist) -> list[str]:
+    async def _news(self, search: str, cursor: Cursor) -> Batch:
+        known = cursor.get(search)
+        headers = {_VALIDATORS[name]: value for name, value in (known or {}).items() if name in _VALIDATORS}
+        reply = await self.client.get(self._address(search), headers=headers)
+        posts = [] if reply.status == 304 else await self._entries(reply)
+        validators = {name: reply.headers[name] for name in _VALIDATORS if name in reply.headers}
+        take_turn(cursor, search).update({name: value for name, value in validators.items() if value.isascii()})
+        # An entry without a date is news only if it was not there the last time.
+        past = [] if known else [post for post in posts if not post.created_at]
+        return Batch([post for post in posts if known or post.created_at], past, edits=posts)
+
+    async def _entries(self, reply: Reply) -> list[Post]:
+        try:
+            return await asyncio.to_thread(parse_feed, reply.body, self.skipped)
+        except InputError as error:
+            if b"<html" in reply.body[:2000].lower():
+                raise SourceError(State.BLOCKED, "it sent a web page and not a feed; check the address") from None
+            raise SourceError(State.BROKEN, str(error)) from None
+
+    def _searches(self, watchlist: Watchlist) -> dict[str, str]:
+        """Each search with the query that it stands for. A plain feed has one, which is empty."""
         if PLACEHOLDER not in self.settings.url:
-            return [""]
-        return list(
-            dict.fromkeys(
-                _search(alternative)
-                for alternative, term in watchlist.asked.items()
-                if term.role is not TermRole.AUTHOR
-            )
-        )
+            return {"": ""}
+        subjects = (alternative for alternative, term in watchlist.asked.items() if term.role is not TermRole.AUTHOR)
+        return queries_by_request((_search(alternative), alternative) for alternative in subjects)
 
     def _address(self, search: str) -> str:
         return self.settings.url.replace(PLACEHOLDER, quote(search, safe=""))
@@ -66,12 +75,3 @@ def _search(alternative: Alternative) -> str:
             elif term.role in (TermRole.WORD, TermRole.PHRASE, TermRole.MENTION):
                 parts.append(f'{sign}"{term.value}"' if " " in term.value else sign + term.value)
     return " ".join(parts)
-
-
-async def _entries(reply: Reply) -> list[Post]:
-    try:
-        return await asyncio.to_thread(parse_feed, reply.body)
-    except InputError as error:
-        if b"<html" in reply.body[:2000].lower():
-            raise SourceError(State.BLOCKED, "it sent a web page and not a feed; check the address") from None
-        raise SourceError(State.BROKEN, str(error)) from None

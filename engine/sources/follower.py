@@ -9,10 +9,12 @@ from contextlib import suppress
 from typing import Any
 
 from engine.errors import StoreError
+from engine.problems import ProblemKind
 from engine.sources.base import Batch, Source, Wanted
 from engine.sources.health import SourceError, State
 from engine.sources.intake import Intake
-from engine.store import ledger
+from engine.store import ledger, problems
+from engine.text.plurals import counted
 
 FIRST_WAIT = 1.0  # seconds after a failure, doubling with each further one
 LONGEST_WAIT = 120.0
@@ -35,11 +37,9 @@ class Follower:
         while True:
             await asyncio.sleep(self._source.client.not_before - time.time() + 0.05)
             self.wanted_changed.clear()
-            if await self.poll():
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self.wanted_changed.wait(), self._source.settings.interval)
-            else:
-                await asyncio.sleep(self._back_off())
+            wait = self._source.settings.interval if await self.poll() else self._back_off()
+            with suppress(TimeoutError):  # a new query does not wait for the failures of the old ones
+                await asyncio.wait_for(self.wanted_changed.wait(), wait)
 
     async def poll(self) -> bool:
         """One round. Nothing that goes wrong in a source reaches the others; a failing database does."""
@@ -50,8 +50,7 @@ class Follower:
         except SourceError as error:
             await self._failed(error)
         except Exception as error:
-            # A reply that nobody foresaw. Only its type is told, since its text could hold an address or a token.
-            await self._failed(SourceError(State.BROKEN, f"its reply could not be understood ({type(error).__name__})"))
+            await self._failed(SourceError.unforeseen(error))
         else:
             return True
         return False
@@ -66,6 +65,7 @@ class Follower:
             now = time.monotonic()
             if batch != Batch() or not source.streams or now - written > HEARTBEAT:
                 written = now
+                await self._report_skipped()
                 if new := await self._db.run(self._intake.take, source.id, batch, json.dumps(cursor)):
                     added, last_post = added + new, now
             state = State.OK if now - last_post < QUIET else State.NOTHING_NEW
@@ -75,10 +75,17 @@ class Follower:
                 if now - began > HEARTBEAT:  # a stream that drops at once every time must still back off
                     self._failures = 0
         await self._db.run(self._intake.take, source.id, Batch(), json.dumps(cursor))
+        await self._report_skipped()
         await self._succeeded(State.OK if added else State.NOTHING_NEW)
         self._failures = 0
         if source.client.not_before > time.time():
             await self._db.run(ledger.hold_off, source.id, source.client.not_before)
+
+    async def _report_skipped(self) -> None:
+        if skipped := self._source.skipped:
+            detail = f"{counted(len(skipped), 'record')} could not be read, the last because {skipped[-1]}"
+            skipped.clear()
+            await self._db.run(problems.note, ProblemKind.RECORD, "", detail, time.time(), source=self._source.id)
 
     async def _succeeded(self, state: State) -> None:
         await self._db.run(ledger.succeed, self._source.id, state, time.time())

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from engine.errors import WiredeskError
+from engine.problems import Problem
 
 
 class State(StrEnum):
@@ -43,6 +44,17 @@ class SourceError(WiredeskError):
         self.sent = sent  # False when the request certainly never left
         self.reply = reply  # the start of what the service said
 
+    @classmethod
+    def unforeseen(cls, error: Exception) -> "SourceError":
+        """For a reply that broke its client. Only the error's type is told, since its text could hold a token."""
+        return cls(State.BROKEN, f"its reply could not be understood ({type(error).__name__})")
+
+    @property
+    def stops_every_query(self) -> bool:
+        """Whether it cannot be the fault of what was asked for, so that asking for anything else is useless."""
+        is_spent = self.state in (State.RATE_LIMITED, State.OUT_OF_CREDIT)
+        return is_spent or bool(self.retry_at) or not self.sent or self.status == 401
+
 
 @dataclass(frozen=True, slots=True)
 class Gap:
@@ -76,3 +88,4 @@ class Status:
     sources: tuple[SourceStatus, ...]
     size: int = 0  # of the database, in bytes
     daily_growth: int = 0  # the share of that size which the last 24 hours' posts take
+    problems: tuple[Problem, ...] = ()

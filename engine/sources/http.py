@@ -9,10 +9,10 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import httpx
-import msgspec
 
 from engine.dates import parse_time
 from engine.errors import InputError
+from engine.formats import json_values
 from engine.sources.health import SourceError, State
 from engine.times import DAY
 
@@ -40,9 +40,8 @@ class Reply(NamedTuple):
     body: bytes
 
     def json(self, expected: type) -> Any:
-        with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-            if isinstance(value := msgspec.json.decode(self.body), expected):
-                return value
+        if isinstance(value := json_values.decode(self.body.decode(errors="replace")), expected):
+            return value
         if self.body.lstrip()[:1] == b"<":
             raise SourceError(State.BLOCKED, "it sent a web page in place of data, as a firewall or log-in page does")
         raise SourceError(State.BROKEN, "its reply is not the JSON that its service sends")

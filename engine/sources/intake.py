@@ -1,35 +1,32 @@
 """Store what the sources bring. Everything here runs on the database's thread."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
 from sqlite_utils import Database
 
+from engine.collect.live import FRESH, LiveTimeline
 from engine.post import REPLAY, Post
 from engine.sources.base import Batch
-from engine.store import changes, ledger, posts, timeline
+from engine.store import changes, ledger, posts
 from engine.store.database import transaction
-from engine.store.live import LiveTimeline
 from engine.stories.placements import HISTORY, LIVE
-from engine.times import HOUR
 from engine.trusted import Trusted
-
-FRESH = HOUR  # a post that is older than this on arrival is history, and not news
 
 
 class Intake:
-    def __init__(self, db: Database, slot: int, trusted: Trusted) -> None:
-        self._live = LiveTimeline(db, slot)
+    def __init__(self, db: Database, slot: int, trusted: Trusted, clock: Callable[[], float] = time.time) -> None:
+        self._live = LiveTimeline(db, slot, clock)
         self._trusted = trusted
 
     def close_due(self, _: Database) -> None:
-        self._live.close_due(time.time())
+        self._live.advance()
 
     def take(self, db: Database, source: str, batch: Batch, cursor: str) -> int:
         """Store a batch and its cursor together, put its news in the open slot, and return how many posts were new."""
-        now = time.time()
+        now = self._live.advance()
         arrived = sorted(map(self._trusted.mark, batch.posts + _whole_reposts(db, batch)), key=lambda post: post.order)
         news = [_stamped(post, self._live.arrival(now), by_arrival=True) for post in arrived if _is_fresh(post, now)]
         past = [*(post for post in arrived if not _is_fresh(post, now)), *map(self._trusted.mark, batch.past)]
@@ -39,13 +36,12 @@ class Intake:
             added = len(live) + len(posts.insert(db, old, HISTORY))
             changes.revise(db, batch.edits)
             accounts = [key for prefix in batch.deleted_prefixes for key in changes.keys_starting(db, prefix)]
-            changes.erase(db, batch.deleted + accounts, now)
+            erased = changes.erase(db, batch.deleted + accounts, now)
             for since, reason in batch.missed:
                 ledger.add_gap(db, source, since, now, reason)
             ledger.advance(db, source, cursor, added)
-        fetched_as = timeline.stories_of(db, [row for row, _ in live])
-        self._live.place(live)
-        timeline.forward_emptied(db, fetched_as, now)
+        gone = changes.gone_among(db, [post.key for _, post in live]) if erased else set()
+        self._live.place((row, post) for row, post in live if not gone or post.key not in gone)
         return added
 
 

@@ -7,13 +7,12 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
-import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
 from engine.errors import InputError
-from engine.formats import fields
+from engine.formats import fields, json_values
 from engine.formats.bluesky import POSTS
 from engine.formats.fields import Record
 from engine.sources import http
@@ -25,7 +24,8 @@ REPOSTS = "app.bsky.feed.repost"
 BEAT = 0.5  # seconds of events in one list
 MOST_EVENTS = 2000  # in one list, when catching up
 LONGEST_SILENCE = 60  # seconds; the real stream is never quiet
-LARGEST_EVENT = 1_000_000  # bytes
+LARGEST_EVENT = 1_000_000  # bytes; the server is asked to leave out any larger, and we skip those that it sends
+LARGEST_FRAME = 100_000_000  # bytes; a larger one closes the connection, and no data server would have taken it
 MEMORY = 36 * HOUR
 OVERLAP = 3_000_000  # microseconds; version 1 is not strictly in time order
 
@@ -44,7 +44,7 @@ class Beat(NamedTuple):
     missed: list[tuple[float, str]]
 
 
-async def listen(url: str, cursor: Cursor, client: http.Client) -> AsyncGenerator[Beat, None]:
+async def listen(url: str, cursor: Cursor, client: http.Client, skipped: list[str]) -> AsyncGenerator[Beat, None]:
     """Yield what arrives twice a second. `cursor` holds the last event's `time` in microseconds, and its `seq`."""
     missed = []
     if (stopped := cursor.get("time", 0) / 1e6) and time.time() - stopped > MEMORY:
@@ -58,7 +58,7 @@ async def listen(url: str, cursor: Cursor, client: http.Client) -> AsyncGenerato
                 heard = time.monotonic() if frames else heard
                 if cursor.pop("stale", False) and not missed:
                     missed.append((stopped or time.time(), "Bluesky's stream no longer had our place"))
-                yield Beat([event for frame in frames if (event := _event(frame, cursor))], missed)
+                yield Beat([event for frame in frames if (event := _event(frame, cursor, skipped))], missed)
                 missed = []
                 if closed:
                     raise SourceError(State.UNREACHABLE, "the stream was closed")
@@ -75,7 +75,8 @@ async def _connect(url: str, cursor: Cursor, client: http.Client) -> ClientConne
         collections, position = "collections", cursor.get("seq", cursor.get("time"))
         if not (version_2 := paths[0].endswith("subscribeEvents")):
             collections, position = "wantedCollections", cursor.get("time") and cursor["time"] - OVERLAP
-        query = urlencode({collections: [POSTS, REPOSTS]} | ({"cursor": [position]} if position else {}), doseq=True)
+        wanted = {collections: [POSTS, REPOSTS], "maxMessageSizeBytes": [LARGEST_EVENT]}
+        query = urlencode(wanted | ({"cursor": [position]} if position else {}), doseq=True)
         address = parts._replace(scheme=parts.scheme.replace("http", "ws"), path=paths[0], query=query).geturl()
         try:
             return await connect(
@@ -83,7 +84,7 @@ async def _connect(url: str, cursor: Cursor, client: http.Client) -> ClientConne
                 subprotocols=[Subprotocol("xrpc.v1.json")] if version_2 else None,
                 open_timeout=http.DEADLINE,
                 close_timeout=1,
-                max_size=LARGEST_EVENT,
+                max_size=LARGEST_FRAME,
                 user_agent_header=http.USER_AGENT,
             )
         except InvalidStatus as refused:
@@ -112,11 +113,13 @@ async def _frames(socket: ClientConnection) -> tuple[list[bytes], bool]:
     return frames, False
 
 
-def _event(frame: bytes, cursor: Cursor) -> Event | None:
-    try:
-        message = fields.record(msgspec.json.decode(frame))
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
+def _event(frame: bytes, cursor: Cursor, skipped: list[str]) -> Event | None:
+    if len(frame) > LARGEST_EVENT:
+        skipped.append(f"it is larger than {LARGEST_EVENT // 1_000_000} MB")
         return None
+    if isinstance(value := json_values.decode(frame.decode(errors="replace")), InputError):
+        skipped.append(str(value))
+    message = fields.record(value)
     if payload := fields.record(message.get("payload")):
         if type(seq := payload.get("seq")) is int:
             cursor["seq"] = seq

@@ -4,11 +4,13 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
+import regex
+
 from engine.formats import fields
 from engine.formats.fields import Record, inner
 from engine.formats.mastodon import MASTODON, parse_status
 from engine.post import Post
-from engine.query import TermRole
+from engine.query import Alternative, TermRole
 from engine.source_settings import MastodonSettings
 from engine.sources.base import (
     Batch,
@@ -17,8 +19,7 @@ from engine.sources.base import (
     Wanted,
     forget_unwanted,
     id_order,
-    in_turn,
-    parsed,
+    queries_by_request,
     search_words,
     take_turn,
 )
@@ -37,6 +38,9 @@ POLLS_PER_RECHECK = 3
 TAG, SEARCH, ACCOUNT = "#", "?", "@"  # the first character of a timeline's name
 
 
+_NOT_IN_A_TAG = regex.compile(r"[^\w·・\u200c]")
+
+
 class Mastodon(Source[MastodonSettings]):
     _open_until = 0.0  # how long its timelines are known to be public
 
@@ -46,15 +50,19 @@ class Mastodon(Source[MastodonSettings]):
             cursor.setdefault("timelines", {}),
             cursor.setdefault("recent", {}),
         )
-        subjects, accounts = self._subjects(watchlist), [ACCOUNT + handle for handle in watchlist.accounts(MASTODON)]
-        forget_unwanted(places, subjects + accounts)
-        due = in_turn(subjects, places, TIMELINES_PER_POLL - min(len(accounts), ACCOUNTS_PER_POLL))
+        subjects, accounts = self._subjects(watchlist), _accounts(watchlist)
+        forget_unwanted(places, subjects | accounts)
+        guard = await self.guard(subjects | accounts)
+        due = guard.in_turn(subjects, places, TIMELINES_PER_POLL - min(len(accounts), ACCOUNTS_PER_POLL))
         earlier = dict(recent)
-        for name in due + in_turn(accounts, places, TIMELINES_PER_POLL - len(due)):
+        for name in guard.in_turn(
+            due + guard.in_turn(accounts, places, TIMELINES_PER_POLL - len(due)), places, TIMELINES_PER_POLL
+        ):
             place = take_turn(places, name)
-            pages = self._newer(name, place) if "newest" in place else self._older(name, place)
-            async for statuses in pages:
-                yield _batch(statuses, watchlist, recent)
+            async with guard.request(name):
+                async for statuses in self._newer(name, place) if "newest" in place else self._older(name, place):
+                    yield self._batch(statuses, watchlist, recent)
+        guard.finish()
         cursor["polls"] = cursor.get("polls", 0) + 1
         if cursor["polls"] % POLLS_PER_RECHECK == 0:
             for start in range(0, len(earlier), RECHECK_PAGE):
@@ -63,11 +71,11 @@ class Mastodon(Source[MastodonSettings]):
             await self._check_access()
 
     async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
-        names = self._subjects(watchlist) + [ACCOUNT + handle for handle in watchlist.accounts(MASTODON)]
+        names = [*self._subjects(watchlist), *_accounts(watchlist)]
         places: Cursor = {name: {} for name in names[:TIMELINES_PER_POLL]}
         for name, place in places.items():
             async for statuses in self._older(name, place):
-                yield _public(statuses)
+                yield self._public(statuses)
         if places and not any("newest" in place for place in places.values()):
             await self._check_access()
 
@@ -92,18 +100,18 @@ class Mastodon(Source[MastodonSettings]):
         if seen:
             place["newest"] = max(seen, key=id_order)
 
-    def _subjects(self, watchlist: Watchlist) -> list[str]:
-        """Without a token a word can be followed only as a hashtag."""
-        names = []
+    def _subjects(self, watchlist: Watchlist) -> dict[str, str]:
+        """Each timeline with the query that it stands for. Without a token a word can be followed only as a hashtag."""
+        names: list[tuple[str, Alternative]] = []
         for alternative, anchor in watchlist.asked.items():
             if anchor.role is TermRole.AUTHOR:
                 continue
             terms = [anchor] if anchor.role is TermRole.HASHTAG else alternative.required
             words = [term.value for term in terms if term.role in (TermRole.HASHTAG, TermRole.WORD, TermRole.PHRASE)]
-            names += [TAG + "".join(c for c in word.lower() if c not in " '’-./&?#%\\:,") for word in words]
+            names += [(TAG + _NOT_IN_A_TAG.sub("", word.lower()), alternative) for word in words]
             if self.settings.token and anchor.role is not TermRole.HASHTAG:
-                names.append(SEARCH + search_words(alternative))
-        return [name for name in dict.fromkeys(names) if name[1:]]
+                names.append((SEARCH + search_words(alternative), alternative))
+        return queries_by_request((name, alternative) for name, alternative in names if name[1:])
 
     async def _page(self, name: str, place: Cursor, paging: Mapping[str, str]) -> list[Record]:
         kind, subject, params = name[0], name[1:], {"limit": PAGE, **paging}
@@ -123,7 +131,9 @@ class Mastodon(Source[MastodonSettings]):
                 return []
             if error.status in (401, 422):
                 raise SourceError(
-                    State.BLOCKED, "it refuses this request; give it a valid token, or use another server"
+                    State.BLOCKED,
+                    "it refuses this request; give it a valid token, or use another server",
+                    status=error.status,
                 ) from None
             raise
 
@@ -131,7 +141,7 @@ class Mastodon(Source[MastodonSettings]):
         try:
             statuses = fields.records(await self._get("v1/statuses", {"id[]": list(keys)}, list))
         except SourceError as error:
-            if error.state in (State.BROKEN, State.BLOCKED):  # servers before 4.3 have no such request
+            if not error.stops_every_query or error.status == 401:  # servers before 4.3 have no such request
                 return Batch()
             raise
         there = set(_ids(statuses))
@@ -139,7 +149,7 @@ class Mastodon(Source[MastodonSettings]):
         gone = [number for number in keys if number not in there] if there & keys.keys() else []
         for number in gone:
             recent.pop(number, None)
-        return Batch(edits=_edited(statuses), deleted=[keys[number] for number in gone])
+        return Batch(edits=self._edited(statuses), deleted=[keys[number] for number in gone])
 
     async def _check_access(self) -> None:
         """A server that hides its timelines may answer with empty pages."""
@@ -160,27 +170,27 @@ class Mastodon(Source[MastodonSettings]):
         url = f"{self.settings.url.rstrip('/')}/api/{path}"
         return (await self.client.get(url, params, token=self.settings.token.strip())).json(expected)
 
+    def _batch(self, statuses: list[Record], watchlist: Watchlist, recent: dict[str, str]) -> Batch:
+        posts = []
+        for status in statuses:
+            for post in filter(watchlist.matches, self._public([status])):
+                posts.append(post)
+                recent.update(dict.fromkeys(_ids([status]), post.key))
+        for number in list(recent)[:-RECHECKED]:
+            del recent[number]
+        return Batch(posts, edits=self._edited(statuses))
 
-def _batch(statuses: list[Record], watchlist: Watchlist, recent: dict[str, str]) -> Batch:
-    posts = []
-    for status in statuses:
-        for post in filter(watchlist.matches, _public([status])):
-            posts.append(post)
-            recent.update(dict.fromkeys(_ids([status]), post.key))
-    for number in list(recent)[:-RECHECKED]:
-        del recent[number]
-    return Batch(posts, edits=_edited(statuses))
+    def _public(self, statuses: list[Record]) -> list[Post]:
+        """Parse the public statuses. A token also opens those meant only for its owner, which no newsroom may get."""
+        public = [status for status in statuses if status.get("visibility") not in ("private", "direct")]
+        return fields.parse_each(parse_status, public, self.skipped)
+
+    def _edited(self, statuses: list[Record]) -> list[Post]:
+        return self._public([status for status in statuses if status.get("edited_at")])
 
 
-def _public(statuses: list[Record]) -> list[Post]:
-    """A token also opens posts meant only for its owner, which must not reach a newsroom."""
-    return parsed(
-        parse_status, [status for status in statuses if status.get("visibility") not in ("private", "direct")]
-    )
-
-
-def _edited(statuses: list[Record]) -> list[Post]:
-    return _public([status for status in statuses if status.get("edited_at")])
+def _accounts(watchlist: Watchlist) -> dict[str, str]:
+    return {ACCOUNT + handle: f"from:{handle}" for handle in watchlist.accounts(MASTODON)}
 
 
 def _ids(statuses: list[Record]) -> list[str]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from engine.errors import InputError
+from engine.collect.scrubbing import scrub_now
+from engine.errors import InputError, StoreError
 from engine.post import Post, X
 from engine.progress import Progress
 from engine.query import Query
@@ -45,8 +46,11 @@ async def fetch(path: Path, settings: Settings, query: Query) -> list[Fetched]:
                     found |= {post.key: trusted.mark(post) for post in page if watchlist.matches(post)}
         except TimeoutError:
             problem = None if found else f"it gave nothing within {PATIENCE:g} s"
-        except SourceError as error:
-            problem = f"{error.state}: {error}"
+        except StoreError:
+            raise
+        except Exception as error:
+            failure = error if isinstance(error, SourceError) else SourceError.unforeseen(error)
+            problem = f"{failure.state}: {failure}"
         if source.client.not_before > time.time():
             await db.run(ledger.hold_off, source.id, source.client.not_before)
         await db.run(posts.add_posts, as_history(found.values(), time.time()), HISTORY)
@@ -70,15 +74,19 @@ async def recheck(path: Path, settings: Settings, period: Period, progress: Prog
         if not sources:
             raise InputError("Rechecking asks X, which needs a token; add an x source to the settings.")
         ids, checked, erased = await db.run(changes.due_for_recheck, X, period.start, period.end), 0, 0
+        unfinished = None
         for start in range(0, len(ids), IDS_PER_CALL):
             progress("Rechecking", checked, len(ids))
             try:
                 gone = await sources[0].api.deleted_among(asked := ids[start : start + IDS_PER_CALL])
             except SourceError as error:
-                return checked, erased, f"{len(ids) - checked:,} posts are left, because {error}"
+                unfinished = f"{len(ids) - checked:,} posts are left, because {error}"
+                break
             erased += await db.run(_record_check, asked, gone)
             checked += len(asked)
-        return checked, erased, None
+        if erased:  # no collector need be running to do it later
+            await db.run(scrub_now, path, progress)
+        return checked, erased, unfinished
 
 
 def _record_check(db: Database, asked: list[str], gone: list[str]) -> int:

@@ -48,9 +48,12 @@ class Replay(Source[ReplaySettings]):
 
     def _read(self) -> list[Post]:
         try:
-            return sorted(read_posts(Path(self.settings.path), Rejections()), key=lambda post: post.order)
+            rejections = Rejections()
+            posts = sorted(read_posts(Path(self.settings.path), rejections), key=lambda post: post.order)
         except InputError as error:
             raise SourceError(State.BROKEN, str(error).rstrip(".")) from None
+        self.skipped += [rejection.reason for rejection in rejections.first]
+        return posts
 
 
 def replayed(post: Post) -> Post:

@@ -10,8 +10,8 @@ from engine.formats.fields import Record, first, inner
 from engine.post import Post, X
 from engine.source_settings import XSettings
 from engine.sources import x_queries
-from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, id_order, in_turn, parsed, take_turn
-from engine.sources.health import SourceError, State
+from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, id_order, take_turn
+from engine.sources.health import SourceError
 from engine.sources.x_api import XApi
 from engine.times import DAY
 from engine.watchlist import Watchlist
@@ -35,22 +35,31 @@ class XSearch(Source[XSettings]):
         for clause, asked in clauses.items():
             if not asked:  # a list of trusted accounts is followed from now on, and its past is not paid for
                 cursor.setdefault(clause, {"from": time.time() - LAG})
+        guard = await self.guard(x_queries.queries(wanted.watchlist))
+        sound = [clause for clause in clauses if clause not in guard.failed_at]
         groups = (
-            [clause for clause in clauses if clause not in cursor],
-            [clause for clause in clauses if clause in cursor and clauses[clause]],
-            in_turn([clause for clause in clauses if not clauses[clause]], cursor, len(clauses)),
+            [clause for clause in sound if clause not in cursor],
+            [clause for clause in sound if clause in cursor and clauses[clause]],
+            guard.in_turn([clause for clause in sound if not clauses[clause]], cursor, len(clauses)),
         )
-        refused = None
+        alone = [clause for clause in clauses if clause in guard.failed_at]
         for parts in [parts for group in groups for parts in x_queries.pack(group)][:QUERIES_PER_POLL]:
+            if len(parts) == 1:
+                alone += parts
+                continue
             try:
                 async for batch in self._search(parts, cursor):
                     yield batch
+                guard.is_answered = True
             except SourceError as error:
-                if error.status != 400:
+                if error.stops_every_query or not error.status:  # without an answer, each further try may cost money
                     raise
-                refused = SourceError(State.BROKEN, f"X refuses the query {x_queries.query_of(parts)[:80]}")
-        if refused:
-            raise refused
+                alone += parts  # any one of them may be at fault
+        for clause in guard.in_turn(alone, cursor, QUERIES_PER_POLL):
+            async with guard.request(clause):
+                async for batch in self._search([clause], cursor):
+                    yield batch
+        guard.finish()
 
     async def _search(self, parts: list[str], cursor: Cursor) -> AsyncIterator[Batch]:
         """Pages come newest first, so the cursor moves only with the last."""
@@ -70,13 +79,13 @@ class XSearch(Source[XSettings]):
             newest = newest or fields.name(inner(reply, "meta", "newest_id"))
             params["next_token"] = fields.name(inner(reply, "meta", "next_token"))
             if params["next_token"] and pages_left and (places or not newest):  # an empty page may have a next one
-                yield _batch(reply)
+                yield self._batch(reply)
                 continue
             if params["next_token"] and places:
                 missed.append((since, "more posts than one poll fetches"))
             for part in parts:
                 take_turn(cursor, part).update({"from": began - LAG} | ({"since_id": newest} if newest else {}))
-            yield _batch(reply, missed)
+            yield self._batch(reply, missed)
             return
 
     async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
@@ -84,10 +93,18 @@ class XSearch(Source[XSettings]):
             params: Record = {"query": x_queries.query_of(parts)}
             for _ in range(PAGES):
                 reply = await self.api.search(params, PAGE)
-                yield (posts := _batch(reply).posts)
+                yield (posts := self._batch(reply).posts)
                 params["next_token"] = fields.name(inner(reply, "meta", "next_token"))
                 if posts or not params["next_token"]:
                     break
+
+    def _batch(self, reply: Record, missed: list[tuple[float, str]] | None = None) -> Batch:
+        """An edit on X is a new post, which takes the place of its earlier versions."""
+        items = x_v2.items(reply)
+        versions = [fields.names(first(item, "edit_history_tweet_ids", "edit_history_post_ids")) for item in items]
+        replaced = [f"{X}:{number}" for ids in versions for number in ids[:-1]]
+        posts = fields.parse_each(x_v2.Page(reply).parse, items, self.skipped)
+        return Batch(posts, deleted=replaced, missed=missed or [])
 
 
 def _lower_bound(places: list[Cursor], since: float) -> Record:
@@ -98,11 +115,3 @@ def _lower_bound(places: list[Cursor], since: float) -> Record:
     if time.time() - since < 1:  # a new query
         return {}
     return {"start_time": f"{datetime.fromtimestamp(since, UTC):%Y-%m-%dT%H:%M:%SZ}"}
-
-
-def _batch(reply: Record, missed: list[tuple[float, str]] | None = None) -> Batch:
-    """An edit on X is a new post, which takes the place of its earlier versions."""
-    items = x_v2.items(reply)
-    versions = [fields.names(first(item, "edit_history_tweet_ids", "edit_history_post_ids")) for item in items]
-    replaced = [f"{X}:{number}" for ids in versions for number in ids[:-1]]
-    return Batch(parsed(x_v2.Page(reply).parse, items), deleted=replaced, missed=missed or [])

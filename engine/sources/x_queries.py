@@ -4,11 +4,17 @@ import re
 from collections.abc import Iterable
 
 from engine.query import Alternative, Term, TermRole
+from engine.sources.base import queries_by_request
 from engine.watchlist import Watchlist, network_of
 
 LONGEST_QUERY = 512
 
 _HANDLE = re.compile(r"[A-Za-z0-9_]{1,15}")
+
+
+def queries(watchlist: Watchlist) -> dict[str, str]:
+    """Each clause with the query that it stands for."""
+    return queries_by_request((clause, each) for each in watchlist.anchors if (clause := _clause(each)))
 
 
 def clauses(watchlist: Watchlist) -> dict[str, bool]:

@@ -7,23 +7,29 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from engine.post import Post
-from engine.store import posts, search
+from engine.store import erasures, posts, search
 
 
 def erase(db: Database, keys: Iterable[str], now: float) -> int:
     """Leave of each post and its reposts only a tombstone, which keeps them from being stored again."""
-    found = posts.by_key(db, keys)
-    rows = _with_reposts(db, [row for row, _ in found.values()])
-    search.remove_entries(db, posts.indexed_entries(db, rows))
-    db.conn.executemany(
-        "UPDATE posts SET deleted = ?, timeline = NULL, body = ? WHERE id = ?",
-        [(int(now), posts.body_of(Post(post.id, "", post.source)), row) for row, post in posts.load_rows(db, rows)],
+    sql = "SELECT id FROM posts WHERE key IN (SELECT value FROM json_each(?)) AND deleted IS NULL"
+    if not (found := [row for (row,) in db.execute(sql, [json.dumps(list(keys))])]):
+        return 0
+    rows = _with_reposts(db, found)
+    posts.unindex(db, rows)
+    erasures.note(db, rows)
+    db.execute(
+        """UPDATE posts SET deleted = ?, timeline = NULL, original = NULL, body = ?
+        WHERE id IN (SELECT value FROM json_each(?))""",
+        (int(now), posts.body_of(Post("", "")), json.dumps(rows)),
     )
     return len(found)
 
 
-def erased_among(db: Database, keys: Iterable[str]) -> set[str]:
-    sql = "SELECT key FROM posts WHERE key IN (SELECT value FROM json_each(?)) AND deleted IS NOT NULL"
+def gone_among(db: Database, keys: Iterable[str]) -> set[str]:
+    """Those of these posts that have been withdrawn or pruned."""
+    sql = """SELECT value FROM json_each(?)
+        WHERE value != '' AND NOT EXISTS (SELECT 1 FROM posts WHERE posts.key = value AND deleted IS NULL)"""
     return {key for (key,) in db.execute(sql, [json.dumps(list(keys))])}
 
 
@@ -41,7 +47,8 @@ def revise(db: Database, edits: Sequence[Post]) -> int:
         if old.repost_of or (old.text, old.pictures, old.sensitive) == (edit.text, edit.pictures, edit.sensitive):
             continue
         rows = _with_reposts(db, [row])
-        search.remove_entries(db, posts.indexed_entries(db, rows))
+        posts.unindex(db, rows)
+        erasures.note(db, rows)
         times = {name: getattr(old, name) for name in ("created_at", "observed_at", "by_arrival")}
         db.execute(
             "UPDATE posts SET body = ? WHERE id = ?", (posts.body_of(replace(edit, author=old.author, **times)), row)

@@ -34,13 +34,18 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-        if family not in _REMEDIES:
+        if (family := error_family(error)) not in _REMEDIES:
             raise
         raise StoreError(f"Cannot use the database {path}: {error}. {_REMEDIES[family]}") from error
 
 
+def error_family(error: sqlite3.Error) -> str:
+    """The name of an error's primary code, such as `SQLITE_IOERR` for `SQLITE_IOERR_WRITE`."""
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
 def open_database(path: Path) -> Database:
+    """Open the database at `path`, creating it or bringing it up to this version's format if need be."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
@@ -64,6 +69,7 @@ def _prepare(db: Database, path: Path) -> None:
         raise StoreError(f"{path} is not a Wiredesk database. {_REMEDIES['SQLITE_NOTADB']}")
     if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
         raise StoreError(f"{path} was written by a newer Wiredesk. Upgrade Wiredesk to open it.")
+    db.execute("PRAGMA secure_delete = ON")  # a withdrawn post must not linger in the file's free space
     if db.journal_mode != "wal" or migrations.pending(db):
         with lock_for(path, "setup"):  # changing the journal mode does not wait for other processes
             db.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that pruning can give space back
@@ -72,14 +78,19 @@ def _prepare(db: Database, path: Path) -> None:
                 migrations.apply(db)
                 db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-    db.execute("PRAGMA secure_delete = ON")  # a withdrawn post must not linger in the file's free space
     db.execute("PRAGMA synchronous = NORMAL")
     db.execute("PRAGMA cache_size = -65536")  # KiB
 
 
 @contextmanager
 def transaction(db: Database) -> Iterator[None]:
-    """Take the write lock at once, so that waiting for it can never fail halfway. Keep the block short."""
+    """Take the write lock at once, so that waiting for it can never fail halfway. Keep the block short.
+
+    Inside another transaction, the block is simply a part of that one.
+    """
+    if db.conn.in_transaction:
+        yield
+        return
     db.execute("BEGIN IMMEDIATE")
     with db.conn:
         yield
@@ -91,3 +102,14 @@ def lock_for(path: Path, job: str) -> "BaseFileLock":
 
     path = path.resolve()
     return FileLock(path.with_name(f"{path.name}-{job}.lock"), mode=0o600)
+
+
+def get_meta(db: Database, name: str) -> str | None:
+    """Read one of the single values that the `meta` table keeps by name."""
+    row = db.execute("SELECT value FROM meta WHERE name = ?", [name]).fetchone()
+    return row[0] if row else None
+
+
+def set_meta(db: Database, name: str, value: object) -> None:
+    with transaction(db):
+        db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, str(value)))

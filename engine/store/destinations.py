@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from engine.store import marks
+
 WATCH_OWNER = "destination "  # and its id
 
 
@@ -11,18 +13,18 @@ class Row(NamedTuple):
     id: int
     chat: int
     topic: int
-    preferences: str  # JSON
+    preferences: bytes  # JSON
     told_until: float
     checked_until: float
     muted_until: float
     paused: int
+    revision: int
     subscriptions: str  # JSON: id, query and since
-    mutes: str  # JSON: kind and value
 
 
-_SELECT = """SELECT id, chat, topic, preferences, told_until, checked_until, muted_until, paused,
-    (SELECT json_group_array(json_array(id, query, since)) FROM subscriptions WHERE destination = destinations.id),
-    (SELECT json_group_array(json_array(kind, value)) FROM mutes WHERE destination = destinations.id)
+_SELECT = """SELECT id, chat, topic, CAST(preferences AS BLOB), told_until, checked_until, muted_until, paused,
+    revision,
+    (SELECT json_group_array(json_array(id, query, since)) FROM subscriptions WHERE destination = destinations.id)
     FROM destinations"""
 
 
@@ -39,8 +41,14 @@ def in_chat(db: Database, chat: int) -> list[Row]:
     return [Row(*row) for row in db.execute(f"{_SELECT} WHERE chat = ? ORDER BY topic", [chat])]
 
 
-def exists(db: Database, destination: int) -> bool:
-    return bool(db.execute("SELECT 1 FROM destinations WHERE id = ?", [destination]).fetchone())
+def revision(db: Database, destination: int) -> int | None:
+    """A number that rises whenever the destination is told something. None if it has been removed."""
+    row = db.execute("SELECT revision FROM destinations WHERE id = ?", [destination]).fetchone()
+    return int(row[0]) if row else None
+
+
+def raise_revision(db: Database, destination: int) -> None:
+    db.execute("UPDATE destinations SET revision = revision + 1 WHERE id = ?", [destination])
 
 
 def create(db: Database, chat: int, topic: int, now: float) -> None:
@@ -61,7 +69,8 @@ def set_paused(db: Database, destination: int, paused: bool) -> None:
 
 
 def delete(db: Database, destination: int) -> None:
-    for table in ("subscriptions", "mutes", "told", "surges", "outages", "outbox"):
+    marks.delete_owner(db, destination)
+    for table in ("subscriptions", "told", "surges", "outages", "outbox"):
         db.execute(f"DELETE FROM {table} WHERE destination = ?", [destination])
     db.execute("DELETE FROM destinations WHERE id = ?", [destination])
     _refresh_watches(db, destination)
@@ -85,14 +94,6 @@ def subscribe(db: Database, destination: int, query: str, now: float) -> None:
 def unsubscribe(db: Database, destination: int, subscription: int) -> None:
     db.execute("DELETE FROM subscriptions WHERE destination = ? AND id = ?", (destination, subscription))
     _refresh_watches(db, destination)
-
-
-def mute(db: Database, destination: int, kind: str, value: str) -> None:
-    db.execute("INSERT OR IGNORE INTO mutes VALUES (?, ?, ?)", (destination, kind, value))
-
-
-def unmute(db: Database, destination: int, kind: str, value: str) -> None:
-    db.execute("DELETE FROM mutes WHERE destination = ? AND kind = ? AND value = ?", (destination, kind, value))
 
 
 def _refresh_watches(db: Database, destination: int) -> None:

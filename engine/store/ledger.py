@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
+from engine.store import problems
 from engine.store.database import transaction
 from engine.times import DAY
 
@@ -23,9 +24,14 @@ class Entry(NamedTuple):
 
 
 def entry(db: Database, source: str) -> Entry:
-    sql = "SELECT cursor, session, state, detail, last_success, retry_at, posts FROM sources WHERE id = ?"
+    sql = """SELECT CAST(cursor AS BLOB), CAST(session AS BLOB), state, detail, last_success, retry_at, posts
+        FROM sources WHERE id = ?"""
     cursor, session, *rest = db.execute(sql, [source]).fetchone() or (None,) * 6 + (0,)
-    return Entry(json.loads(cursor or "{}"), json.loads(session or "{}"), *rest)
+    cursor, session = (
+        problems.decoded(db, json.loads, stored or b"{}", f"{name} of source {source}", "starts afresh") or {}
+        for name, stored in (("cursor", cursor), ("login", session))
+    )
+    return Entry(cursor, session, *rest)
 
 
 def _update(db: Database, source: str, assignments: str, *values: object) -> None:

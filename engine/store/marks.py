@@ -1,40 +1,88 @@
-"""What a reader has read, starred, muted and chosen."""
+"""What has been starred, muted and read. Each star and mute belongs to one owner: a destination, or the terminal.
+
+A mark names a story by its id, and merges lead on from there. Finding a period's stories again can change ids
+in ways that no merge records, so for that time each marked story is pinned to its posts.
+"""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from enum import StrEnum
 
 from sqlite_utils import Database
 
-from engine.store.database import transaction
+from engine.store import timeline
+from engine.store.database import get_meta, set_meta, transaction
+from engine.stories.placements import Merge
 
-STAR = "star"
-
-
-def marked(db: Database, mark: str) -> list[int]:
-    """Stories under the ids that they had when they were marked, the oldest mark first."""
-    return [story for (story,) in db.execute("SELECT story FROM marks WHERE mark = ? ORDER BY rowid", [mark])]
+TERMINAL = 0  # an owner that is no destination's id
 
 
-def all_marked(db: Database) -> list[int]:
-    return [story for (story,) in db.execute("SELECT DISTINCT story FROM marks")]
+class Mark(StrEnum):
+    STAR = "star"
+    MUTE = "mute"
 
 
-def move(db: Database, new_ids: Mapping[int, int]) -> None:
-    """Inside a transaction. The marks keep their order."""
-    rows = db.execute("SELECT mark, story FROM marks ORDER BY rowid").fetchall()
-    db.execute("DELETE FROM marks")
-    moved = [(mark, new_ids.get(story, story)) for mark, story in rows]
-    db.conn.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", moved)
+def stories(db: Database, owner: int, mark: Mark) -> list[int]:
+    """An owner's marked stories under the ids that they have now, the oldest mark first."""
+    return list(dict.fromkeys(_followed(db, owner, mark).values()))
 
 
-def add(db: Database, mark: str, story: int) -> None:
+def add(db: Database, owner: int, mark: Mark, story: int) -> None:
     with transaction(db):
-        db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?)", (mark, story))
+        db.execute("INSERT OR IGNORE INTO marks (owner, mark, story) VALUES (?, ?, ?)", (owner, mark, story))
+        for (waiting,) in db.execute("SELECT DISTINCT timeline FROM backlog").fetchall():
+            pin(db, waiting)
 
 
-def remove(db: Database, mark: str, stories: Iterable[int]) -> None:
+def remove(db: Database, owner: int, mark: Mark, story: int) -> bool:
+    """Take a mark off a story, named by any id that it has had, and return whether there was one."""
     with transaction(db):
-        db.conn.executemany("DELETE FROM marks WHERE mark = ? AND story = ?", [(mark, story) for story in stories])
+        followed, names = _followed(db, owner, mark), (story, timeline.current_id(db, story))
+        found = [stored for stored, current in followed.items() if stored in names or current in names]
+        sql = "DELETE FROM marks WHERE owner = ? AND mark = ? AND story = ?"
+        db.conn.executemany(sql, [(owner, mark, stored) for stored in found])
+    return bool(found)
+
+
+def pin(db: Database, timeline_name: str) -> None:
+    """Note the posts of a timeline's marked stories, before their ids can change. The caller holds a transaction."""
+    unpinned = "SELECT story FROM marks EXCEPT SELECT story FROM pinned_posts WHERE timeline = ?"
+    for (story,) in db.execute(unpinned, [timeline_name]).fetchall():
+        sql, parameters = timeline.in_story(timeline.current_id(db, story))
+        db.execute(
+            f"INSERT INTO pinned_posts SELECT ?, id, timeline FROM posts WHERE {sql} AND timeline = ?",
+            [story, *parameters, timeline_name],
+        )
+
+
+def follow_pins(db: Database, timeline_name: str) -> None:
+    """Give each pinned story's marks the id that most of its posts now have. The caller holds a transaction."""
+    sql = """SELECT story, min(at) FROM pinned_posts JOIN posts ON posts.id = post
+        WHERE pinned_posts.timeline = ? GROUP BY story"""
+    first_posts = dict(db.execute(sql, [timeline_name]))
+    new_ids = {story: _current_id(db, story) for story in first_posts}
+    db.execute("DELETE FROM pinned_posts WHERE timeline = ?", [timeline_name])
+    if all(old == new for old, new in new_ids.items()):
+        return
+    rows = db.execute("SELECT owner, mark, story FROM marks ORDER BY rowid").fetchall()
+    db.execute("DELETE FROM marks")  # and written again, since two stories may have swapped ids
+    db.conn.executemany(
+        "INSERT OR IGNORE INTO marks (owner, mark, story) VALUES (?, ?, ?)",
+        [(owner, mark, new_ids.get(story, story)) for owner, mark, story in rows],
+    )
+    for old, new in new_ids.items():
+        timeline.forward_if_empty(db, timeline_name, Merge(int(first_posts[old]), old, new))
+
+
+def _followed(db: Database, owner: int, mark: Mark) -> dict[int, int]:
+    """The id that each marked story has now, by the id that it was marked under."""
+    sql = "SELECT story FROM marks WHERE owner = ? AND mark = ? ORDER BY rowid"
+    return {story: _current_id(db, story) for (story,) in db.execute(sql, (owner, mark)).fetchall()}
+
+
+def _current_id(db: Database, story: int) -> int:
+    pinned = [row for (row,) in db.execute("SELECT post FROM pinned_posts WHERE story = ?", [story])]
+    return (pinned and timeline.main_story(db, pinned)) or timeline.current_id(db, story)
 
 
 def read_among(db: Database, lines: Iterable[int]) -> set[int]:
@@ -48,21 +96,28 @@ def set_read(db: Database, lines: Iterable[int], read: bool) -> None:
         db.conn.executemany(sql, [(line,) for line in lines])
 
 
-def muted_authors(db: Database) -> list[str]:
-    return [account for (account,) in db.execute("SELECT account FROM muted_authors ORDER BY account")]
+def muted_authors(db: Database, owner: int) -> list[str]:
+    sql = "SELECT account FROM muted_authors WHERE owner = ? ORDER BY account"
+    return [account for (account,) in db.execute(sql, [owner])]
 
 
-def set_author_muted(db: Database, account: str, muted: bool) -> None:
-    sql = "INSERT OR IGNORE INTO muted_authors VALUES (?)" if muted else "DELETE FROM muted_authors WHERE account = ?"
+def set_author_muted(db: Database, owner: int, account: str, muted: bool) -> None:
     with transaction(db):
-        db.execute(sql, [account])
+        if muted:
+            db.table("muted_authors").insert({"owner": owner, "account": account}, ignore=True)
+        else:
+            db.table("muted_authors").delete_where("owner = ? AND account = ?", [owner, account])
+
+
+def delete_owner(db: Database, owner: int) -> None:
+    with transaction(db):
+        for table in ("marks", "muted_authors"):
+            db.table(table).delete_where("owner = ?", [owner])
 
 
 def preferences(db: Database) -> str:
-    row = db.execute("SELECT value FROM meta WHERE name = 'preferences'").fetchone()
-    return str(row[0]) if row else "{}"
+    return get_meta(db, "preferences") or "{}"
 
 
 def save_preferences(db: Database, encoded: str) -> None:
-    with transaction(db):
-        db.execute("INSERT OR REPLACE INTO meta VALUES ('preferences', ?)", [encoded])
+    set_meta(db, "preferences", encoded)

@@ -1,11 +1,18 @@
 """The schema, as numbered steps. Once released, a step never changes: add another."""
 
+import re
+
+import regex
 from sqlite_utils import Database, Migrations
 
+from engine.errors import QueryError
+from engine.query import Query
 from engine.store import alert_tables
 from engine.store.reading_tables import create_reading_tables
+from engine.stories import ids
+from engine.text.tokens import readable
 
-FORMAT_VERSION = 5  # the number of the last step
+FORMAT_VERSION = 6  # the number of the last step
 
 migrations = Migrations("wiredesk")
 
@@ -84,3 +91,62 @@ def m004_alerts(db: Database) -> None:
 @migrations()
 def m005_reading(db: Database) -> None:
     create_reading_tables(db)
+
+
+@migrations()
+def m006_trust(db: Database) -> None:
+    _give_marks_owners(db)
+    # The posts of each marked story, for as long as its timeline's stories are being found again.
+    db.table("pinned_posts").create({"story": int, "post": int, "timeline": str}, pk=("story", "post"))
+    db.table("problems").create(
+        {"kind": str, "source": str, "key": str, "subject": str, "detail": str, "since": float, "last_seen": float},
+        pk=("kind", "source", "key"),
+    )
+    db.table("destinations").add_column("revision", int, not_null_default=0)
+    # Each row stands for deleted words that may still be in the file, with the time of the oldest of their posts.
+    db.table("erasures").create({"id": int, "at": float}, pk="id")
+    db.execute("INSERT INTO erasures (at) SELECT (SELECT max(at) FROM posts) FROM meta WHERE name = 'index_version'")
+    db.execute("UPDATE posts SET original = NULL WHERE deleted IS NOT NULL AND original IS NOT NULL")
+    db.execute("DELETE FROM checkpoints")  # they have no checksum, and may hold deleted words
+    _quote_refused_terms(db)
+    # Version 2 of the index differs only for a post with a pile of combining marks, and rebuilding it is slow.
+    bodies = db.execute("SELECT CAST(body AS BLOB) FROM posts")
+    texts = (body.decode(errors="replace") for (body,) in bodies if not body.isascii() or b"&" in body)
+    if not any(regex.search(r"[\p{M}ﾞﾟ]{30}", readable(text)) for text in texts):
+        db.execute("UPDATE meta SET value = 2 WHERE name = 'index_version' AND value = '1'")
+
+
+def _give_marks_owners(db: Database) -> None:
+    """Join the bot's mutes to the terminal's marks. Owner 0 is the terminal, and any other a destination."""
+    marks = db.execute("SELECT 0, mark, story FROM marks ORDER BY rowid").fetchall()
+    stories = db.execute("SELECT destination, value FROM mutes WHERE kind = 'story'").fetchall()
+    marks += [(destination, "mute", ids.read(story)) for destination, story in stories]
+    authors = db.execute("SELECT 0, account FROM muted_authors").fetchall()
+    authors += db.execute("SELECT destination, value FROM mutes WHERE kind = 'author'").fetchall()
+    for table in ("marks", "muted_authors", "mutes"):
+        db.table(table).drop()
+    db.table("marks").create({"owner": int, "mark": str, "story": int}, pk=("owner", "mark", "story"))
+    db.table("muted_authors").create({"owner": int, "account": str}, pk=("owner", "account"))
+    db.conn.executemany("INSERT INTO marks VALUES (?, ?, ?)", marks)
+    db.conn.executemany("INSERT INTO muted_authors VALUES (?, ?)", authors)
+
+
+def _quote_refused_terms(db: Database) -> None:
+    """A stored `near:kesh` was the phrase "near kesh", and is now refused as an operator. Quoted, it finds the same."""
+
+    def quoted(term: re.Match[str]) -> str:
+        return term[0] if _parses(term[0]) else f'"{term[0].lower()}"'
+
+    for table in ("watches", "subscriptions"):
+        for (text,) in db.execute(f"SELECT DISTINCT query FROM {table}").fetchall():
+            if not _parses(text):
+                mended = re.sub(r'"[^"]*"|[^\s,"-][^\s"]*?(?=,? |$)', quoted, text)
+                db.execute(f"UPDATE OR REPLACE {table} SET query = ? WHERE query = ?", (mended, text))
+
+
+def _parses(text: str) -> bool:
+    try:
+        Query.parse(text)
+    except QueryError:
+        return False
+    return True

@@ -36,7 +36,3 @@ def networks(db: Database, query: Query, start: float, end: float) -> dict[str, 
     sql, parameters = matching(query, start, end)
     counts = f"SELECT substr(key, 1, instr(key, ':') - 1), count(*) FROM posts WHERE {sql} AND timeline = ? GROUP BY 1"
     return dict(db.execute(counts, [*parameters, LIVE]))
-
-
-def is_story(db: Database, story: int) -> bool:
-    return bool(db.execute("SELECT 1 FROM placements WHERE story = ? LIMIT 1", [story]).fetchone())

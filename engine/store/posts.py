@@ -1,6 +1,7 @@
 """Store posts once each, and read them back."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -9,18 +10,22 @@ import msgspec
 from sqlite_utils import Database
 
 from engine.post import Post
-from engine.query import entry_of
-from engine.store import search
-from engine.store.database import transaction
+from engine.query import Query, entry_of
+from engine.store import problems, search
+from engine.store.database import get_meta, set_meta, transaction
 from engine.store.search import Condition
-from engine.stories.placements import HISTORY, LIVE
+from engine.stories.placements import ARCHIVE, HISTORY, LIVE, LONGEST_STEP
 from engine.text.index import INDEX_VERSION, Entry
+from engine.times import CLOCK_SKEW
 
 PAGE = 2000  # rows; about 100 ms of writing
 
 # A timeline can take a post known only from inside a repost. The live one can also take a dated post from history,
 # since a look-up may see it before the collector does.
 _CLAIMABLE = f"deleted IS NULL AND (timeline IS NULL OR (timeline = '{HISTORY}' AND :timeline = '{LIVE}' AND at > 0))"
+
+# `Post.claimed_at` in SQL. It is null for a post without a time.
+CLAIMED_AT = "((julianday(iif(json_valid(body), json_extract(body, '$.created_at'), NULL)) - 2440587.5) * 86400)"
 
 _decode = msgspec.json.Decoder(Post).decode
 
@@ -92,6 +97,14 @@ def by_key(db: Database, keys: Iterable[str]) -> dict[str, tuple[int, Post]]:
     }
 
 
+def unindex(db: Database, rows: list[int]) -> None:
+    """Take posts out of the search index. A damaged post's entry cannot be named, so then the index is rebuilt."""
+    search.remove_entries(db, entries := indexed_entries(db, rows))
+    sql = "SELECT count(*) FROM posts WHERE id IN (SELECT value FROM json_each(?)) AND timeline IS NOT NULL"
+    if len(entries) < db.execute(sql, [json.dumps(rows)]).fetchone()[0]:
+        set_meta(db, "index_version", 0)
+
+
 def indexed_entries(db: Database, rows: list[int]) -> list[tuple[int, Entry]]:
     """The index entries of those rows that have one."""
     sql = "SELECT id FROM posts WHERE id IN (SELECT value FROM json_each(?)) AND timeline IS NOT NULL ORDER BY id"
@@ -111,9 +124,9 @@ def _add_originals(db: Database, posts: list[Post]) -> dict[str, tuple[int, Post
         "INSERT OR IGNORE INTO posts (key, at, body) VALUES (?, ?, ?)",
         ((key, post.at, body_of(post)) for key, post in keyed.items()),
     )
-    sql = "SELECT key, id, deleted, body FROM posts WHERE key IN (SELECT value FROM json_each(?))"
-    rows = db.execute(sql, [json.dumps(list(keyed))])
-    return {key: (row, None if deleted else _decode(body)) for key, row, deleted, body in rows}
+    sql = "SELECT key, id, deleted, CAST(body AS BLOB) FROM posts WHERE key IN (SELECT value FROM json_each(?))"
+    rows = db.execute(sql, [json.dumps(list(keyed))]).fetchall()
+    return {key: (row, None if deleted else _read(db, row, body) or keyed[key]) for key, row, deleted, body in rows}
 
 
 def body_of(post: Post) -> str:
@@ -158,36 +171,71 @@ def load(db: Database, rows: Sequence[tuple[int, float]], *, newest_first: bool 
 
 
 def load_rows(db: Database, ids: list[int]) -> list[tuple[int, Post]]:
-    originals: dict[str, Post] = {}
+    """The posts with these row ids, in the same order. A damaged one is reported and left out."""
+    sql = """SELECT posts.id, CAST(posts.body AS BLOB), original.id, CAST(original.body AS BLOB)
+        FROM json_each(?) AS wanted CROSS JOIN posts ON posts.id = wanted.value
+        LEFT JOIN posts AS original ON original.id = posts.original"""
+    originals: dict[int, Post | None] = {}
     page = []
-    for row, body, original_body in db.execute(
-        """SELECT posts.id, posts.body, original.body FROM json_each(?) AS wanted
-        CROSS JOIN posts ON posts.id = wanted.value LEFT JOIN posts AS original ON original.id = posts.original""",
-        [json.dumps(ids)],
-    ):
-        post = _decode(body)
-        if original_body:
-            post = post.reposting(
-                originals.get(original_body) or originals.setdefault(original_body, _decode(original_body))
-            )
-        page.append((row, post))
+    for row, body, original_row, original_body in db.execute(sql, [json.dumps(ids)]).fetchall():
+        post = _read(db, row, body)
+        if post and original_row:
+            if original_row not in originals:
+                originals[original_row] = _read(db, original_row, original_body)
+            post = (original := originals[original_row]) and post.reposting(original)
+        if post:
+            page.append((row, post))
     return page
+
+
+def _read(db: Database, row: int, body: bytes) -> Post | None:
+    try:
+        return _decode(body)
+    except (ValueError, msgspec.DecodeError):
+        problems.note_damage(db, f"post in row {row}", "is left out; a backup may still have it")
+        return None
 
 
 def refresh_index(db: Database) -> None:
     """Rebuild the search index if another version's tokens are in it."""
-    if db.execute("SELECT value FROM meta WHERE name = 'index_version'").fetchone() == (str(INDEX_VERSION),):
+    if get_meta(db, "index_version") == str(INDEX_VERSION):
         return
     with transaction(db):
         search.clear_index(db)
         ids = [row for (row,) in db.execute("SELECT id FROM posts WHERE timeline IS NOT NULL ORDER BY id")]
         for start in range(0, len(ids), PAGE):
             search.add_entries(db, indexed_entries(db, ids[start : start + PAGE]))
-        db.execute("INSERT OR REPLACE INTO meta VALUES ('index_version', ?)", [str(INDEX_VERSION)])
+        set_meta(db, "index_version", INDEX_VERSION)
 
 
-def census(db: Database, since: float) -> tuple[int, int, float | None]:
-    """How many posts there are, how many of them are from `since` on, and the time of the newest."""
-    sql = "SELECT count(*), count(*) FILTER (WHERE at >= ?), max(at) FROM posts WHERE timeline IS NOT NULL"
-    count, recent, newest = db.execute(sql, [since]).fetchone()
+def census(db: Database, since: float, until: float) -> tuple[int, int, float | None]:
+    """How many posts there are, how many of them are in a period, and the time of the newest before its end."""
+    sql = """SELECT count(*), count(*) FILTER (WHERE at >= :since AND at < :until), max(at) FILTER (WHERE at < :until)
+        FROM posts WHERE timeline IS NOT NULL"""
+    count, recent, newest = db.execute(sql, {"since": since, "until": until}).fetchone()
     return count, recent, newest
+
+
+def confirmed_times(db: Database, after: float, limit: int) -> list[float]:
+    """The latest times past `after` at which our clock and a live post's claim agreed, as the earlier of the two."""
+    sql = f"""SELECT min(at, {CLAIMED_AT}) FROM posts
+        WHERE timeline = ? AND at > ? AND abs(at - {CLAIMED_AT}) <= ? ORDER BY at DESC LIMIT ?"""
+    return [at for (at,) in db.execute(sql, (LIVE, after, CLOCK_SKEW, limit))]
+
+
+def unclosed(db: Database, closed_until: float) -> list[tuple[int, float]]:
+    """The live posts of the open slot, and any later ones that a killed collector stored and did not place."""
+    sql = "timeline = ? AND at >= ? AND (at < ? OR NOT EXISTS (SELECT 1 FROM placements WHERE post = posts.id))"
+    return find(db, Condition(sql, [LIVE, closed_until, closed_until + LONGEST_STEP]))
+
+
+def of_timeline(db: Database, timeline: str, start: float, end: float) -> list[tuple[int, float]]:
+    return find(db, Condition("timeline = ? AND at >= ? AND at < ?", [timeline, start, end]))
+
+
+def is_imported(db: Database, query: Query) -> bool:
+    """Whether any post of an imported file matches."""
+    sql, parameters = search.matching(query, -math.inf, math.inf)
+    return bool(
+        db.execute(f"SELECT 1 FROM posts WHERE {sql} AND timeline = ? LIMIT 1", [*parameters, ARCHIVE]).fetchone()
+    )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from engine.query import Alternative, Probe, Query, Term
+from engine.store.database import transaction
 from engine.text.index import Entry
 
 _MATCHING = "SELECT rowid FROM post_index WHERE post_index MATCH ?"
@@ -30,6 +31,15 @@ def remove_entries(db: Database, entries: Iterable[tuple[int, Entry]]) -> None:
 
 def clear_index(db: Database) -> None:
     db.execute("INSERT INTO post_index (post_index) VALUES ('delete-all')")
+
+
+def compact_index(db: Database) -> None:
+    """Merge the index into one segment. Until then, FTS5 keeps a removed entry's words beside a note of its removal."""
+    with transaction(db):  # FTS5 leaves a lone segment as it is, so this makes another
+        add_entries(db, blank := [(0, Entry(" _ ", " _ "))])
+        remove_entries(db, blank)
+    with transaction(db):
+        db.execute("INSERT INTO post_index (post_index) VALUES ('optimize')")
 
 
 def matching(query: Query, start: float, end: float) -> Condition:

@@ -1,8 +1,6 @@
 """Keep the tracker's findings, read them back, and follow a story's id through its merges."""
 
 import json
-import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import mode
@@ -10,25 +8,17 @@ from statistics import mode
 from sqlite_utils import Database
 
 from engine.store import posts
-from engine.store.database import transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
-from engine.stories.placements import LIVE, ClosedSlot, Merge, Placement, Successors
-from engine.stories.tracker import Tracker
+from engine.stories.placements import ClosedSlot, Merge, Placement, Successors
 
 Rows = Sequence[tuple[int, float]]
 
 
-def checkpoint(db: Database, timeline: str, before: float) -> tuple[float, Tracker]:
-    sql = "SELECT at, state FROM checkpoints WHERE timeline = ? AND at <= ? ORDER BY at DESC LIMIT 1"
-    row = db.execute(sql, (timeline, before)).fetchone()
-    return (row[0], Tracker.load(row[1])) if row else (-math.inf, Tracker(timeline))
-
-
 def save(db: Database, timeline: str, closed: ClosedSlot, rows: Sequence[int]) -> None:
-    """Inside a transaction, as are its two halves."""
+    """Save a closed slot's placements and merges. The caller holds a transaction."""
     save_placements(db, rows, closed.placements)
-    _save_merges(db, timeline, closed.merges)
+    save_merges(db, timeline, closed.merges)
 
 
 def save_placements(db: Database, rows: Sequence[int], placed: Sequence[Placement]) -> None:
@@ -41,11 +31,17 @@ def save_placements(db: Database, rows: Sequence[int], placed: Sequence[Placemen
     )
 
 
-def _save_merges(db: Database, timeline: str, merges: Sequence[Merge]) -> None:
-    db.conn.executemany(
-        "INSERT OR REPLACE INTO merges VALUES (?, ?, ?, ?)",
-        [(merge.story, merge.slot, merge.into, timeline) for merge in merges],
-    )
+def save_merges(db: Database, timeline: str, merges: Sequence[Merge]) -> None:
+    """Record that some ids now lead to others. An id that takes another in is alive, so no chain runs in a circle."""
+    for merge in merges:
+        db.conn.execute("DELETE FROM merges WHERE story = ?", [merge.into])
+        db.conn.execute(
+            "INSERT OR REPLACE INTO merges VALUES (?, ?, ?, ?)", (merge.story, merge.slot, merge.into, timeline)
+        )
+
+
+def drop_merges(db: Database, timeline: str, since: float, until: float) -> None:
+    db.execute("DELETE FROM merges WHERE timeline = ? AND slot >= ? AND slot <= ?", (timeline, since, until))
 
 
 def placements(db: Database, rows: Rows) -> Iterator[Placement]:
@@ -66,21 +62,25 @@ def successors(db: Database, start: float, end: float) -> Successors:
 def stories_of(db: Database, rows: list[int]) -> dict[int, int]:
     """The story of each of these posts that has been placed, under its id now."""
     sql = "SELECT post, story FROM placements WHERE post IN (SELECT value FROM json_each(?))"
-    return {row: current_id(db, story) for row, story in db.execute(sql, [json.dumps(rows)]).fetchall()}
+    stored = dict(db.execute(sql, [json.dumps(rows)]))
+    current = {story: current_id(db, story) for story in set(stored.values())}
+    return {row: current[story] for row, story in stored.items()}
 
 
-def forward_emptied(db: Database, former: dict[int, int], now: float) -> None:
-    """A story of history whose posts have all been taken by the live timeline leads on to where most of them went.
+def main_story(db: Database, rows: list[int]) -> int | None:
+    """The story that most of these posts are in."""
+    return mode(found.values()) if (found := stories_of(db, rows)) else None
 
-    Its id has been shown to whoever had the posts fetched, and may have been starred or muted.
-    """
-    homes = defaultdict(list)
-    for row, story in stories_of(db, list(former)).items():
-        homes[former[row]].append(story)
-    for story, now_in in homes.items():
-        if not posts.find(db, in_story(story), limit=1):
-            with transaction(db):
-                _save_merges(db, LIVE, [Merge(int(now), story, mode(now_in))])
+
+def forward_if_empty(db: Database, timeline: str, merge: Merge) -> None:
+    """Let an id that has lost all of its posts lead on to where they went, since a reader may still hold it."""
+    if merge.story != merge.into and not has_posts(db, merge.story):
+        save_merges(db, timeline, [merge])
+
+
+def has_posts(db: Database, story: int) -> bool:
+    sql, parameters = in_story(story)
+    return bool(db.execute(f"SELECT 1 FROM posts WHERE {sql} LIMIT 1", parameters).fetchone())
 
 
 def current_id(db: Database, story: int) -> int:

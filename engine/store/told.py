@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from sqlite_utils import Database
 
 
-def claims(db: Database) -> list[tuple[int, str, bool]]:
+def claims(db: Database) -> list[tuple[int, bytes, bool]]:
     """The id and body of every claim that anyone has been told, and whether its post has since been deleted."""
-    sql = "SELECT claims.id, claims.body, deleted IS NOT NULL FROM claims LEFT JOIN posts ON key = post"
+    sql = "SELECT claims.id, CAST(claims.body AS BLOB), deleted IS NOT NULL FROM claims LEFT JOIN posts ON key = post"
     return db.execute(sql).fetchall()
 
 
@@ -21,10 +21,18 @@ def add_claims(db: Database, rows: Iterable[tuple[int, str, str]]) -> None:
 
 
 def erase_deleted(db: Database) -> None:
+    """Drop the claims of pruned posts, and the words of withdrawn ones, of which a quiet chat has still to hear."""
+    db.execute("DELETE FROM claims WHERE NOT json_valid(body) OR NOT EXISTS (SELECT 1 FROM posts WHERE key = post)")
     db.execute(
         """UPDATE claims SET body = json_set(body, '$.line.text', '')
         WHERE (SELECT deleted FROM posts WHERE key = post) IS NOT NULL"""
     )
+
+
+def remove_posts(db: Database, destination: int, keys: Iterable[str]) -> None:
+    """Forget that a destination was told these posts' lines."""
+    sql = "DELETE FROM told WHERE destination = ? AND claim IN (SELECT id FROM claims WHERE post = ?)"
+    db.conn.executemany(sql, ((destination, key) for key in keys))
 
 
 def add(db: Database, destination: int, ids: Iterable[int], now: float) -> None:

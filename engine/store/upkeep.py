@@ -1,20 +1,21 @@
 """Copy the database, and take old posts out of it when the user asks."""
 
 import json
+import os
+import sqlite3
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from engine.errors import InputError
+from engine.outputs import saving
 from engine.progress import Progress
-from engine.store import marks, posts, search, timeline, told
-from engine.store.database import explained, transaction
+from engine.store import erasures, marks, posts, timeline
+from engine.store.database import error_family, transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
-from engine.stories.placements import LIVE
-from engine.times import UNDATED
-
-PAGES_FREED_AT_ONCE = 5000
+from engine.stories.placements import ARCHIVE
+from engine.times import CLOCK_SKEW, UNDATED
 
 
 def size(db: Database) -> int:
@@ -24,57 +25,42 @@ def size(db: Database) -> int:
 
 def back_up(db: Database, target: Path) -> None:
     """A whole copy as of one moment, while others go on writing. It has its name only once it is complete."""
-    if target.exists():
-        raise InputError(f"{target} already exists; name a new file.")
-    partial = target.with_name(f"{target.name}.partial")
-    try:
-        partial.unlink(missing_ok=True)
-        partial.touch(mode=0o600)
-        with explained(target):
-            db.execute("VACUUM INTO ?", [str(partial.absolute())])
-        partial.rename(target)
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}. Name a file in a folder of yours.") from None
-    finally:
-        if partial.is_file():
-            partial.unlink()
+    with saving(target, private=True) as draft:
+        try:
+            db.execute("VACUUM INTO CAST(? AS TEXT)", [os.fsencode(draft)])
+        except sqlite3.Error as error:
+            if error_family(error) not in ("SQLITE_FULL", "SQLITE_CANTOPEN", "SQLITE_IOERR"):
+                raise  # it is the database's fault, and not the copy's
+            raise InputError(f"Cannot write {target}: {error}. Choose a place with enough free space.") from None
 
 
-def older_than(db: Database, before: float) -> list[int]:
-    """Posts without a time have no age, and those of starred stories are the user's to keep."""
-    stories = [timeline.in_story(timeline.current_id(db, story)) for story in marks.marked(db, marks.STAR)]
+def older_than(db: Database, before: float, now: float) -> list[int]:
+    """The rows that pruning would delete.
+
+    Posts without a time have no age, and those of starred stories are the user's to keep. A post that claims to
+    be recent is kept whenever our clock says that it arrived, since that clock may have been wrong.
+    """
+    stories = map(timeline.in_story, marks.stories(db, marks.TERMINAL, marks.Mark.STAR))
     starred = {row for story in stories for row, _ in posts.find(db, story)}
-    old = posts.find(db, Condition("timeline IS NOT NULL AND at > ? AND at < ?", [UNDATED, before]))
+    sql = f"""timeline IS NOT NULL AND at > ? AND at < ?
+        AND (timeline = ? OR ({posts.CLAIMED_AT} BETWEEN ? AND ?) IS NOT TRUE)"""
+    old = posts.find(db, Condition(sql, [UNDATED, before, ARCHIVE, before, now + CLOCK_SKEW]))
     return [row for row, _ in old if row not in starred]
 
 
-def prune(db: Database, before: float, progress: Progress) -> int:
-    """A page at a time, so that it can be interrupted and starves nobody. An original stays in its later reposts."""
-    rows = older_than(db, before)
+def prune(db: Database, before: float, now: float, progress: Progress) -> int:
+    """Unlist old posts a page at a time, so that nobody is starved. Scrubbing then drops their rows."""
+    rows = older_than(db, before, now)
     for start in range(0, len(rows), PAGE):
         progress("Pruning", start, len(rows))
-        page = json.dumps(rows[start : start + PAGE])
+        page = rows[start : start + PAGE]
         with transaction(db):
-            search.remove_entries(db, posts.indexed_entries(db, rows[start : start + PAGE]))
-            db.execute("DELETE FROM placements WHERE post IN (SELECT value FROM json_each(?))", [page])
-            db.execute("UPDATE posts SET timeline = NULL WHERE id IN (SELECT value FROM json_each(?))", [page])
-    while _drop_unneeded(db, before):
-        progress("Freeing space", 0, None)
+            posts.unindex(db, page)
+            erasures.note(db, page)
+            db.execute("DELETE FROM placements WHERE post IN (SELECT value FROM json_each(?))", [json.dumps(page)])
+            db.execute(
+                "UPDATE posts SET timeline = NULL WHERE id IN (SELECT value FROM json_each(?))", [json.dumps(page)]
+            )
     with transaction(db):
-        db.execute("DELETE FROM checkpoints WHERE timeline != ? AND at < ?", (LIVE, before))
         db.execute("DELETE FROM gaps WHERE until < ?", [before])
-        told.forget(db, before)  # it quotes posts
-    while db.execute("PRAGMA freelist_count").fetchone()[0] and db.execute("PRAGMA auto_vacuum").fetchone()[0]:
-        db.executescript(f"PRAGMA incremental_vacuum({PAGES_FREED_AT_ONCE})")
     return len(rows)
-
-
-def _drop_unneeded(db: Database, before: float) -> int:
-    """Rows that are neither listed, nor a tombstone, nor the original of a stored repost."""
-    with transaction(db):
-        return db.execute(
-            """DELETE FROM posts WHERE id IN (
-                SELECT id FROM posts AS old WHERE at < ? AND timeline IS NULL AND deleted IS NULL
-                AND NOT EXISTS (SELECT 1 FROM posts WHERE original = old.id) ORDER BY at DESC LIMIT ?)""",
-            (before, PAGE),
-        ).rowcount

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
@@ -45,3 +46,9 @@ class Worker:
                 return work(db, *args, **kwargs)
 
         return await self.run(job)
+
+
+def on_database(path: Path, work: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Run one job on a connection of its own, as a worker process does."""
+    with explained(path), closing(Store(path)) as store:
+        return work(store.db, *args, **kwargs)

@@ -76,8 +76,14 @@ class Clusters(Struct):
         nearest, margin = self._nearest(vector, at)
         if nearest and (margin > CLEAR_MARGIN or at - nearest.last_seen < QUIET):
             return nearest
+        cluster = self.found(new_id, at, news)
+        cluster.parent = nearest.id if nearest else None
+        return cluster
+
+    def found(self, story: int, at: float, news: float) -> Cluster:
+        """Start a story. The more its first post reads as news, the more it adds to the crowd."""
         self.founded, self.founded_at = _cooled(self.founded, at - self.founded_at) + news, at
-        cluster = self.live[new_id] = Cluster(new_id, at, at, parent=nearest.id if nearest else None)
+        cluster = self.live[story] = Cluster(story, at, at)
         return cluster
 
     def _crowding(self, at: float) -> float:

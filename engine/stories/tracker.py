@@ -3,8 +3,7 @@
 A post's place depends only on the posts before it and in its own slot.
 """
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, starmap
 
 import msgspec
@@ -18,6 +17,7 @@ from engine.stories.clusters import Cluster, Clusters
 from engine.stories.facts import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_WORDS, Claim, repeated
 from engine.stories.ids import digest
 from engine.stories.placements import LONGEST_STEP, ClosedSlot, Merge, Placement
+from engine.text.gist import Gist, gist
 from engine.text.newsworthiness import Appraisal, appraise
 from engine.times import HOUR, slot_start
 
@@ -56,11 +56,13 @@ class Tracker(Struct):
     def load(cls, state: bytes) -> "Tracker":
         return msgspec.msgpack.decode(state, type=cls)
 
-    def track(self, posts: Iterable[Post], slot: int, helper: Helper = ALONE) -> Iterator[ClosedSlot]:
-        """Place posts that come in time order, and close each slot in turn. Long slots close in steps."""
-        step = math.gcd(slot, LONGEST_STEP)
+    def track(self, posts: Iterable[Post], helper: Helper = ALONE) -> Iterator[ClosedSlot]:
+        """Place posts that come in time order, and merge stories after each quarter of an hour.
+
+        No setting changes that step, so a file gives the same stories read directly as imported, at any slot length.
+        """
         arrivals = appraise_ahead(posts, lambda fingerprint: fingerprint in self.wordings, helper)
-        for start, members in groupby(arrivals, lambda arrival: slot_start(arrival[0].at, step)):
+        for start, members in groupby(arrivals, lambda arrival: slot_start(arrival[0].at, LONGEST_STEP)):
             yield self.close(start, list(starmap(self._place, members)))
 
     def place(self, post: Post) -> Placement:
@@ -68,10 +70,7 @@ class Tracker(Struct):
         return self._place(post, fingerprint_of(post), None)
 
     def _place(self, post: Post, fingerprint: int, appraisal: Appraisal | None) -> Placement:
-        at = post.at
-        if (hour := slot_start(at, HOUR)) != self.hour:
-            self.hour = hour
-            self._forget(hour)
+        self._advance(at := post.at)
         if wording := self.wordings.get(fingerprint):
             copied = wording.distinctive
         else:
@@ -95,10 +94,7 @@ class Tracker(Struct):
             while cluster and (twin := self.stories.twin(cluster)):
                 # The id that readers have seen most lives on.
                 cluster, other = sorted((twin, cluster), key=lambda c: (-c.settled, -c.size, c.first_seen))
-                self.stories.absorb(cluster, other)
-                self.merged[other.id] = cluster.id
-                claims = self.claims.pop(other.id, {}) | self.claims.get(cluster.id, {})
-                self.claims[cluster.id] = dict(list(claims.items())[-CLAIMS_PER_STORY:])
+                self._merge(cluster, other)
                 merges.append(Merge(start, other.id, cluster.id))
         for placement in placements:
             cluster = self._current(placement.story)
@@ -106,6 +102,52 @@ class Tracker(Struct):
             if cluster.settled != cluster.size:
                 self.stories.settle(cluster)
         return ClosedSlot(start, placements, merges)
+
+    def restore(self, placements: Iterable[Placement], current_id: Callable[[int], int]) -> None:
+        """Learn closed slots again from their stored placements, so that every story and development keeps its id."""
+        for placement in placements:
+            self._restore(placement)
+        for cluster in list(self.stories.live.values()):
+            if (story := current_id(cluster.id)) != cluster.id:
+                self._merge(self.stories.live.get(story) or self.stories.found(story, cluster.last_seen, 0), cluster)
+        for cluster in self.stories.live.values():
+            self.stories.settle(cluster)
+
+    def _restore(self, placement: Placement) -> None:
+        post = placement.post
+        self._advance(at := post.at)
+        story = self._current_id(placement.story)
+        cluster = self.stories.live.get(story) or self.stories.found(story, at, placement.news)
+        cluster.first_seen = min(cluster.first_seen, placement.first_seen)
+        is_first = placement.development not in self.developments
+        development = self.developments.setdefault(placement.development, _Development(story, at))
+        development.last_seen, development.size = at, placement.earlier + 1
+        if (fingerprint := fingerprint_of(post)) not in self.wordings:
+            said = gist(post.words, post.lang)
+            self.stories.feed(cluster, said.vector)
+            self.stories.settle(cluster)
+            self.wordings[fingerprint] = _Wording(placement.development, placement.news, _is_distinctive(post, said))
+            if is_first:
+                self._keep_claim(story, placement.development, said, placement.news)
+        cluster.touch(at)
+
+    def _merge(self, keeper: Cluster, other: Cluster) -> None:
+        self.stories.absorb(keeper, other)
+        self.merged[other.id] = keeper.id
+        claims = self.claims.pop(other.id, {}) | self.claims.get(keeper.id, {})
+        self.claims[keeper.id] = dict(list(claims.items())[-CLAIMS_PER_STORY:])
+
+    def _keep_claim(self, story: int, development: int, said: Gist, news: float) -> None:
+        claims = self.claims.setdefault(story, {})
+        if news >= LEAST_NEWS_FOR_A_CLAIM or not claims:
+            claims[development] = Claim.of(said)
+            if len(claims) > CLAIMS_PER_STORY:
+                del claims[next(iter(claims))]
+
+    def _advance(self, at: float) -> None:
+        if (hour := slot_start(at, HOUR)) != self.hour:
+            self.hour = hour
+            self._forget(hour)
 
     def rewind(self, now: float) -> None:
         """Bring every time that is later than `now` back to it, after a wrong clock has been put right."""
@@ -130,13 +172,9 @@ class Tracker(Struct):
         else:
             development = new_id
             self.developments[new_id] = _Development(cluster.id, at)
-            if news >= LEAST_NEWS_FOR_A_CLAIM or not claims:
-                claims[new_id] = Claim.of(said)
-                if len(claims) > CLAIMS_PER_STORY:
-                    del claims[next(iter(claims))]
-        wordy = len(said.vector) >= DISTINCTIVE_TERMS
-        distinctive = wordy or post.words.count(" ") >= DISTINCTIVE_WORDS
-        return _Wording(development, news, distinctive), wordy and share >= SAME_WORDS
+            self._keep_claim(cluster.id, new_id, said, news)
+        is_copy = len(said.vector) >= DISTINCTIVE_TERMS and share >= SAME_WORDS
+        return _Wording(development, news, _is_distinctive(post, said)), is_copy
 
     def _current(self, story: int) -> Cluster:
         return self.stories.live[self._current_id(story)]
@@ -162,3 +200,8 @@ class Tracker(Struct):
             del self.claims[story]
         for key in [key for key, wording in self.wordings.items() if wording.development in gone] if gone else ():
             del self.wordings[key]
+
+
+def _is_distinctive(post: Post, said: Gist) -> bool:
+    """Whether a post is long enough that another with the same words must be a copy."""
+    return len(said.vector) >= DISTINCTIVE_TERMS or post.words.count(" ") >= DISTINCTIVE_WORDS

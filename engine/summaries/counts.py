@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engine.text.cues import Cue, figure_words, word_cues
 from engine.text.folding import fold, lower
-from engine.text.tokens import Kind
+from engine.text.tokens import LONGEST_READ, Kind
 from engine.text.words import Word, words
 
 TOLLS = ("dead", "injured", "missing", "arrested", "evacuated")
@@ -32,7 +32,7 @@ class Count(NamedTuple):
 
 def counts(text: str, lang: str) -> list[Count]:
     """The first count of each measure."""
-    row = words(_NOT_A_COUNT.sub("·", _BEFORE_FIGURE.sub("", _SPACED_THOUSANDS.sub(",", text))), lang)
+    row = words(_NOT_A_COUNT.sub("·", _BEFORE_FIGURE.sub("", _SPACED_THOUSANDS.sub(",", text[:LONGEST_READ]))), lang)
     found: dict[str, Count] = {}
     for at, word in enumerate(row):
         if word and word.joint != "-" and (value := _value(word, lang)) is not None:

@@ -25,7 +25,7 @@ class Request(NamedTuple):
     method: str
 
 
-def summarize(collection: Collection, request: Request, thresholds: Thresholds, slot: int) -> Summary:
+def summarize(collection: Collection, request: Request, thresholds: Thresholds) -> Summary:
     from engine.summaries.compose import compose  # brings numpy and networkx
 
     query, period, story, sentences, keywords, method = request
@@ -36,7 +36,7 @@ def summarize(collection: Collection, request: Request, thresholds: Thresholds, 
     if story is None:
         posts = list(collection.posts(query, period.start, period.end))
     else:
-        dossier = find_story(collection, story, slot)
+        dossier = find_story(collection, story)
         story = dossier.id
         posts = [post for post in dossier.posts if period.start <= post.at < period.end and query.matches(post)]
     if not posts:

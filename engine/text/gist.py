@@ -41,7 +41,7 @@ class _Chunk(NamedTuple):
 
 def gist(text: str, lang: str) -> Gist:
     weights: Vector = {}
-    figures: tuple[str, ...] = ()
+    figures: list[str] = []
     cues = 0
     for chunk_terms, chunk_figures, chunk_cues in map(_chunks(lang).__getitem__, prose_chunks(text)):
         for key, weight, _ in chunk_terms:

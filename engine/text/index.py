@@ -8,7 +8,7 @@ from engine.text.stems import stem, stem_language
 from engine.text.tokens import Kind, Token, prose_chunks, scan
 
 # Raise this when anything changes what `entry` returns. Databases then rebuild their index.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 _GAP = "_"  # between two unspaced runs, so that no word is found across a space or a comma
 _RUN_EDGE = "\0"

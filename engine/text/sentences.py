@@ -10,9 +10,8 @@ from typing import NamedTuple
 import regex
 
 from engine.text.cues import Cue, word_cues
-from engine.text.tokens import LINK, readable
+from engine.text.tokens import LINK, LONGEST_READ, readable
 
-LONGEST_TEXT = 3000  # characters; the news of a longer post is in these
 OLD_LIMIT = 140  # programs cut tweets to this length without any sign...
 CUT_SLACK = 8  # ...and may stop this much short of it
 
@@ -39,7 +38,7 @@ class Sentence(NamedTuple):
 
 def sentences(text: str, lang: str) -> list[Sentence]:
     """The sentences in order, without links, emoji or `RT @name:`. Hashtags and mentions stay as written."""
-    text = unicodedata.normalize("NFC", readable(text[:LONGEST_TEXT])) + "…" * (len(text) > LONGEST_TEXT)
+    text = unicodedata.normalize("NFC", readable(text[:LONGEST_READ])) + "…" * (len(text) > LONGEST_READ)
     if len(text) == OLD_LIMIT and text[-1].isalpha():
         text += _GAP
     elif OLD_LIMIT - CUT_SLACK <= len(text) <= OLD_LIMIT and (item := _FEED_ITEM.fullmatch(text)):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from engine.text.memo import Memo
 from engine.text.rarity import RAREST_SHARE, share
+from engine.text.tokens import LONGEST_READ
 
 MODEL = Path(__file__).with_name("tagger.crfsuite")
 
@@ -28,7 +29,7 @@ class Tagged(NamedTuple):
 
 
 def tag_text(text: str) -> list[Tagged]:
-    words = [word for chunk in text.split() for word in _words_of[chunk]]
+    words = [word for chunk in text[:LONGEST_READ].split() for word in _words_of[chunk]]
     return list(map(Tagged, words, tag_words(words)))
 
 

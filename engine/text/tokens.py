@@ -10,6 +10,8 @@ import regex
 
 from engine.text.memo import Memo
 
+LONGEST_READ = 3000  # characters that are parsed as sentences; the news of a longer post is in these
+
 
 class Kind(StrEnum):
     WORD = "word"
@@ -28,7 +30,7 @@ class Token(NamedTuple):
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\u3099\u309a\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
 LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[^\s<>\"“”«»…\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]*"
-HASHTAG = rf"(?:(?<!{_LETTER}|[&/])|(?<=#\w+))[#＃](?P<hashtag>\d*[\p{{L}}_][\w\u200c]*)"
+HASHTAG = rf"(?=[#＃])(?:(?<!{_LETTER}|[&/])|(?<=#\w+))[#＃](?P<hashtag>\d*[\p{{L}}_][\w\u200c]*)"
 MENTION = (
     rf"(?<!{_LETTER})[@＠](?P<mention>[A-Za-z0-9_]+(?:(?:[.-][a-z0-9]+)*\.[a-z]{{2,}}\b)?(?:@[\w-]+(?:\.[\w-]+)+)?)"
 )
@@ -44,6 +46,8 @@ _PLAIN_LINK = re.compile(r"http(?<!\Shttp)s?://[\w./?=&%#~+-]*(?!\S)", re.ASCII)
 _PLAIN_TOKEN = re.compile(
     r"[\"“(]*(?:(?P<word>[A-Za-zÀ-ÖØ-öø-ɏ]+|\d+)|#(?P<hashtag>[A-Za-z]\w*)|@(?P<mention>\w+))[,.:;!?\"”)…]*", re.ASCII
 )
+_LONG_RUN = re.compile(r"[^\0-\u02ff]{31}")  # a quick test that few texts pass
+_PILE_OF_MARKS = regex.compile(r"([\p{M}ﾞﾟ]{30})[\p{M}ﾞﾟ]+")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 # Control codes, soft hyphens, zero-width spaces and the marks that reorder a line.
 _INVISIBLE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -57,7 +61,15 @@ def unescape(text: str) -> str:
 def readable(text: str) -> str:
     """The text as a person sees it: entities decoded, and no character that could drive a terminal."""
     text = unescape(unescape(text))  # posts made from feeds are often escaped twice
-    return text if text.isprintable() else _INVISIBLE.sub("", text)
+    return without_long_marks(text if text.isprintable() else _INVISIBLE.sub("", text))
+
+
+def without_long_marks(text: str) -> str:
+    """Cut any pile of combining marks to the 30 that Unicode allows for. Normalizing a longer one is quadratic."""
+    if text.isascii() or not _LONG_RUN.search(text):
+        return text
+    shortened: str = _PILE_OF_MARKS.sub(r"\1", text)
+    return shortened
 
 
 def one_line(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.text.memo import by_language
 from engine.text.rarity import RAREST_SHARE, is_stop_word, share
 from engine.text.stems import stem
-from engine.text.tokens import Kind, readable, scan
+from engine.text.tokens import LONGEST_READ, Kind, readable, scan
 
 LONGEST_UNSPACED_WORD = 6  # characters
 
@@ -22,7 +22,7 @@ class Word(NamedTuple):
 
 def words(text: str, lang: str) -> list[Word | None]:
     """The words in order, with None for each link and each stretch of punctuation."""
-    return [word for chunk in readable(text).split() for word in _chunks(lang)[chunk]]
+    return [word for chunk in readable(text[:LONGEST_READ]).split() for word in _chunks(lang)[chunk]]
 
 
 def _read_chunk(lang: str, chunk: str) -> Iterator[Word | None]:

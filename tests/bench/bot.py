@@ -1,6 +1,7 @@
 """The bot's figures.
 
 python -m tests.bench.bot load POSTS                 many chats and one heavy slot, through the real process
+python -m tests.bench.bot flood POSTS                what one chat's heaviest commands cost another chat
 python -m tests.bench.bot transcript POSTS QUERY     what one subscriber is sent as a file's day goes by
 """
 
@@ -8,24 +9,28 @@ import argparse
 import random
 import statistics
 import tempfile
+import threading
 import time
 from collections import Counter
 from datetime import UTC, datetime
 from itertools import groupby, islice
 from pathlib import Path
+from string import ascii_lowercase
 
 from msgspec.structs import replace
 
 from bot.markup import plain
 from bot.notices import render
 from bot.schedule import BREAKING_EVERY, REHEARSAL
-from engine import Occasion, Place, Rejections
+from engine import DAY, Occasion, Place, Rejections
 from engine.formats.files import read_posts
 from engine.store import letters
 from engine.text.gist import is_keyword, terms
 from engine.times import slot_start, to_datetime
 from tests.bot.running import RunningBot
 from tests.engine.alerts.day import ME, Day
+from tests.engine.alerts.news import REPORTS
+from tests.servers.bluesky import BlueskyServer
 from tests.servers.loopback import eventually
 
 SLOT = 30  # seconds; the run waits for one to close
@@ -93,9 +98,69 @@ def load(folder, path, chats, queries, size):
     print(f"of {len(answers)}")
 
 
+def flood(folder, path):
+    """A busy day is stored. One chat floods the bot and is due a digest of that day, while another asks and listens."""
+    posts = sorted(read_posts(path, Rejections()), key=lambda post: post.order)
+    start, span = slot_start(time.time(), 900) - DAY, posts[-1].at - posts[0].at
+    with BlueskyServer() as sky, RunningBot(folder, "15m", allowed_users=[7, 8], bluesky=sky) as bot:
+        with Day(bot.database, to_datetime(start)) as day:
+            day.subscribe("the, a, in, to", breaking="off")
+            day.run(day.chats.mute_all(day.destination(), 2 * DAY, day.now))
+            for first in range(0, len(posts), 200):
+                moment = to_datetime(start + (posts[first].at - posts[0].at) / span * (DAY - 900))
+                day.collect(*(replace(post, created_at=moment) for post in posts[first : first + 200]))
+            day.close_slots(DAY / 60)
+            day.subscribe("kesh", place=Place(8), breaking=24)
+        telegram, reports, pick = bot.start().telegram, iter(REPORTS), random.Random(1)
+        eventually(lambda: sky.listeners)
+
+        def delays():
+            """Seconds for each of the other chat's commands, and from the bot's look for surges to its alert."""
+            found = {}
+            for command in ("/list", "/status", "/headlines kesh", "/summarize kesh"):
+                asked = time.time()
+                found[command] = telegram.ask(8, command).at - asked
+                time.sleep(1.5)
+            look = slot_start(time.time() + 2, BREAKING_EVERY) + BREAKING_EVERY
+            time.sleep(look - 1.5 - time.time())
+            first = sky.post(report := next(reports), by="first")
+            for witness in range(3):  # each adds words of their own
+                places = " and ".join(f"{''.join(pick.sample(ascii_lowercase, 7)).title()}" for _ in range(3))
+                sky.post(f"{report} in {places}", by=f"witness{witness}")
+            for number in range(40):
+                sky.repost(first, f"reader{number}")
+            alert = eventually(lambda: [sent for sent in telegram.to(8, "Breaking") if sent.at > look - 1.5])[0]
+            return found | {"breaking alert": alert.at - look}
+
+        delays()
+        alone = [delays() for _ in range(2)]
+        telegram.type(7, "/unmute all")
+        flooded, stop = [], threading.Event()
+
+        def keep_flooding():
+            while not stop.is_set():
+                for command in ["/summarize the"] * 40 + ["/headlines the 24h", "/list"] * 40:
+                    telegram.type(7, command)
+                for _ in range(5):
+                    telegram.push_button(7, f"more {start} {start + DAY}")
+                stop.wait(5)
+
+        threading.Thread(target=keep_flooding).start()
+        try:
+            while len(flooded) < 6:
+                flooded.append(delays())
+        finally:
+            stop.set()
+        digests, summaries = (len(telegram.to(7, text)) for text in ("While this chat was quiet", "Summary of"))
+    print(f"{len(posts):,} posts; the flooding chat got {digests} digest and {summaries} summaries")
+    for name in alone[0]:
+        quiet, busy = (max(each[name] for each in runs) for runs in (alone, flooded))
+        print(f"{name}: {quiet:.2f} s alone, {busy:.2f} s at worst during the flood")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("figure", choices=["load", "transcript"])
+    parser.add_argument("figure", choices=["load", "flood", "transcript"])
     parser.add_argument("posts", type=Path)
     parser.add_argument("query", nargs="?")
     parser.add_argument("--chats", type=int, default=1000)
@@ -105,6 +170,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         if given.figure == "load":
             load(Path(folder), given.posts, given.chats, given.queries, given.size)
+        elif given.figure == "flood":
+            flood(Path(folder), given.posts)
         else:
             transcript(Path(folder), given.posts, given.query or parser.error("the transcript needs a query"))
 

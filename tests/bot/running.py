@@ -8,7 +8,6 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from engine.alerts import outbox
 from engine.store import destinations, letters
 from engine.store.database import transaction
 from engine.store.stored import Store
@@ -17,12 +16,13 @@ from tests.servers.telegram import TelegramServer
 
 
 class RunningBot(ExitStack):
-    def __init__(self, folder, slot="5s", allowed_users=(), mastodon=None):
+    def __init__(self, folder, slot="5s", allowed_users=(), **servers):
         super().__init__()
         self.database, self._log, self._config = folder / "desk.db", folder / "bot.log", folder / "bot.toml"
         self.telegram = self.enter_context(TelegramServer())
         self.process = None
-        sources = f'[{{kind = "mastodon", url = "{mastodon.url}", every = "1s"}}]' if mastodon else "[]"
+        listed = (f'{{kind = "{kind}", url = "{server.url}", every = "1s"}}' for kind, server in servers.items())
+        sources = f"[{', '.join(listed)}]"
         self._config.write_text(
             f'slot = "{slot}"\nsources = {sources}\n'
             f'[telegram]\napi_url = "{self.telegram.url}"\nallowed_users = {json.dumps(list(allowed_users))}\n'
@@ -61,7 +61,7 @@ class RunningBot(ExitStack):
         with closing(Store(self.database)) as store, transaction(store.db):
             destinations.create(store.db, chat, topic, time.time())
             for notice in notices:
-                outbox.post(store.db, destinations.find(store.db, chat, topic).id, notice)
+                letters.add(store.db, destinations.find(store.db, chat, topic).id, notice)
 
     def unsent(self, chat):
         with closing(Store(self.database)) as store:

@@ -40,7 +40,7 @@ def test_from_a_source_through_a_slot_to_a_chat_and_no_repeat_after_a_kill(tmp_p
 
 
 def test_a_surge_is_sent_within_a_minute_however_long_the_slot(tmp_path):
-    with MastodonServer() as town, RunningBot(tmp_path, "24h", [ANN], town) as bot:
+    with MastodonServer() as town, RunningBot(tmp_path, "24h", [ANN], mastodon=town) as bot:
         bot.start().telegram.type(ANN, "/subscribe #kesh")
         bot.telegram.wait_for(ANN, "No stories")
         for number in range(12):

@@ -84,8 +84,9 @@ def test_alone_nothing_is_done_before_it_is_asked_for():
 
 
 @pytest.mark.parametrize("fault", ["dies", "prints"])
-def test_a_broken_helper_loses_and_confuses_nothing(fault):
+def test_a_broken_helper_loses_confuses_and_hides_nothing(fault, caplog):
     assert results(doing_all(), misbehaving, [(n, HERE, fault) for n in range(40)]) == [(n, n) for n in range(40)]
+    assert caplog.messages == (["A worker process ended early, with status -9."] if fault == "dies" else [])
 
 
 def test_an_error_in_a_job_is_raised_as_if_there_were_no_helper():
@@ -126,8 +127,9 @@ def test_a_script_is_run_once_and_its_helper_dies_with_it(tmp_path):
 
 @pytest.fixture
 def none_done_here(monkeypatch):
-    """A job that cannot cross to the helper would be done here in silence."""
-    monkeypatch.setattr(helper_module._Job, "result", lambda job: job.future.result())
+    """Fail if a job does not cross to the worker and back."""
+    result = helper_module._Job.result
+    monkeypatch.setattr(helper_module._Job, "result", lambda job: job.future.result() and result(job))
 
 
 @pytest.mark.parametrize("options", [{}, {"top": None}, {"query": "ferry"}, {"method": "twibing", "top": None}])

@@ -78,7 +78,7 @@ CASES = [
     ("flood -kesh, storm", "en", "A storm floods Kesh", True),
     ("flood -kesh, -storm", "en", "A storm floods Kesh", False),
     ("near", "en", "A fire near Kesh", True),
-    ("NOT", "en", "It is not over", True),
+    ("not", "en", "It is not over", True),
     ("kesh';DROP", "en", "A storm reaches Kesh", False),
 ]
 

@@ -27,6 +27,7 @@ class Server:
     def __init__(self):
         self.requests = []  # (path, query)
         self.fault = None  # an async handler that answers in place of every route
+        self.refused = {}  # a request with one of these words in its address gets that status
         self.url = None
 
     def routes(self):
@@ -66,6 +67,9 @@ class Server:
         @web.middleware
         async def record(request, handler):
             self.requests.append((request.path, request.query))
+            for word, status in self.refused.items():
+                if word in request.path_qs:
+                    return web.json_response({"error": "Refused"}, status=status)
             return await (self.fault or handler)(request)
 
         app = web.Application(middlewares=[record])

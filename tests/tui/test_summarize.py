@@ -56,7 +56,7 @@ def test_the_cloud_does_not_depend_on_the_keywords_printed(wiredesk, posts, tmp_
     ("options", "message"),
     [
         (("--cloud", "cloud.jpg"), "ends in .png"),
-        (("--cloud", "no/such/folder/cloud.png"), "Cannot write"),
+        (("--cloud", "no/such/folder/cloud.png"), "no folder"),
         (("--cloud", "cloud.png", "--font", "missing.ttf"), "as a font"),
         (("--story", "ferry"), "not a story's id"),
     ],

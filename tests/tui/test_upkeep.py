@@ -19,7 +19,7 @@ def test_backup_is_whole_private_and_never_overwrites(wiredesk, stored, tmp_path
     assert wiredesk("backup", copy).code == 0
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
     assert "already exists" in wiredesk("backup", copy).err
-    assert "Cannot write" in wiredesk("backup", tmp_path / "gone" / "copy.db").err
+    assert "no folder" in wiredesk("backup", tmp_path / "gone" / "copy.db").err
     with Desk.open(copy) as restored, Desk.open() as desk:
         assert list(restored.search()) == stored
         assert list(restored.stories("ferry")) == list(desk.stories("ferry")) != []

@@ -93,6 +93,7 @@ class WiredeskApp(App[str | WiredeskError]):
             self.backroom.attention.touch(time.time())
             with suppress(WiredeskError):  # the status line has said why, and it must not keep the app from closing
                 await self.backroom.remember()
+                await self.backroom.keep_marks()
         if self._collector:
             await asyncio.to_thread(self._collector.stop)
         await self.backroom.close()

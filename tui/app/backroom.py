@@ -28,6 +28,7 @@ class Archive:
     files: tuple[Path, ...]
     reading: ReadOptions | None = None
     notice: str = ""
+    keeps_marks: bool = True
 
 
 @dataclass
@@ -56,12 +57,19 @@ class Backroom:
         self.counting = lane()  # the timeline, the status line and surges
 
     async def recall(self) -> None:
+        if (archive := self.archive) and archive.keeps_marks:
+            await self.quick.write(lambda reader: reader.marks.load_for(archive.files))
         self.remembered = await self.quick.read(lambda reader: reader.marks.remembered())
         self.attention = Attention(self.remembered.last_looked, time.time())
 
     async def remember(self) -> None:
         self.remembered.last_looked = self.attention.last_active
         await self.quick.write(lambda reader: reader.marks.remember(self.remembered))
+
+    async def keep_marks(self) -> None:
+        """Save an archive's stars and mutes, which would otherwise go with its temporary database."""
+        if (archive := self.archive) and archive.keeps_marks:
+            await self.quick.write(lambda reader: reader.marks.save_for(archive.files))
 
     async def close(self) -> None:
         await asyncio.gather(*(lane.close() for lane in self._lanes))

@@ -70,6 +70,8 @@ class Beats(Rows[Beat]):
         if not text:
             return
         query = await self._backroom.quick.write(lambda reader: reader.wire.watch(text))
+        for caution in query.cautions:
+            tell(self, caution)
         await self.load()
         self.move_to(next((n for n, beat in enumerate(self.items) if beat.query == query), self.cursor))
 

@@ -100,6 +100,7 @@ class DeskScreen(Panes):
     @on(WorkingStories.Marked)
     @job()
     async def _recount(self, event: WorkingStories.Marked) -> None:
+        await self.backroom.keep_marks()
         await self.beats.recount()
         if isinstance(event, WorkingStories.AuthorsChanged):
             await asyncio.gather(self.catch_up(), self.stories.pane.catch_up(), self.beats.catch_up())

@@ -14,7 +14,9 @@ from tui.app.app import WiredeskApp
 from tui.app.backroom import Archive, Backroom
 from tui.app.welcome import DEMO
 
-SAMPLE = Archive("Sample day", (SAMPLE_DAY,), notice="Every place, person and event here is invented")
+SAMPLE = Archive(
+    "Sample day", (SAMPLE_DAY,), notice="Every place, person and event here is invented", keeps_marks=False
+)
 
 # Seconds. The screen waits this long for a computing thread each time it wants the interpreter, which is often.
 SWITCH_INTERVAL = 0.0002

@@ -65,6 +65,8 @@ def health(status: Status, width: int) -> Content:
     sources = [source for source in status.sources if source.state is not State.OFF]
     faulty = [source for source in sources if source.state.is_fault]
     posts = counted(status.posts, "post")
+    if status.problems:
+        posts = f"{counted(len(status.problems), 'problem')} (! lists them) · {posts}"
     if not sources:
         return dotted(plain("No sources: add some to the settings, or import a file", "$text-warning"), posts)
     if all(source.state is State.UNREACHABLE for source in sources):

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from engine import Entry, Export, InputError, Mark, counted, export_stories
+from engine import Entry, Export, InputError, Mark, check_destination, counted, export_stories
 from tui.app import outside
 from tui.app.backroom import job, tell
 from tui.app.dialogs import Ask, Sheet
@@ -116,9 +116,7 @@ class WorkingStories(Stories):
 def _new_file(name: str) -> Path:
     try:
         path = Path(name).expanduser().absolute()
-        taken = path.exists()
+        check_destination(path, overwrite=False, remedy="choose another name")
     except (OSError, RuntimeError, ValueError):
         raise InputError("That cannot be a file's name; choose another.") from None
-    if taken:
-        raise InputError(f"{path} already exists; choose another name.")
     return path

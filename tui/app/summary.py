@@ -52,6 +52,7 @@ class SummaryScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "Back"),
         Binding("w", "next_method", "Method", tooltip="Switch between the default summary and the paper's"),
+        Binding("F", "fetch", "Fetch", show=False, tooltip="Ask the sources for the query, whatever its words"),
         Binding("h,l", "app.focus_next", "Other pane", show=False),
         Binding("left,right", "app.focus_next", "Other pane", show=False, priority=True),
     ]
@@ -80,8 +81,12 @@ class SummaryScreen(Screen[None]):
         self.method = SUMMARY_METHODS[(SUMMARY_METHODS.index(self.method) + 1) % len(SUMMARY_METHODS)]
         self._summarize()
 
+    def action_fetch(self) -> None:
+        self._fetched = None
+        self._summarize(is_fetch_asked_for=True)
+
     @job("summary")
-    async def _summarize(self) -> None:
+    async def _summarize(self, *, is_fetch_asked_for: bool = False) -> None:
         subject, method, lane = self._subject, self.method, self._backroom.summaries
         title = plain(subject.story.headline.text if isinstance(subject, Entry) else str(subject.query), "bold")
         self._about.update(title := title or plain("All posts", "bold"))
@@ -89,7 +94,7 @@ class SummaryScreen(Screen[None]):
         self.phrases.show(())
         if self._fetched is None and isinstance(subject, Scope) and not self._backroom.archive:
             self.points.show((), "Asking the sources for recent posts…")
-            self._fetched = await lane.read(lambda reader: _fetch(reader, subject))
+            self._fetched = await lane.read(lambda reader: _fetch(reader, subject, is_fetch_asked_for))
         self.points.show((), "Summarizing…")
         self.summary = summary = await lane.read(lambda reader: reader.summarize(subject, SENTENCES, method))
         cautions = [plain(text, "$text-warning") for text in [summary.note or "", *(self._fetched or ())]]
@@ -106,10 +111,11 @@ class SummaryScreen(Screen[None]):
         )
 
 
-def _fetch(reader: Reader, scope: Scope) -> list[str]:
-    """Ask the sources for a query that nobody watches. Returns a line for each that failed."""
-    if not reader.wire.needs_fetching(scope.query, scope.period):
-        return []
+def _fetch(reader: Reader, scope: Scope, is_asked_for: bool) -> list[str]:
+    """Ask the sources for a query that nobody watches. Returns a line for each that failed or was not asked."""
+    if not (is_asked_for and scope.query) and not reader.wire.needs_fetching(scope.query, scope.period):
+        word = reader.desk.settings.sources and reader.wire.private_word(scope.query)
+        return [f"No source was asked, since '{word}' is in your imported files. F asks them."] if word else []
     return [f"{each.source}: {each.problem}" for each in reader.wire.fetch(scope.query) if each.problem]
 
 

@@ -1,9 +1,12 @@
 """The `wiredesk` command. Each subcommand parses, calls the engine and prints."""
 
 import atexit
+import errno
 import gc
 import io
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -57,14 +60,35 @@ def main() -> None:
     gc.set_threshold(200_000)  # posts hold no cycles, and looking for some among a million is slow
     atexit.register(gc.freeze)  # nor need the interpreter look on its way out
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its legacy code page
+        # Windows would give a pipe its legacy code page, and a file's name may hold bytes that are not text.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        wiredesk(prog_name="wiredesk")
+        try:
+            wiredesk(prog_name="wiredesk")
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except Exception as error:
         from engine import WiredeskError
         from tui.cli.console import warn
 
-        if not isinstance(error, WiredeskError):
+        if isinstance(error, WiredeskError):
+            warn(f"Error: {error}")
+        elif isinstance(error, OSError):
+            _discard_output()
+            if not isinstance(error, BrokenPipeError):
+                warn(f"Error: Cannot use {error.filename or 'standard output'}: {error.strerror}. {_remedy(error)}")
+        else:
             raise
-        warn(f"Error: {error}")
         sys.exit(1)
+
+
+def _remedy(error: OSError) -> str:
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return "Free some space and run the command again." if is_full else "Check it and run the command again."
+
+
+def _discard_output() -> None:
+    """Keep the interpreter from failing again, on its way out, on what could not be written."""
+    with suppress(OSError, AttributeError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -20,7 +20,10 @@ def watch(query: tuple[str, ...]) -> None:
         if not query:
             click.echo("\n".join(map(one_line, wire.watching())) or "Nothing is watched. Try: wiredesk watch flood")
             return
-        click.echo(f"Watching {one_line(str(wire.watch(' '.join(query))))}")
+        watched = wire.watch(" ".join(query))
+        click.echo(f"Watching {one_line(str(watched))}")
+        for caution in watched.cautions:
+            warn(caution)
         if not wire.status().collecting:
             warn("Nothing is collecting yet; start `wiredesk collect`.")
 

@@ -42,7 +42,7 @@ def exporting(formats: Sequence[str]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @click.option("--format", type=click.Choice(formats, case_sensitive=False), help="Print a document.")
         @click.option("--output", type=FILE, metavar="FILE", help="Save it here. .md, .csv or .json sets the format.")
-        @click.option("--overwrite", is_flag=True, help="Let --output replace a file.")
+        @click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
         @functools.wraps(command)
         def run(selection: Selection, format: str | None, output: Path | None, overwrite: bool, **options: Any) -> None:
             command(selection, _destination(selection, format, output, overwrite), **options)
@@ -58,7 +58,12 @@ def _destination(selection: Selection, format: str | None, path: Path | None, ov
     format = "json" if selection.as_json else format
     if path is None or path == Path("-"):
         return Destination(format, None, False) if format else None
+    check_output(path, selection, overwrite=overwrite)
+    return Destination(format or format_of(path), path, overwrite)
+
+
+def check_output(path: Path, selection: Selection, *, overwrite: bool) -> None:
+    """Refuse a file that must not be written, before any work is done."""
     check_destination(path, overwrite=overwrite)
     if path.exists() and any(path.resolve().is_relative_to(file.resolve()) for file in selection.files):
         raise InputError(f"{path} is being read, and the results would replace it; choose another name.")
-    return Destination(format or format_of(path), path, overwrite)

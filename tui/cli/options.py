@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from engine import Desk, Period, Query, ReadOptions, Settings, parse_moment
-from tui.cli.console import progress_bar, report_rejections
+from tui.cli.console import progress_bar, report_rejections, warn
 from tui.cli.reading import reading_files
 
 FILE = click.Path(path_type=Path, allow_dash=True)
@@ -38,6 +38,10 @@ class Selection:
                 desk = Desk.open(None, settings, progress)
             report_rejections(desk.rejections)
             with desk:
+                for problem in desk.unfinished_imports():
+                    warn(
+                        f"An import is unfinished ({problem}), so results may be incomplete. Run it again to finish it."
+                    )
                 yield desk
 
 

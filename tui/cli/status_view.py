@@ -31,6 +31,11 @@ def status_blocks(status: Status) -> Iterator[RenderableType]:
         for note in _notes(source, now):
             yield Text.assemble((one_line(source.name), "bold"), f": {one_line(note)}.")
 
+    for problem in status.problems:
+        until = "" if clock(problem.last_seen) == clock(problem.since) else f" to {clock(problem.last_seen, now)}"
+        when = f"({clock(problem.since, now)}{until})"
+        yield Text.assemble(("Problem", "bold red"), f" {when}: {one_line(str(problem)).rstrip('.')}.")
+
 
 def _notes(source: SourceStatus, now: datetime) -> Iterator[str]:
     if source.detail:

@@ -26,7 +26,7 @@ def stories(
         found = list(
             desk.stories(selection.query, selection.period, slot=slot, top=None if everything else top, method=method)
         )
-        if not found:
+        if not found and not desk.unfinished_imports():
             warn(_why_none(any(desk.search(selection.query, selection.period, 1)), any(desk.search(limit=1))))
     if destination:
         destination.write(export_stories(found, destination.format, selection.title("Stories")))

@@ -17,10 +17,11 @@ from engine import (
     Summary,
     counted,
     export_summary,
+    saving,
     word_cloud,
 )
 from tui.cli.console import print_rich, warn
-from tui.cli.exporting import Destination, exporting
+from tui.cli.exporting import Destination, check_output, exporting
 from tui.cli.options import FILE, QueryCommand, Selection, selecting
 from tui.wording import clock
 
@@ -36,7 +37,9 @@ from tui.wording import clock
 @click.option("--method", type=click.Choice(SUMMARY_METHODS), default=SUMMARY_METHODS[0], show_default=True)
 @click.option("--cloud", type=FILE, metavar="FILE.png", help=f"Also draw the top {CLOUD_WORDS} keywords.")
 @click.option("--font", type=FILE, metavar="FILE", help="Draw them in this font.")
-@click.option("--no-fetch", is_flag=True, help="Use only what is stored; ask no source.")
+@click.option(
+    "--fetch/--no-fetch", default=None, help="Ask the sources even for words of your imported files, or ask none."
+)
 def summarize(
     selection: Selection,
     destination: Destination | None,
@@ -46,13 +49,20 @@ def summarize(
     method: str,
     cloud: Path | None,
     font: Path | None,
-    no_fetch: bool,
+    fetch: bool | None,
 ) -> None:
     """What is being said under a hashtag, a query or a story."""
     if cloud and cloud.suffix.lower() != ".png":
         raise InputError(f"The word cloud is a PNG picture; give a name that ends in .png, not '{cloud}'.")
+    overwrite = click.get_current_context().params["overwrite"]
+    if cloud:
+        check_output(cloud, selection, overwrite=overwrite)
+    if cloud and destination and destination.path and destination.path.resolve() == cloud.resolve():
+        raise InputError(f"--cloud and --output both name {cloud}; give each a file of its own.")
+    if fetch and (story or selection.files or not selection.query):
+        raise InputError("--fetch asks the sources for a query; give one, and leave out --story and --from.")
     with selection.desk() as desk:
-        fetched = [] if no_fetch or story or selection.files else _fetch(selection, desk.settings)
+        fetched = [] if fetch is False or story or selection.files else _fetch(selection, desk.settings, bool(fetch))
         whole = desk.summarize(
             selection.query,
             selection.period,
@@ -69,14 +79,17 @@ def summarize(
 
         print_rich(summary_blocks(summary))
     if cloud:
-        _save_cloud(whole, cloud, font)
+        _save_cloud(whole, cloud, font, overwrite)
 
 
-def _fetch(selection: Selection, settings: Settings) -> list[Fetched]:
+def _fetch(selection: Selection, settings: Settings, is_asked_for: bool) -> list[Fetched]:
     from engine import Wire  # and with it the database, which files do not need
 
     with Wire(None, settings) as wire:
-        fetched = wire.fetch(selection.query) if wire.needs_fetching(selection.query, selection.period) else []
+        is_needed = is_asked_for or wire.needs_fetching(selection.query, selection.period)
+        fetched = wire.fetch(selection.query) if is_needed else []
+        if not is_needed and settings.sources and (word := wire.private_word(selection.query)):
+            warn(f"No source was asked, since '{word}' is in your imported files. --fetch asks them all the same.")
     for each in fetched:
         period = f", {clock(each.oldest)} to {clock(each.newest, each.oldest)}" if each.oldest and each.newest else ""
         problem = f" ({each.problem})" if each.problem else ""
@@ -84,15 +97,13 @@ def _fetch(selection: Selection, settings: Settings) -> list[Fetched]:
     return fetched
 
 
-def _save_cloud(summary: Summary, path: Path, font: Path | None) -> None:
+def _save_cloud(summary: Summary, path: Path, font: Path | None, overwrite: bool) -> None:
     if not summary.keywords:
         warn("No word cloud was drawn: there are no keywords.")
         return
     png, left_out = word_cloud(summary.keywords, font)
-    try:
-        path.write_bytes(png)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}; give --cloud another place.") from None
+    with saving(path, overwrite=overwrite) as draft:
+        draft.write_bytes(png)
     warn(f"Saved the word cloud as {path}.")
     if left_out:
         lacking = counted(len(left_out), "word")

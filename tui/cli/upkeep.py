@@ -15,8 +15,8 @@ from tui.wording import clock
 @click.argument("file", type=click.Path(path_type=Path))
 def backup(file: Path) -> None:
     """Copy the database to a new file. Safe while Wiredesk is running."""
-    with progress_bar():
-        Upkeep().back_up(file)
+    with progress_bar() as progress:
+        Upkeep().back_up(file, progress)
     click.echo(f"Saved {click.format_filename(file)}. To use it, name it in WIREDESK_DB.")
 
 
@@ -26,7 +26,10 @@ def backup(file: Path) -> None:
 def prune(before: str, yes: bool) -> None:
     """Delete old posts for good, apart from those of starred stories."""
     upkeep, moment = Upkeep(), parse_moment(before, datetime.now(UTC))
-    if not (count := upkeep.count_before(moment)):
+    with progress_bar() as progress:
+        if not (count := upkeep.count_before(moment, progress)):
+            upkeep.prune(moment, progress)  # posts that their sources withdrew may have left traces
+    if not count:
         click.echo(f"No posts from before {clock(moment)} can be pruned.")
         return
     question = f"Delete {counted(count, 'post')} from before {clock(moment)}?"

@@ -1,10 +1,11 @@
 """A newsroom on a clock that the test turns, fed through the collector's own intake."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, closing
-from unittest.mock import patch
+from functools import partial
 
-from engine import Bulletin, Newsroom, Place, Settings
+from engine import Bulletin, Newsroom, Place, Settings, Span
 from engine.sources.base import Batch
 from engine.sources.intake import Intake
 from engine.store.stored import Store
@@ -21,10 +22,11 @@ class Day(ExitStack):
         self.now = self.start
         self.run = self.enter_context(asyncio.Runner()).run
         self.db = self.enter_context(closing(Store(path))).db
-        self.enter_context(patch("engine.sources.intake.time")).time = lambda: self.now
-        self._intake = Intake(self.db, self.settings.slot_seconds, Trusted(None))
+        self.intake = Intake(self.db, self.settings.slot_seconds, Trusted(None), lambda: self.now)
         opened = AsyncExitStack()
-        self.newsroom = self.run(opened.enter_async_context(Newsroom.open(self.settings, path)))
+        self.newsroom = self.run(
+            opened.enter_async_context(Newsroom.open(self.settings, path, partial(ThreadPoolExecutor, 1)))
+        )
         self.callback(lambda: self.run(opened.aclose()))
         self.chats, self.outbox = self.newsroom.chats, self.newsroom.outbox
 
@@ -40,15 +42,16 @@ class Day(ExitStack):
     def collect(self, *posts, **changes):
         """They arrive together, when the last of them was written."""
         self.now = max([self.now, *(post.claimed_at for post in posts)])
-        self._intake.take(self.db, "test", Batch(list(posts), **changes), "{}")
+        self.intake.take(self.db, "test", Batch(list(posts), **changes), "{}")
 
     def close_slots(self, minute):
         self.now = self.start + 60 * minute
-        self._intake.close_due(self.db)
+        self.intake.close_due(self.db)
 
     def publish(self, minute):
         self.close_slots(minute)
-        self.run(self.newsroom.publish_slots(self.now))
+        for span in Span:
+            self.run(self.newsroom.publish_slots(span, self.now))
 
     def slot(self, minute, place=ME):
         """Turn the clock to this many minutes after the start, and return what a place is then sent."""

@@ -133,13 +133,13 @@ def test_a_bulletin_with_nothing_left_is_not_sent(day):
     assert (day.delivered(), day.run(day.outbox.waiting()), day.slot(30)) == ({}, {}, [])
 
 
-def test_a_bulletin_that_may_have_arrived_is_repeated_whole_and_the_deletion_follows(day):
+def test_a_bulletin_that_may_have_arrived_is_repeated_without_the_deleted_line_and_a_notice_follows(day):
     day.subscribe("kesh")
-    day.collect(gone := post(BRIDGE, 1))
+    day.collect(gone := post(BRIDGE, 1), post(FIRE, 2))
     day.publish(15)
     day.run(day.outbox.sending(*day.run(day.outbox.due(day.now, (), 1))))
     day.collect(deleted=[gone.key])
-    assert lines(day.delivered()[ME]) == [BRIDGE]
+    assert lines(day.delivered()[ME]) == [FIRE]
     assert corrections(day.slot(30)) == [(Change.DELETED, None)]
 
 

@@ -5,12 +5,13 @@ from contextlib import closing
 
 from msgspec.structs import replace
 
-from engine.progress import no_progress
+from engine.collect import backlog
 from engine.sources.base import Batch
 from engine.sources.intake import Intake
 from engine.store import changes
 from engine.store.database import transaction
 from engine.store.stored import Store
+from engine.stories.placements import ARCHIVE
 from engine.trusted import Trusted
 from tests.builders import post, reposts
 
@@ -38,8 +39,8 @@ def story(texts, minute=0, shares=4, **fields):
 def store(path, posts):
     """As an import does."""
     with closing(Store(path)) as stored:
-        stored.add(posts)
-        stored.catch_up(900, no_progress)
+        backlog.import_posts(stored.db, path, posts)
+        backlog.catch_up(stored.db, path, ARCHIVE)
 
 
 def arrive(path, posts):

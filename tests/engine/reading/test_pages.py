@@ -47,7 +47,7 @@ def test_pruning_takes_the_kept_pages_of_its_posts_and_no_others(reader, path):
     later = Scope(period=Period(at(300), at(315)))
     assert reader.page(FIRST_SLOT).entries and reader.page(later).entries
     with closing(Store(path)) as stored:
-        upkeep.prune(stored.db, at(60).timestamp(), no_progress)
+        upkeep.prune(stored.db, at(60).timestamp(), time.time(), no_progress)
     assert reader.page(FIRST_SLOT).entries == []
     assert reader.stored_page(later)
 

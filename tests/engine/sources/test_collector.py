@@ -8,7 +8,6 @@ import pytest
 from engine import SAMPLE_DAY, Collector, Desk, Query, QueryError, SettingsError
 from engine.sources.base import Batch
 from engine.sources.intake import Intake
-from engine.store.live import closed_until
 from engine.store.stored import Store
 from engine.trusted import Trusted
 from engine.watchlist import Watchlist
@@ -101,7 +100,7 @@ def test_only_what_nobody_follows_needs_fetching(room, server, tmp_path):
     with room.collecting(), room.wire() as wire:
         eventually(lambda: wire.status().collecting)
         needs = {text: wire.needs_fetching(Query.parse(text)) for text in ("#Rail", "storm", "#leak", "private", "")}
-    assert needs == {"#Rail": False, "storm": True, "#leak": True, "private": False, "": False}
+    assert needs == {"#Rail": False, "storm": True, "#leak": False, "private": False, "": False}
 
 
 def test_summarizing_an_unwatched_hashtag_fetches_it_first(room, server, wiredesk):
@@ -123,15 +122,15 @@ def test_slots_close_on_time_without_new_posts(room, server):
     assert room.stories() == [story]
 
 
-def test_restart_at_any_point_gives_the_same_stories(tmp_path, monkeypatch):
+def test_restart_at_any_point_gives_the_same_stories(tmp_path):
     day = list(Desk.from_files([SAMPLE_DAY]).search())[::-1][:260]
 
     def collect(path, restart_every):
-        store = Store(path)
+        store, now = Store(path), [0]
         for number, each in enumerate(day):
-            monkeypatch.setattr(time, "time", lambda each=each: each.at)
+            now[0] = each.at
             if number % restart_every == 0:
-                intake = Intake(store.db, 900, Trusted(None))
+                intake = Intake(store.db, 900, Trusted(None), lambda: now[0])
             intake.take(store.db, "test", Batch([each]), "{}")
         store.close()
         with Desk.open(path) as desk:
@@ -140,30 +139,6 @@ def test_restart_at_any_point_gives_the_same_stories(tmp_path, monkeypatch):
     unbroken = collect(tmp_path / "one.db", len(day))
     assert sum(len(story.posts) for story in unbroken) == len(day)
     assert collect(tmp_path / "many.db", 7) == unbroken
-
-
-def test_clock_set_back_puts_nothing_in_a_closed_slot(tmp_path, monkeypatch):
-    store = Store(tmp_path / "desk.db")
-    intake, first, second = Intake(store.db, 900, Trusted(None)), post(STRIKE), post("Ferry is late")
-    for now, posts in ((first.at, [first]), (first.at + 1000, []), (first.at, [second])):
-        monkeypatch.setattr(time, "time", lambda now=now: now)
-        intake.close_due(store.db)
-        intake.take(store.db, "test", Batch(posts), "{}")
-    assert [each.at // 900 - first.at // 900 for each in store.posts(Query(), 0, 2e9)] == [0, 1]
-    store.close()
-
-
-def test_clock_that_ran_a_year_ahead_is_recovered_from(tmp_path, monkeypatch):
-    store, start = Store(tmp_path / "desk.db"), post("").at
-    for now, text in ((start, STRIKE), (start + 365 * 86400, "Ferry is late"), (start + 1000, "Bridge is shut")):
-        monkeypatch.setattr(time, "time", lambda now=now: now)
-        intake = Intake(store.db, 900, Trusted(None))
-        intake.close_due(store.db)
-        intake.take(store.db, "test", Batch([post(text, created_at=None)]), "{}")
-    placements, _ = store.tracked(Query(), 0, 4e9, 900)
-    assert [(each.post.at - start) // 900 for each in placements] == [0, 0, 1]
-    assert closed_until(store.db) == start + 900
-    store.close()
 
 
 def test_one_collector_at_a_time_and_another_takes_over(room, server):

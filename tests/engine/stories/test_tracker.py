@@ -214,8 +214,8 @@ def test_dossier_tells_each_development_once_and_in_order(day):
 
 
 def test_restart_carries_on_exactly(day):
-    unbroken = list(Tracker(ARCHIVE).track(day, 900))
+    unbroken = list(Tracker(ARCHIVE).track(day))
     tracker = Tracker(ARCHIVE)
     for expected in unbroken:
         tracker = Tracker.load(tracker.save())
-        assert list(tracker.track([placement.post for placement in expected.placements], 900)) == [expected]
+        assert list(tracker.track([placement.post for placement in expected.placements])) == [expected]

@@ -70,7 +70,7 @@ def test_a_story_reads_the_same_from_files_and_from_the_database(tmp_path):
         stored.import_files([SAMPLE_DAY])
         assert stored.summarize(story=story.id).to_json() == summary.to_json()
         assert stored.summarize("zebra", story=story.id).posts == 0
-        merge, *_ = stored._collection.tracked(Query(), -math.inf, math.inf, 900)[1].values()
+        merge, *_ = stored._collection.tracked(Query(), -math.inf, math.inf)[1].values()
         assert stored.summarize(story=spell(merge.story)) == stored.summarize(story=spell(merge.into))
 
 

@@ -4,10 +4,11 @@ import pytest
 from rich.cells import cell_len
 
 from engine import Settings, Wire
-from tests.builders import at, post, reposts
+from tests.builders import at, post, reposts, write_lines
 from tests.engine.reading.news import FIRE, QUAKE, STRIKE, store, story
 from tests.tui.app.driving import demo, opened_on
 from tui.app import outside
+from tui.app.backroom import Archive
 from tui.wording import citation
 
 pytestmark = pytest.mark.anyio
@@ -138,3 +139,15 @@ async def test_only_the_rows_in_view_are_drawn(path, monkeypatch):
         await user.press("pageup", "g")
         await user.see("+1 copy")
         assert len(drawn) < 200
+
+
+async def test_an_archives_stars_and_mutes_are_there_when_it_is_opened_again(tmp_path):
+    file = write_lines(tmp_path / "posts.jsonl", story(FIRE, shares=12) + story(STRIKE, shares=8) + story(QUAKE))
+    async with opened_on(tmp_path / "first.db", archive=Archive("Posts", (file,))) as user:
+        await user.press("space", "j", "m")
+        await user.until(lambda: len(user.headlines) == 2)
+    async with opened_on(tmp_path / "second.db", archive=Archive("Posts", (file,))) as user:
+        assert [(entry.story.headline.text, entry.starred) for entry in user.stories.entries] == [
+            (FIRE[0], True),
+            (QUAKE[0], False),
+        ]

@@ -1,9 +1,11 @@
 """All that a destination can be told, as plain data. The outbox stores these under their field names."""
 
+from collections.abc import Iterator, Set
 from datetime import datetime
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.post import Post
 from engine.stories.story import Story
@@ -86,6 +88,34 @@ class Bulletin(Struct, frozen=True, tag="bulletin"):
     corrections: tuple[Correction, ...] = ()
     has_more: bool = False
 
+    def lines(self) -> Iterator[Line]:
+        for item in self.items:
+            yield from item.lines
+        yield from filter(None, (correction.line for correction in self.corrections))
+
+    def quoted_posts(self) -> set[str]:
+        """The keys of the posts whose words it holds."""
+        earlier = {correction.earlier.post for correction in self.corrections if correction.earlier_text}
+        return earlier | {line.credit.post for line in self.lines()}
+
+    def without(self, deleted: Set[str]) -> "Bulletin | None":
+        """The bulletin without these posts' words, or None if nothing is left. A story's next line then leads it."""
+
+        def stands(line: Line | None) -> bool:
+            return line is None or line.credit.post not in deleted
+
+        def unquoted(correction: Correction) -> Correction:
+            return replace(correction, earlier_text=None) if correction.earlier.post in deleted else correction
+
+        # A story's picture may be the deleted post's own.
+        items = [
+            item if lines == item.lines else replace(item, lines=lines, image=None)
+            for item in self.items
+            if (lines := tuple(filter(stands, item.lines)))
+        ]
+        corrections = [unquoted(correction) for correction in self.corrections if stands(correction.line)]
+        return replace(self, items=tuple(items), corrections=tuple(corrections)) if items or corrections else None
+
 
 class Outage(Struct, frozen=True, tag="outage"):
     zone: str
@@ -100,8 +130,16 @@ class Recovery(Struct, frozen=True, tag="recovery"):
     source: str
 
 
+class Downtime(Struct, frozen=True, tag="downtime"):
+    """Nothing collected for so long that some posts were too old to be pushed when they came."""
+
+    zone: str
+    since: datetime
+    until: datetime
+
+
 class Unconfirmed(Struct, frozen=True, tag="unconfirmed"):
     """A message was sent twice, and neither time was it known to arrive."""
 
 
-Notice = Bulletin | Outage | Recovery | Unconfirmed
+Notice = Bulletin | Outage | Recovery | Downtime | Unconfirmed

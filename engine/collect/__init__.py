@@ -1,0 +1,1 @@
+"""Collecting: run the sources, store what they bring, and find its stories."""

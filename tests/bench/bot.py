@@ -34,6 +34,7 @@ from tests.servers.bluesky import BlueskyServer
 from tests.servers.loopback import eventually
 
 SLOT = 30  # seconds; the run waits for one to close
+TOWNS = ("Arvik", "Belmory", "Corvane", "Dunsk", "Elmbry", "Fennow", "Garrock", "Halvik", "Istrel", "Jorvale")
 PROBES = 40  # chats that send /list in turn, and subscribe to nothing
 
 
@@ -110,14 +111,15 @@ def flood(folder, path):
                 moment = to_datetime(start + (posts[first].at - posts[0].at) / span * (DAY - 900))
                 day.collect(*(replace(post, created_at=moment) for post in posts[first : first + 200]))
             day.close_slots(DAY / 60)
-            day.subscribe("kesh", place=Place(8), breaking=24)
-        telegram, reports, pick = bot.start().telegram, iter(REPORTS), random.Random(1)
+            day.subscribe(*TOWNS, place=Place(8))
+        telegram, pick = bot.start().telegram, random.Random(1)
+        reports = (report.replace("Kesh", town) for report, town in zip(REPORTS, TOWNS, strict=True))
         eventually(lambda: sky.listeners)
 
         def delays():
             """Seconds for each of the other chat's commands, and from the bot's look for surges to its alert."""
             found = {}
-            for command in ("/list", "/status", "/headlines kesh", "/summarize kesh"):
+            for command in ("/list", "/status", "/headlines police", "/summarize police"):
                 asked = time.time()
                 found[command] = telegram.ask(8, command).at - asked
                 time.sleep(1.5)
@@ -139,16 +141,19 @@ def flood(folder, path):
 
         def keep_flooding():
             while not stop.is_set():
-                for command in ["/summarize the"] * 40 + ["/headlines the 24h", "/list"] * 40:
-                    telegram.type(7, command)
-                for _ in range(5):
+                for _ in range(20):
+                    telegram.type(7, "/summarize the")
                     telegram.push_button(7, f"more {start} {start + DAY}")
+                    telegram.type(7, "/headlines the 24h")
                 stop.wait(5)
 
         threading.Thread(target=keep_flooding).start()
         try:
             while len(flooded) < 6:
                 flooded.append(delays())
+            for _ in range(500):  # and then with quick commands, which use up Telegram's allowance instead
+                telegram.type(7, "/list")
+            flooded.append(delays())
         finally:
             stop.set()
         digests, summaries = (len(telegram.to(7, text)) for text in ("While this chat was quiet", "Summary of"))

@@ -11,20 +11,23 @@ from telegram import Chat, User
 from telegram.constants import ChatAction
 from telegram.error import TelegramError
 
-from bot.courier import Courier
-from bot.markup import Keyboard, Page, code
-from bot.wording import Clock
-from engine import Destination, Newsroom, Place
+from bot.formatting import LocalClock
+from bot.markup import Keyboard, MessagePart, code
+from bot.sender import RateLimitedSender
+from engine.alerts.destinations import ChatAddress, Destination
+from engine.alerts.service import AlertService
 
 TYPING_EVERY = 4.0  # seconds; Telegram shows it for five
 
 
 @dataclass
 class Call:
-    newsroom: Newsroom
-    courier: Courier
+    """One use of a command: who made it, where, and the ways to answer."""
+
+    alerts: AlertService
+    sender: RateLimitedSender
     chat: Chat
-    place: Place
+    place: ChatAddress
     user: User | None  # None for a channel's post, and for anyone who writes under a chat's name
     argument: str
     speaks_for_chat: bool = False  # a channel's post or an anonymous admin: only admins can do either
@@ -33,20 +36,20 @@ class Call:
     afterwards: "Handler | None" = None  # slow work, which the chat's next command does not wait for
 
     async def destination(self) -> Destination:
-        return await self.newsroom.chats.get(self.place, self.now)
+        return await self.alerts.chats.get(self.place, self.now)
 
     async def sees_imports(self) -> bool:
-        return self.newsroom.sees_imports(await self.destination())
+        return self.alerts.sees_imports(await self.destination())
 
-    async def clock(self) -> Clock:
-        return Clock((await self.destination()).preferences.tzinfo, self.now)
+    async def clock(self) -> LocalClock:
+        return LocalClock((await self.destination()).preferences.tzinfo, self.now)
 
     async def say(self, markup: str, keyboard: Keyboard = ()) -> None:
-        await self.show([Page(markup, keyboard)])
+        await self.show([MessagePart(markup, keyboard)])
 
-    async def show(self, pages: Iterable[Page]) -> None:
+    async def show(self, pages: Iterable[MessagePart]) -> None:
         for page in pages:
-            await self.courier.reply(self.place, page)
+            await self.sender.reply(self.place, page)
 
     async def show_examples(self, question: str, *examples: str) -> None:
         await self.say("\n".join([question, *map(code, examples)]))
@@ -86,6 +89,8 @@ class Needs(Enum):
 
 @dataclass(frozen=True)
 class Command:
+    """A command's name, its handler and who may use it."""
+
     name: str
     handler: Handler
     needs: Needs

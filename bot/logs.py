@@ -8,12 +8,14 @@ import warnings
 from telegram.error import TelegramError
 from telegram.warnings import PTBDeprecationWarning
 
-from engine import readable
+from engine.text.tokens import readable
 
 log = logging.getLogger("wiredesk.bot")
 
 
 class Redacting(logging.Formatter):
+    """Formats log lines without the token."""
+
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(message)s", "%H:%M:%S")
         self._secret = token.partition(":")[2]  # the colon may be percent-encoded, and the rest is the bot's public id

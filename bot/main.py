@@ -2,7 +2,8 @@
 
 import click
 
-from engine import Settings, WiredeskError, readable
+from engine import Settings, WiredeskError
+from engine.text.tokens import readable
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 from telegram.constants import MessageLimit
 
-from engine import one_line
+from engine.text.display import one_line
 
-LONGEST_TEXT = 400  # characters of one piece of outside text; a few of them always fit in a message
-LONGEST_LINK = 1000
-MOST_MARKUP = 9000  # characters; Telegram refuses about 9,500 of link addresses, and 32,768 bytes in all
+MAX_TEXT_LENGTH = 400  # characters of one piece of outside text; a few of them always fit in a message
+MAX_LINK_LENGTH = 1000
+MAX_MARKUP_LENGTH = 9000  # characters; Telegram refuses about 9,500 of link addresses, and 32,768 bytes in all
 
 # Telegram makes a mention of @name, a command of /word and a link of tg://place, in any text.
 # A word joiner, which has no width, keeps it from seeing them.
@@ -22,6 +22,8 @@ _UNSAFE_IN_LINK = re.compile(r"[\s\x00-\x1f\x7f]")
 
 
 class Button(NamedTuple):
+    """A button under a message."""
+
     label: str
     command: str  # without its slash; pressing the button is checked and handled like typing this
 
@@ -29,26 +31,26 @@ class Button(NamedTuple):
 Keyboard = Sequence[Sequence[Button]]
 
 
-class Page(NamedTuple):
-    """One message."""
+class MessagePart(NamedTuple):
+    """One Telegram message. A long notice takes several."""
 
     html: str
     keyboard: Keyboard = ()
     picture: str | None = None  # the only preview that it may have
 
 
-def text(outside: str, longest: int = LONGEST_TEXT) -> str:
-    """Words from a post, a user or a source."""
+def text(outside: str, longest: int = MAX_TEXT_LENGTH) -> str:
+    """Escape words from a post, a user or a source."""
     return html.escape(_LIVE.sub("\u2060", _one_line(outside, longest)), quote=False)
 
 
-def code(outside: str, longest: int = LONGEST_TEXT) -> str:
-    """A query or an id. Telegram looks for nothing inside it, and a tap copies it."""
+def code(outside: str, longest: int = MAX_TEXT_LENGTH) -> str:
+    """Set as code a query or an id. Telegram looks for nothing inside it, and a tap copies it."""
     return f"<code>{html.escape(_one_line(outside, longest), quote=False)}</code>"
 
 
 def link(label: str, url: str | None) -> str:
-    """`label` is markup. It stands alone unless the address is one for a browser."""
+    """Link some markup. It stands alone unless the address is one for a browser."""
     return f'<a href="{html.escape(url)}">{label}</a>' if url and is_web_address(url) else label
 
 
@@ -57,7 +59,7 @@ def is_web_address(url: str) -> bool:
         parts = urlsplit(url)
     except ValueError:
         return False
-    usable = len(html.escape(url)) <= LONGEST_LINK and not _UNSAFE_IN_LINK.search(url)
+    usable = len(html.escape(url)) <= MAX_LINK_LENGTH and not _UNSAFE_IN_LINK.search(url)
     return usable and parts.scheme in ("http", "https") and bool(parts.hostname)
 
 
@@ -67,15 +69,15 @@ def plain(markup: str) -> str:
 
 def paginate(
     blocks: Iterable[str], keyboard: Keyboard = (), picture: str | None = None, gap: str = "\n\n"
-) -> list[Page]:
-    """As few messages as will hold the blocks whole. The first has the picture, and the last the buttons."""
+) -> list[MessagePart]:
+    """Make as few messages as will hold the blocks whole. The first has the picture, and the last the buttons."""
     messages: list[str] = []
     for block in filter(None, blocks):
         if messages and _fits(longer := messages[-1] + gap + block):
             messages[-1] = longer
         else:
             messages.append(block)
-    pages = [Page(message) for message in messages]
+    pages = [MessagePart(message) for message in messages]
     pages[0] = pages[0]._replace(picture=picture if picture and is_web_address(picture) else None)
     pages[-1] = pages[-1]._replace(keyboard=keyboard)
     return pages
@@ -89,11 +91,11 @@ def _fits(markup: str) -> bool:
     return (
         len(plain(markup).encode("utf-16-le")) // 2 <= MessageLimit.MAX_TEXT_LENGTH
         and markup.count("</") <= MessageLimit.MESSAGE_ENTITIES
-        and len(markup) <= MOST_MARKUP
+        and len(markup) <= MAX_MARKUP_LENGTH
     )
 
 
 def _one_line(outside: str, longest: int) -> str:
-    """Its length is counted as Telegram's clients count it, in UTF-16."""
+    """Shorten a text to one line. Its length is counted as Telegram's clients count it, in UTF-16."""
     units = one_line(outside).encode("utf-16-le", errors="replace")
-    return units[: 2 * longest].decode("utf-16-le", errors="ignore") + "…" * (len(units) > 2 * longest)
+    return units[: 2 * longest].decode("utf-16-le", errors="ignore") + ("…" if len(units) > 2 * longest else "")

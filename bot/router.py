@@ -13,14 +13,16 @@ from telegram import CallbackQuery, Chat, ChatMember, Message, Update
 from telegram.error import TelegramError
 from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, MessageHandler, filters
 
-from bot import gate
+from bot import access
 from bot.call import Call, Command, Handler
 from bot.commands import COMMANDS, NOT_A_COMMAND, UNKNOWN
-from bot.courier import Courier
 from bot.markup import text
-from engine import Newsroom, Place, StoreError, WiredeskError
+from bot.sender import RateLimitedSender
+from engine import StoreError, WiredeskError
+from engine.alerts.destinations import ChatAddress
+from engine.alerts.service import AlertService
 
-REFUSAL_REST = 60  # seconds for which a stranger who has been refused is ignored
+REFUSAL_COOLDOWN_SECONDS = 60  # seconds for which a stranger who has been refused is ignored
 MAX_WAITING = 60  # commands of one chat that are waiting or under way...
 MAX_SLOW_WAITING = 8  # ...and slow ones, such as /summarize
 FLOODED = "That is more than the bot can answer at once, so some commands were dropped. Wait for the answers so far."
@@ -47,8 +49,10 @@ class _Queue(asyncio.Lock):
 
 
 class Router:
-    def __init__(self, newsroom: Newsroom, courier: Courier) -> None:
-        self._newsroom, self._courier = newsroom, courier
+    """Hands each update to its command, after the access check and in its chat's turn."""
+
+    def __init__(self, alerts: AlertService, sender: RateLimitedSender) -> None:
+        self._alerts, self._sender = alerts, sender
         self._queues: WeakValueDictionary[tuple[int, bool], _Queue] = WeakValueDictionary()
         self._refused: dict[tuple[int, str], float] = {}
 
@@ -69,7 +73,7 @@ class Router:
         if found := _COMMAND.fullmatch(message.text.strip()):
             command, argument = COMMANDS.get(found["name"].lower(), UNKNOWN), found["argument"] or ""
             addressee = (found["bot"] or "").lower()
-            if addressee != self._courier.bot.username.lower() and (
+            if addressee != self._sender.bot.username.lower() and (
                 addressee or (command is UNKNOWN and not is_private)
             ):
                 return  # it is for another bot
@@ -78,7 +82,7 @@ class Router:
         else:
             return
         user = None if message.sender_chat else message.from_user
-        call = Call(self._newsroom, self._courier, message.chat, _place(message), user, argument)
+        call = Call(self._alerts, self._sender, message.chat, _place(message), user, argument)
         call.speaks_for_chat = message.chat.type == Chat.CHANNEL or message.sender_chat == message.chat
         await self._handle(call, command, None)
 
@@ -90,9 +94,7 @@ class Router:
             await _answer(press, "That button is too old; type the command.")
             return
         place = _place(press.message)
-        call = Call(
-            self._newsroom, self._courier, press.message.chat, place, press.from_user, argument, is_pressed=True
-        )
+        call = Call(self._alerts, self._sender, press.message.chat, place, press.from_user, argument, is_pressed=True)
         await self._handle(call, COMMANDS[name], press)
 
     async def _handle(self, call: Call, command: Command, press: CallbackQuery | None) -> None:
@@ -121,13 +123,13 @@ class Router:
             await slow_work(call)
 
     async def _drop(self, call: Call) -> None:
-        if self._newsroom.access.allows(call.chat.id) and not self._was_just_refused(call, FLOODED):
-            await self._newsroom.note_flood(call.chat.id, call.now)
+        if self._alerts.access.allows(call.chat.id) and not self._was_just_refused(call, FLOODED):
+            await self._alerts.note_flood(call.chat.id, call.now)
             await call.say(FLOODED)
 
     async def _passes(self, call: Call, command: Command, press: CallbackQuery | None) -> bool:
-        stranger = await gate.let_in(call, command)
-        refusal = stranger or await gate.refusal(call, command)
+        stranger = await access.let_in(call, command)
+        refusal = stranger or await access.refusal(call, command)
         if press:
             await _answer(press, refusal)
         elif refusal and not (stranger and self._was_just_refused(call, stranger)):
@@ -135,26 +137,26 @@ class Router:
         return not refusal
 
     def _queue(self, chat: int, *, slow: bool = False) -> _Queue:
-        """Updates are handled side by side, and one chat's keep their order."""
+        """A chat's queue. Updates are handled side by side, and one chat's keep their order."""
         return self._queues.setdefault((chat, slow), _Queue())
 
     def _was_just_refused(self, call: Call, refusal: str) -> bool:
-        """So that a stranger cannot use up the bot's allowance of messages."""
-        self._refused = {key: at for key, at in self._refused.items() if call.now - at < REFUSAL_REST}
+        """Whether a chat has lately had this refusal. A stranger must not use up the bot's allowance of messages."""
+        self._refused = {key: at for key, at in self._refused.items() if call.now - at < REFUSAL_COOLDOWN_SECONDS}
         return self._refused.setdefault((call.chat.id, refusal), call.now) != call.now
 
     async def _migrated(self, update: Update, _: object) -> None:
-        """Telegram tells both the old chat and the new."""
+        """Follow a group to its new id. Telegram tells both the old chat and the new."""
         message = update.effective_message
         assert message
         old, new = message.migrate_from_chat_id or message.chat.id, message.migrate_to_chat_id or message.chat.id
         async with self._queue(new):
-            if self._newsroom.access.allows(old):
-                await self._newsroom.access.migrate(old, new)
+            if self._alerts.access.allows(old):
+                await self._alerts.access.migrate(old, new)
 
     async def _membership_changed(self, update: Update, _: object) -> None:
         """A group or channel that the owner adds the bot to is admitted."""
-        change, access = update.my_chat_member, self._newsroom.access
+        change, access = update.my_chat_member, self._alerts.access
         assert change
         chat, is_in = change.chat, change.new_chat_member.status not in (ChatMember.LEFT, ChatMember.BANNED)
         async with self._queue(chat.id):
@@ -162,12 +164,12 @@ class Router:
             if is_in and was_out and chat.type != Chat.PRIVATE and access.is_owner(change.from_user.id):
                 await access.admit(chat.id, chat.effective_name or "")
             if access.allows(chat.id):
-                await self._newsroom.chats.set_reachable(chat.id, is_in)
+                await self._alerts.chats.set_reachable(chat.id, is_in)
 
 
-def _place(message: Message) -> Place:
+def _place(message: Message) -> ChatAddress:
     """A reply in an ordinary group has a thread too, which is no topic."""
-    return Place(message.chat.id, (message.is_topic_message and message.message_thread_id) or 0)
+    return ChatAddress(message.chat.id, (message.is_topic_message and message.message_thread_id) or 0)
 
 
 async def _answer(press: CallbackQuery, refusal: str | None) -> None:

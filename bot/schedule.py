@@ -9,14 +9,16 @@ from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from engine import Newsroom, Span, StoreError
+from engine import StoreError
+from engine.alerts.schedule import Span
+from engine.alerts.service import AlertService
 
 BREAKING_EVERY = 5  # seconds
 OUTAGES_EVERY = 30
 HELD_EVERY = 60  # digests and the end of quiet hours need not fall on the edge of a slot
-REHEARSAL = 15  # seconds before a slot's close
+WARM_UP_SECONDS = 15  # seconds before a slot's close
 CLOSING_TICK = 0.05
-CLOSING_PATIENCE = 30  # seconds; a slot that takes longer to close goes out with the next run
+CLOSING_TIMEOUT_SECONDS = 30  # seconds; a slot that takes longer to close goes out with the next run
 
 _EPOCH = datetime.fromtimestamp(0, UTC)  # slots are aligned to it
 
@@ -25,13 +27,13 @@ log = logging.getLogger("wiredesk.bot")
 Job = Callable[[float], Awaitable[object]]
 
 
-def start_schedule(newsroom: Newsroom) -> AsyncIOScheduler:
-    slot = newsroom.settings.slot_seconds
+def start_schedule(alerts: AlertService) -> AsyncIOScheduler:
+    slot = alerts.settings.slot_seconds
 
     async def publish_when_closed(span: Span, now: float) -> None:
-        while await newsroom.closed_until() <= now - slot and time.time() < now + min(slot - 1, CLOSING_PATIENCE):
+        while await alerts.closed_until() <= now - slot and time.time() < now + min(slot - 1, CLOSING_TIMEOUT_SECONDS):
             await asyncio.sleep(CLOSING_TICK)
-        await newsroom.publish_slots(span, time.time())
+        await alerts.publish_slots(span, time.time())
 
     # By default APScheduler drops a run that is a second late.
     scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
@@ -45,10 +47,10 @@ def start_schedule(newsroom: Newsroom) -> AsyncIOScheduler:
         every(slot, partial(publish_when_closed, span))
         if slot > HELD_EVERY:
             every(HELD_EVERY, partial(publish_when_closed, span))
-    every(BREAKING_EVERY, newsroom.publish_breaking)
-    every(min(OUTAGES_EVERY, slot), newsroom.publish_outages)
-    if slot >= 2 * REHEARSAL:
-        every(slot, newsroom.rehearse_slot, early=REHEARSAL)
+    every(BREAKING_EVERY, alerts.publish_breaking)
+    every(min(OUTAGES_EVERY, slot), alerts.publish_outages)
+    if slot >= 2 * WARM_UP_SECONDS:
+        every(slot, alerts.warm_caches, early=WARM_UP_SECONDS)
     scheduler.start()
     return scheduler
 

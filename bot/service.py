@@ -16,14 +16,15 @@ from telegram.ext import Application
 
 from bot.commands import COMMANDS
 from bot.commands.people import invitation_link
-from bot.courier import Courier
 from bot.delivery import Delivery
 from bot.logs import start_logging
 from bot.router import Router
 from bot.schedule import start_schedule
-from engine import Collector, Newsroom, Settings, SettingsError, WiredeskError
+from bot.sender import RateLimitedSender
+from engine import Collector, Settings, SettingsError, WiredeskError
+from engine.alerts.service import AlertService
 
-PATIENCE = 20  # seconds for Telegram to answer; giving up sooner would leave more sends in doubt
+TELEGRAM_TIMEOUT_SECONDS = 20  # seconds for Telegram to answer; giving up sooner would leave more sends in doubt
 RETRY = 2.0  # seconds between tries at the lock, or at a Telegram that is down
 TOKEN_CHECK = 60.0  # seconds; polling stops without a word when a token is revoked
 REMINDER = 300.0  # seconds before a lasting fault is logged again
@@ -54,7 +55,7 @@ class _Service:
             Application.builder()
             .token(token)
             .base_url(f"{settings.telegram.api_url.rstrip('/')}/bot")
-            .read_timeout(PATIENCE)
+            .read_timeout(TELEGRAM_TIMEOUT_SECONDS)
             .concurrent_updates(MAX_UPDATES)
             .job_queue(None)
             .build()
@@ -68,12 +69,12 @@ class _Service:
         async with AsyncExitStack() as stack:
             if not await self._take_outbox(stack):
                 return
-            newsroom = await stack.enter_async_context(Newsroom.open(self._settings))
+            alerts = await stack.enter_async_context(AlertService.open(self._settings))
             collector.start(on_crash=lambda: loop.call_soon_threadsafe(self._crash))
             stack.push_async_callback(asyncio.to_thread, collector.stop)
             try:
                 if await self._connect(stack):
-                    await self._work(newsroom, stack)
+                    await self._work(alerts, stack)
             except InvalidToken:
                 raise SettingsError(
                     "Telegram does not accept the token; copy it again from @BotFather, and check telegram.api_url."
@@ -86,7 +87,7 @@ class _Service:
     async def _take_outbox(self, stack: AsyncExitStack) -> bool:
         while not self._stop.is_set():
             with suppress(Timeout):
-                stack.enter_context(Newsroom.lock().acquire(timeout=0))
+                stack.enter_context(AlertService.lock().acquire(timeout=0))
                 return True
             self._complain("Another wiredesk-bot is using this database; this one takes over when it stops.")
             await self._pause(RETRY)
@@ -109,23 +110,23 @@ class _Service:
                 return True
         return False
 
-    async def _work(self, newsroom: Newsroom, stack: AsyncExitStack) -> None:
-        application, courier = self._application, Courier(self._application.bot)
+    async def _work(self, alerts: AlertService, stack: AsyncExitStack) -> None:
+        application, sender = self._application, RateLimitedSender(self._application.bot)
         assert application.updater
-        Router(newsroom, courier).attach(application)
-        if not newsroom.access.has_owner:
-            link = invitation_link(courier.bot, await newsroom.access.invite(time.time()))
+        Router(alerts, sender).attach(application)
+        if not alerts.access.has_owner:
+            link = invitation_link(sender.bot, await alerts.access.invite(time.time()))
             print(f"Open this link to become the bot's owner. It works once.\n{link}", flush=True)
         await application.start()
         stack.push_async_callback(application.stop)
         await application.updater.start_polling(allowed_updates=UPDATES, error_callback=self._polling_failed)
         stack.push_async_callback(application.updater.stop)
-        delivery = asyncio.create_task(Delivery(newsroom, courier).run(self._stop))
+        delivery = asyncio.create_task(Delivery(alerts, sender).run(self._stop))
         delivery.add_done_callback(lambda _: self._stop.set())
-        scheduler = start_schedule(newsroom)
-        log.info("@%s is running. Ctrl+C stops it.", courier.bot.username)
+        scheduler = start_schedule(alerts)
+        log.info("@%s is running. Ctrl+C stops it.", sender.bot.username)
         try:
-            await self._watch_token(courier.bot)
+            await self._watch_token(sender.bot)
         finally:
             scheduler.shutdown(wait=False)
             self._stop.set()

@@ -1,6 +1,6 @@
 """Wiredesk's engine: every decision about posts, stories and summaries.
 
-Front ends use only the names in `__init__.pyi`. Each is imported when first asked for, so that a command does not
+The names in `__init__.pyi` are those of the manual. Each is imported when first asked for, so that a command does not
 wait for the parts that it never uses.
 """
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, takewhile
 from typing import Protocol
 
+from engine import ids
 from engine.errors import InputError
-from engine.helper import ALONE, Helper
+from engine.parallel import IN_PROCESS, ParallelMap
+from engine.placements import ARCHIVE, ClosedSlot, Merge, Placement, Successors, id_at
 from engine.post import Post
 from engine.progress import Progress
 from engine.query import Query
-from engine.stories import ids
 from engine.stories.dossier import Dossier
 from engine.stories.filters import PostFilter
-from engine.stories.placements import ARCHIVE, ClosedSlot, Merge, Placement, Successors, id_at
 from engine.stories.tracker import Tracker
 
 
@@ -22,13 +22,16 @@ class Collection(Protocol):
     """Each method covers the matching posts from `start` up to, and not including, `end`."""
 
     def posts(self, query: Query, start: float, end: float) -> Iterator[Post]:
-        """Oldest first."""
+        """The posts, oldest first."""
 
     def latest(self, query: Query, start: float, end: float, limit: int | None) -> Iterator[Post]:
-        """Newest first."""
+        """The posts, newest first."""
 
     def tracked(self, query: Query, start: float, end: float) -> tuple[Iterator[Placement], Successors]:
-        """The posts' places in their stories, oldest first, and the merges of the slots that they have reached."""
+        """Place the posts.
+
+        The posts' places in their stories, oldest first, and the merges of the slots that they have reached.
+        """
 
     def story(self, story: int) -> tuple[int, list[Placement]]:
         """The id that a story has after its merges, and all of its posts' places, oldest first."""
@@ -37,14 +40,16 @@ class Collection(Protocol):
 
 
 def find_story(collection: Collection, story_id: str) -> Dossier:
-    number, placements = collection.story(ids.read(story_id))
+    number, placements = collection.story(ids.parse_id(story_id))
     if not placements:
         raise InputError(f"There is no story '{story_id}' here; `wiredesk stories` shows each one's id.")
     return Dossier(number, tuple(placements))
 
 
 class InMemory:
-    def __init__(self, posts: Iterable[Post], progress: Progress, helper: Helper = ALONE) -> None:
+    """Posts from files, whose stories are found when they are first asked for."""
+
+    def __init__(self, posts: Iterable[Post], progress: Progress, parallel: ParallelMap = IN_PROCESS) -> None:
         distinct: dict[str, Post] = {}
         for post in posts:
             distinct.setdefault(post.key, post)
@@ -52,7 +57,7 @@ class InMemory:
         del distinct
         self._posts.sort(key=lambda post: post.order)
         self._progress = progress
-        self._helper = helper
+        self._parallel = parallel
         self._tracked: tuple[list[ClosedSlot], dict[int, Merge]] | None = None
 
     def close(self) -> None:
@@ -78,9 +83,12 @@ class InMemory:
         return current, [each for each in placements if id_at(each.story, successors, math.inf) == current]
 
     def _track(self, successors: dict[int, Merge]) -> Iterator[ClosedSlot]:
-        """Slots are given as they close, so that ranking can go on beside. A whole run is kept for the next caller."""
+        """Run the tracker.
+
+        Slots are given as they close, so that ranking can go on beside. A whole run is kept for the next caller.
+        """
         slots, done = [], 0
-        for closed in Tracker(ARCHIVE).track(self._posts, self._helper):
+        for closed in Tracker(ARCHIVE).track(self._posts, self._parallel):
             slots.append(closed)
             successors |= {merge.story: merge for merge in closed.merges}
             self._progress("Finding stories", done := done + len(closed.placements), len(self._posts))

@@ -20,10 +20,12 @@ _NOISE = re.compile(r"(?:GMT|UTC)(?=[+-])|\([A-Za-z ]{7,}\)$|[·•]")
 # Only names with one meaning: CST, BST and IST each stand for several zones.
 _ZONE_HOURS = {"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "EST": -5, "EDT": -4, "WET": 0, "WEST": 1, "CET": 1}
 _ZONE_HOURS |= {"CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11}
-_LONGEST_TIME = 100  # characters; JavaScript's spelling, the longest, has about 70
+_MAX_TIME = 100  # characters; JavaScript's spelling, the longest, has about 70
 
 
 class DateOrder(StrEnum):
+    """Which number of a date such as 03/04/2024 is the day."""
+
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
 
@@ -33,7 +35,7 @@ class AmbiguousDateError(InputError):
 
 
 def parse_zone(text: str) -> tzinfo:
-    """`Europe/Berlin` from that name or from `berlin`."""
+    """Read a time zone: `Europe/Berlin` from that name or from `berlin`."""
     from zoneinfo import ZoneInfo
 
     typed = "".join(c for c in unicodedata.normalize("NFKD", text) if c.isascii()).strip().lower().replace(" ", "_")
@@ -46,7 +48,9 @@ def parse_zone(text: str) -> tzinfo:
 
 @cache
 def _zones() -> dict[str, str]:
-    """Without `Etc/GMT+1` and its like, which are that many hours behind where people mean ahead."""
+    """The zones by their names and cities, without `Etc/GMT+1` and its like, which are that many hours behind where
+    people mean ahead.
+    """
     from zoneinfo import available_timezones
 
     names = sorted((name for name in available_timezones() if not re.search(r"[+-]\d|^localtime", name)), key=len)
@@ -90,10 +94,10 @@ def _spelled_time(text: str, order: DateOrder | None) -> datetime:
 
 
 def _loosely_spelled_time(text: str, order: DateOrder | None) -> datetime:
-    """Refuses what dateutil would guess at: the order of day and month, a missing year, a zone's name."""
+    """Read a time with dateutil, refusing what it would guess: the order of day and month, a year, a zone's name."""
     from dateutil.parser import parse
 
-    if len(text) > _LONGEST_TIME or (text.isdecimal() and len(text) < len("20240325")):
+    if len(text) > _MAX_TIME or (text.isdecimal() and len(text) < len("20240325")):
         raise ValueError(text)
     date = _DAY_AND_MONTH.search(text)
     order = order or date_order(text)

@@ -10,28 +10,27 @@ from typing import TYPE_CHECKING, Self
 
 from engine.collection import Collection, InMemory, find_story
 from engine.errors import InputError, suggest
-from engine.formats.files import read_posts
-from engine.formats.options import ReadOptions
-from engine.formats.rejections import Rejections
-from engine.helper import ALONE, Helper
+from engine.formats.options import ReadOptions, Rejections
+from engine.formats.read import read_posts
+from engine.parallel import IN_PROCESS, ParallelMap
 from engine.paths import database_path
+from engine.placements import ARCHIVE
 from engine.post import Post
-from engine.problems import Problem
 from engine.progress import Progress, no_progress
 from engine.query import Query
 from engine.settings import Settings
+from engine.status import Problem
 from engine.stories.dossier import Dossier
-from engine.stories.placements import ARCHIVE
+from engine.stories.models import Story
 from engine.stories.ranking import rank_stories
-from engine.stories.story import Story
 from engine.stories.view import View
-from engine.summaries.selection import Request, summarize
-from engine.summaries.summary import Summary
-from engine.times import ALL_TIME, CLOCK_SKEW, DAY, UNDATED, Period, parse_slot, slot_start, to_datetime
+from engine.summaries.models import Summary
+from engine.summaries.summarize import Request, summarize
+from engine.times import ALL_TIME, DAY, UNDATED, Period, horizon, parse_slot, whole_slots
 from engine.trusted import Trusted
 
 if TYPE_CHECKING:
-    from engine.store.stored import Store
+    from engine.store.store import Store
 
 STORY_METHODS = ("tracker", "twibing")
 WHOLE_PERIOD = "all"
@@ -39,6 +38,8 @@ WHOLE_PERIOD = "all"
 
 @dataclass(frozen=True, slots=True)
 class ImportReport:
+    """How many of an import's records were new, already stored and unreadable."""
+
     imported: int
     duplicates: int
     rejected: int
@@ -53,28 +54,28 @@ class Desk:
         settings: Settings,
         progress: Progress = no_progress,
         rejections: Rejections | None = None,
-        helper: Helper = ALONE,
+        parallel: ParallelMap = IN_PROCESS,
     ) -> None:
         self._collection = collection
         self._store: Store | None = None  # the collection, if it is the database itself
-        self._helper = helper
+        self._parallel = parallel
         self._progress = progress
         self.settings = settings
         self.rejections = rejections or Rejections()  # the broken records of every file that this desk has read
 
     @classmethod
     def open(cls, path: Path | None = None, settings: Settings | None = None, progress: Progress = no_progress) -> Self:
-        """The database at `path`, or the user's own. It is created if need be."""
-        from engine.store.stored import Store
+        """Open the database at `path`, or the user's own. It is created if need be."""
+        from engine.store.store import Store
 
-        return cls.of_store(Store(path or database_path()), settings or Settings(), progress, Helper())
+        return cls.of_store(Store(path or database_path()), settings or Settings(), progress, ParallelMap())
 
     @classmethod
     def of_store(
-        cls, store: "Store", settings: Settings, progress: Progress = no_progress, helper: Helper = ALONE
+        cls, store: "Store", settings: Settings, progress: Progress = no_progress, parallel: ParallelMap = IN_PROCESS
     ) -> Self:
         """A desk over a database that is already open. Closing the desk closes it."""
-        desk = cls(store, settings, progress, helper=helper)
+        desk = cls(store, settings, progress, parallel=parallel)
         desk._store = store
         return desk
 
@@ -86,13 +87,13 @@ class Desk:
         progress: Progress = no_progress,
         reading: ReadOptions | None = None,
     ) -> Self:
-        """Only these files, in memory. No database is touched."""
+        """Open only these files, in memory. No database is touched."""
         rejections = Rejections()
         settings = settings or Settings()
         posts = chain.from_iterable(read_posts(path, rejections, progress, reading) for path in paths)
-        helper = Helper()
-        collection = InMemory(map(Trusted(settings.trusted).mark, posts), progress, helper)
-        return cls(collection, settings, progress, rejections, helper)
+        parallel = ParallelMap()
+        collection = InMemory(map(Trusted(settings.trusted).mark, posts), progress, parallel)
+        return cls(collection, settings, progress, rejections, parallel)
 
     def close(self) -> None:
         self._collection.close()
@@ -108,19 +109,19 @@ class Desk:
         if not (store := self._store):
             raise InputError("A desk made from files has no database to import into; use Desk.open().")
         from engine.collect import backlog
-        from engine.store.database import explained
+        from engine.store.database import translate_db_errors
 
         mark = Trusted(self.settings.trusted).mark
         rejected_before, counts = self.rejections.count, []
-        with explained(store.path):
+        with translate_db_errors(store.path):
             try:
                 for path in paths:
                     posts = map(mark, read_posts(path, self.rejections, self._progress, reading))
                     counts.append(backlog.import_posts(store.db, path, posts))
             except InputError:  # the files before the bad one are kept, whole
-                backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._helper)
+                backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._parallel)
                 raise
-            backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._helper)
+            backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._parallel)
         imported = sum(added for added, _ in counts)
         return ImportReport(
             imported, sum(seen for _, seen in counts) - imported, self.rejections.count - rejected_before
@@ -157,8 +158,8 @@ class Desk:
             from engine.stories.twibing.method import find_stories
 
             posts = self._collection.posts(Query(), view.lookback, view.period.end)
-            return find_stories(posts, view, self.settings.twibing, self._helper)
-        return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end), view, self._helper)
+            return find_stories(posts, view, self.settings.twibing, self._parallel)
+        return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end), view, self._parallel)
 
     def story(self, story_id: str) -> Dossier:
         """A story from first to last, under the id that it has now."""
@@ -191,14 +192,11 @@ class Desk:
         """
         if not self._store:
             return ALL_TIME
-        newest_matches = (self._store.latest(each, -math.inf, time.time() + CLOCK_SKEW, 1) for each in (query, Query()))
+        newest_matches = (self._store.latest(each, -math.inf, horizon(time.time()), 1) for each in (query, Query()))
         newest = next(chain.from_iterable(newest_matches), None)
         if newest is None or newest.at == UNDATED:
             return ALL_TIME
-        length = slot or self.settings.slot_seconds
-        return Period(
-            to_datetime(slot_start(newest.at - DAY, length)), to_datetime(slot_start(newest.at, length) + length)
-        )
+        return whole_slots(newest.at - DAY, newest.at, slot or self.settings.slot_seconds)
 
 
 def _parsed(query: Query | str) -> Query:

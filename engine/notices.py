@@ -7,8 +7,9 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.facts.corrections import Change
 from engine.post import Post
-from engine.stories.story import Story
+from engine.stories.models import Story
 
 
 class Credit(Struct, frozen=True, omit_defaults=True):
@@ -28,11 +29,13 @@ class Credit(Struct, frozen=True, omit_defaults=True):
 
 
 class Line(Struct, frozen=True):
+    """Words of one post, with its credit."""
+
     text: str
     credit: Credit
 
 
-class Item(Struct, frozen=True):
+class BulletinItem(Struct, frozen=True):
     """A story in a bulletin."""
 
     story: str
@@ -46,17 +49,11 @@ class Item(Struct, frozen=True):
     matched: tuple[str, ...] = ()  # subscriptions
 
     @classmethod
-    def of(cls, story: Story) -> "Item":
-        """With no lines yet."""
+    def of(cls, story: Story) -> "BulletinItem":
+        """Build an item from a story. Its lines are added later."""
         reposted = {post.writer for post in story.posts if post.is_repost} | {story.headline.lead.writer}
         is_single_source = story.authors <= 1 and len(reposted) == 1
         return cls(story.id, (), story.authors, story.reposts, story.first_seen, story.image, is_single_source)
-
-
-class Change(StrEnum):
-    DENIED = "denied"
-    FIGURE = "figure"
-    DELETED = "deleted"
 
 
 class Correction(Struct, frozen=True):
@@ -70,6 +67,8 @@ class Correction(Struct, frozen=True):
 
 
 class Occasion(StrEnum):
+    """Why a bulletin is being sent."""
+
     SLOT = "slot"
     BREAKING = "breaking"
     DIGEST = "digest"
@@ -80,11 +79,13 @@ class Occasion(StrEnum):
 
 
 class Bulletin(Struct, frozen=True, tag="bulletin"):
+    """The stories and corrections that a destination is sent for one stretch of time."""
+
     occasion: Occasion
     zone: str
     start: float
     end: float
-    items: tuple[Item, ...]
+    items: tuple[BulletinItem, ...]
     corrections: tuple[Correction, ...] = ()
     has_more: bool = False
 
@@ -118,6 +119,8 @@ class Bulletin(Struct, frozen=True, tag="bulletin"):
 
 
 class Outage(Struct, frozen=True, tag="outage"):
+    """A source, or one query at a source, has been failing for some time."""
+
     zone: str
     source: str
     since: datetime
@@ -127,6 +130,8 @@ class Outage(Struct, frozen=True, tag="outage"):
 
 
 class Recovery(Struct, frozen=True, tag="recovery"):
+    """An outage is over."""
+
     source: str
 
 

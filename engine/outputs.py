@@ -1,6 +1,6 @@
 """Write a file whole or not at all, and never over something that must not be lost."""
 
-import secrets
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -36,7 +36,7 @@ def saving(path: Path, *, overwrite: bool = False, private: bool = False) -> Ite
     """Give an empty draft to fill, which takes the name `path` only once the block has ended well."""
     check_destination(path, overwrite=overwrite, remedy="choose another name")
     target = path.resolve()
-    draft = target.with_name(f".wiredesk-{secrets.token_hex(6)}.part")
+    draft = target.with_name(f".wiredesk-{os.urandom(6).hex()}.part")
     try:
         draft.touch(mode=0o600 if private else 0o666)
         if target.exists():

@@ -1,4 +1,4 @@
-"""The one post model that every file format and source is read into."""
+"""The one post model that every file format and source is read into, and whether a post's own time can be believed."""
 
 import re
 from datetime import datetime
@@ -8,7 +8,7 @@ from urllib.parse import quote
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.times import UNDATED
+from engine.times import CLOCK_SKEW, UNDATED
 
 PLAIN = "plain"  # the source of a post whose network is unknown
 BLUESKY = "bluesky"
@@ -17,6 +17,10 @@ X = "x"
 
 _LINKS = re.compile(r"\s?https?://\S*")
 _HAND_REPOST = re.compile(r"(?:[\"“]?[RM]T @(?P<reposted>\w[\w.@-]*):? ?|[\"“]@(?P<quoted>\w[\w.@-]*): )+")
+
+_KEY_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
+_KEY_LENGTH = 13
+_KEY_CLOCK_BITS = 10  # below a record key's microseconds
 
 
 class Author(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -125,7 +129,10 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
 
     @property
     def is_reply(self) -> bool:
-        """Files without references still show a reply by the name that it begins with."""
+        """Whether it answers another post.
+
+        A file without references still shows that by the name that it begins with.
+        """
         return bool(self.reply_to) or self.text.startswith("@")
 
     @property
@@ -139,3 +146,29 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
         if self.url or self.source != X:
             return self.url
         return f"https://x.com/{quote(self.author.handle or 'i', safe='')}/status/{quote(self.id, safe='')}"
+
+
+def is_backdated(post: Post) -> bool:
+    """Whether it claims to be much older than our first sight of it, with nothing to bear that out.
+
+    On Bluesky the author's software writes the time. The other networks' servers do, so their old posts were
+    merely fetched late, as was a Bluesky post whose record key is as old as it claims.
+    """
+    if post.source not in (BLUESKY, PLAIN) or not post.created_at or not post.observed_at:
+        return False
+    seen = post.observed_at.timestamp()
+    keyed = _key_time(post.id) if post.source == BLUESKY else None
+    return seen - post.claimed_at > CLOCK_SKEW and (keyed is None or abs(keyed - post.claimed_at) > CLOCK_SKEW)
+
+
+def earliness(post: Post) -> tuple[bool, bool, float]:
+    """A key that sorts the earliest post first. An undated or backdated post cannot take that place."""
+    return post.created_at is None, is_backdated(post), post.claimed_at
+
+
+def _key_time(uri: str) -> float | None:
+    key = uri.rpartition("/")[2]
+    if len(key) != _KEY_LENGTH or key.strip(_KEY_DIGITS):
+        return None
+    number = sum(_KEY_DIGITS.index(digit) << 5 * place for place, digit in enumerate(reversed(key)))
+    return (number >> _KEY_CLOCK_BITS) / 1e6

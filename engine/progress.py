@@ -7,4 +7,4 @@ Progress = Callable[[str, int, int | None], None]
 
 
 def no_progress(task: str, done: int, total: int | None) -> None:
-    """For callers that show none."""
+    """Ignore progress, for callers that show none."""

@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 from engine.errors import QueryError
 from engine.post import Post
-from engine.text import index
-from engine.text.folding import fold
-from engine.text.index import Entry
+from engine.text import search_terms
+from engine.text.frequency import is_stop_word
 from engine.text.language import UNKNOWN, language_code
-from engine.text.rarity import is_stop_word
-from engine.text.stems import STEMMED_LANGUAGES, stem_language
-from engine.text.tokens import Kind, scan, tokens, without_long_marks
+from engine.text.normalize import STEMMED_LANGUAGES, fold, stem_language
+from engine.text.search_terms import SearchTerms
+from engine.text.tokens import TokenKind, scan, tokens, without_long_marks
 
-MOST_TERMS = 200
+MAX_TERMS = 200
 BROAD_PREFIX = 2  # letters
 
 _KEYBOARD = str.maketrans(dict.fromkeys("“”„‟«»「」＂", '"') | dict.fromkeys("，、،", ",") | dict.fromkeys("‘’", "'"))
@@ -39,6 +38,8 @@ class Probe(NamedTuple):
 
 
 class TermRole(Enum):
+    """What kind of thing a term asks for."""
+
     AUTHOR = "from:"
     HASHTAG = "#"
     MENTION = "@"
@@ -48,8 +49,8 @@ class TermRole(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
-    """Matches when every group holds a probe that is found."""
+class QueryTerm:
+    """One part of a query. It matches when every group holds a probe that is found."""
 
     text: str
     role: TermRole
@@ -57,7 +58,7 @@ class Term:
     groups: tuple[tuple[Probe, ...], ...]
     keyword: str | None = None  # the folded word, #hashtag or @mention, if the term is just one
 
-    def matches(self, entry: Entry) -> bool:
+    def matches(self, entry: SearchTerms) -> bool:
         return all(
             any(f" {found}{'' if prefix else ' '}" in getattr(entry, column) for column, found, prefix in group)
             for group in self.groups
@@ -66,10 +67,12 @@ class Term:
 
 @dataclass(frozen=True, slots=True)
 class Alternative:
-    required: tuple[Term, ...]
-    excluded: tuple[Term, ...]
+    """The terms between two commas: all of some, and none of the others."""
 
-    def matches(self, entry: Entry) -> bool:
+    required: tuple[QueryTerm, ...]
+    excluded: tuple[QueryTerm, ...]
+
+    def matches(self, entry: SearchTerms) -> bool:
         return all(term.matches(entry) for term in self.required) and not any(
             term.matches(entry) for term in self.excluded
         )
@@ -80,21 +83,21 @@ class Alternative:
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """Matches a post when any alternative does. The empty query matches every post."""
+    """A parsed query. It matches a post when any alternative does, and the empty query matches every post."""
 
     alternatives: tuple[Alternative, ...] = ()
 
     @classmethod
     def parse(cls, text: str) -> "Query":
-        groups: list[tuple[list[Term], list[Term]]] = [([], [])]
+        groups: list[tuple[list[QueryTerm], list[QueryTerm]]] = [([], [])]
         if _NOT_TEXT.search(text):
             raise QueryError(
                 "The query has bytes that are not text; type it again, in a terminal that is set to UTF-8."
             )
         typed = " ".join(_CONTROL.sub(" ", without_long_marks(text)).translate(_KEYBOARD).split())
         pieces = list(_PIECE.finditer(unicodedata.normalize("NFKC", typed)))
-        if len(pieces) > MOST_TERMS:
-            raise QueryError(f"The query has more than {MOST_TERMS} parts; split it into several.")
+        if len(pieces) > MAX_TERMS:
+            raise QueryError(f"The query has more than {MAX_TERMS} parts; split it into several.")
         for before, piece in pairwise([None, *pieces, None]):
             is_negated = before is not None and before[0] == "NOT"
             if is_negated and (piece is None or piece["minus"] or piece[0] in (",", "OR", "AND", "NOT")):
@@ -118,7 +121,7 @@ class Query:
         return cls(alternatives)
 
     @property
-    def required(self) -> list[Term]:
+    def required(self) -> list[QueryTerm]:
         """What any of its alternatives asks for."""
         return [term for alternative in self.alternatives for term in alternative.required]
 
@@ -128,9 +131,9 @@ class Query:
         return [caution for alternative in self.alternatives if (caution := _caution(alternative))]
 
     def matches(self, post: Post) -> bool:
-        return not self.alternatives or self.matches_entry(entry_of(post))
+        return not self.alternatives or self.matches_entry(search_terms_of(post))
 
-    def matches_entry(self, entry: Entry) -> bool:
+    def matches_entry(self, entry: SearchTerms) -> bool:
         return any(alternative.matches(entry) for alternative in self.alternatives)
 
     def __bool__(self) -> bool:
@@ -140,9 +143,9 @@ class Query:
         return ", ".join(map(str, self.alternatives))
 
 
-def entry_of(post: Post) -> Entry:
+def search_terms_of(post: Post) -> SearchTerms:
     unwritten = [f" #{tag}" for tag in post.hashtags if f"#{tag}" not in post.text]  # some networks keep tags apart
-    return index.entry(post.text + "".join(unwritten), post.lang, post.author.handle)
+    return search_terms.search_terms(post.text + "".join(unwritten), post.lang, post.author.handle)
 
 
 def _caution(alternative: Alternative) -> str | None:
@@ -154,22 +157,22 @@ def _caution(alternative: Alternative) -> str | None:
     return None
 
 
-def _is_broad(term: Term) -> bool:
+def _is_broad(term: QueryTerm) -> bool:
     if term.text.endswith("*"):
         return len(term.value) <= BROAD_PREFIX and term.value.isascii()
     return term.role is TermRole.WORD and is_stop_word(term.value, "en")
 
 
-def _word(text: str) -> Term:
+def _word(text: str) -> QueryTerm:
     operator, colon, value = text.partition(":")
     if colon and operator.lower() == "from":
         if not (handle := value.removeprefix("@")):
             raise QueryError("from: needs a name straight after it, as in from:keshradio.")
-        return Term(text, TermRole.AUTHOR, handle, ((Probe("keys", index.author_key(handle)),),))
+        return QueryTerm(text, TermRole.AUTHOR, handle, ((Probe("keys", search_terms.author_key(handle)),),))
     if colon and operator.lower() == "lang":
         if (lang := language_code(value)) == UNKNOWN and value != UNKNOWN:
             raise QueryError(f"'{text}' names no language; use a two-letter code, as in lang:fr.")
-        return Term(text, TermRole.LANGUAGE, lang, ((Probe("keys", index.language_key(lang)),),))
+        return QueryTerm(text, TermRole.LANGUAGE, lang, ((Probe("keys", search_terms.language_key(lang)),),))
     if _OPERATOR.match(text):
         raise QueryError(
             f"Queries have no '{operator}:'; they have from: and lang:. To look for these words, put them in quotes."
@@ -178,31 +181,33 @@ def _word(text: str) -> Term:
         raise QueryError("Queries have no brackets; write each alternative out, as in: flood kesh, storm kesh.")
     body, prefix = text.rstrip("*"), text.endswith("*")
     found = scan(body)
-    if len(found) == 1 and found[0].kind is Kind.HASHTAG:
-        probe = Probe("keys", index.hashtag_key(found[0].text), prefix)
-        return Term(text, TermRole.HASHTAG, found[0].text, ((probe,),), fold(body))
+    if len(found) == 1 and found[0].kind is TokenKind.HASHTAG:
+        probe = Probe("keys", search_terms.hashtag_key(found[0].text), prefix)
+        return QueryTerm(text, TermRole.HASHTAG, found[0].text, ((probe,),), fold(body))
     probes = [Probe("words", _words(body), prefix)]
-    if len(found) == 1 and found[0].kind is Kind.WORD and not prefix:
-        keys = {key for lang in _STEM_LANGUAGES for key in index.stem_keys(found[0].text, lang)}
+    if len(found) == 1 and found[0].kind is TokenKind.WORD and not prefix:
+        keys = {key for lang in _STEM_LANGUAGES for key in search_terms.stem_keys(found[0].text, lang)}
         probes += [Probe("keys", key) for key in sorted(keys)]
-    if len(found) != 1 or found[0].kind is Kind.UNSPACED:
-        return Term(text, TermRole.PHRASE, body, (tuple(probes),))
-    role = TermRole.MENTION if found[0].kind is Kind.MENTION else TermRole.WORD
-    return Term(text, role, found[0].text, (tuple(probes),), probes[0].tokens)
+    if len(found) != 1 or found[0].kind is TokenKind.UNSPACED:
+        return QueryTerm(text, TermRole.PHRASE, body, (tuple(probes),))
+    role = TermRole.MENTION if found[0].kind is TokenKind.MENTION else TermRole.WORD
+    return QueryTerm(text, role, found[0].text, (tuple(probes),), probes[0].tokens)
 
 
-def _phrase(text: str) -> Term:
+def _phrase(text: str) -> QueryTerm:
     capitals = [
-        (Probe("keys", index.capitals_key(word)),)
+        (Probe("keys", search_terms.capitals_key(word)),)
         for kind, word in tokens(text)
-        if kind is Kind.WORD and word.isupper() and len(word) > 1
+        if kind is TokenKind.WORD and word.isupper() and len(word) > 1
     ]
-    hashtags = [(Probe("keys", index.hashtag_key(tag)),) for kind, tag in tokens(text) if kind is Kind.HASHTAG]
-    return Term(f'"{text}"', TermRole.PHRASE, text, ((Probe("words", _words(text)),), *capitals, *hashtags))
+    hashtags = [
+        (Probe("keys", search_terms.hashtag_key(tag)),) for kind, tag in tokens(text) if kind is TokenKind.HASHTAG
+    ]
+    return QueryTerm(f'"{text}"', TermRole.PHRASE, text, ((Probe("words", _words(text)),), *capitals, *hashtags))
 
 
 def _words(text: str) -> str:
-    if not (words := index.entry(text, UNKNOWN).words.strip()):
+    if not (words := search_terms.search_terms(text, UNKNOWN).words.strip()):
         raise QueryError(
             f"'{text}' cannot be searched for; queries find words, hashtags and names, not links or symbols."
         )

@@ -1,5 +1,7 @@
 """The settings file. `config.example.toml` explains every setting."""
 
+import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -9,21 +11,50 @@ from msgspec import Struct
 
 from engine.errors import InputError, SettingsError, WiredeskError, suggest
 from engine.paths import named_settings_path, settings_path
-from engine.source_settings import DEFAULT_SOURCES, KINDS, SourceSettings
-from engine.stories.twibing.thresholds import Thresholds
-from engine.summaries.thresholds import Thresholds as LayeredThresholds
-from engine.telegram_settings import TelegramSettings
+from engine.sources.base import is_address
+from engine.sources.registry import DEFAULT_SOURCES, KINDS, AnySourceSettings
+from engine.stories.twibing.thresholds import TwibingThresholds
+from engine.summaries.models import LayeredThresholds
 from engine.times import parse_slot
 from engine.watchlist import collectable
 
+_TOKEN = re.compile(r"[0-9]+:[A-Za-z0-9_-]+")
+
+
+class TelegramSettings(Struct, frozen=True):
+    """The `[telegram]` table of the settings."""
+
+    api_url: str = "https://api.telegram.org"
+    allowed_users: tuple[int, ...] = ()
+    token: str = ""
+
+    def __post_init__(self) -> None:
+        if not (is_address(self.api_url) and self.api_url.startswith("http")):
+            raise InputError("telegram.api_url is no web address; begin it with https://.")
+        if any(user <= 0 for user in self.allowed_users):
+            raise InputError("telegram.allowed_users takes the ids of people; admit a group with /admit.")
+
+    def __repr__(self) -> str:
+        return "<telegram settings>"  # the token is a secret
+
+    def bot_token(self) -> str:
+        """The bot's token, from the environment, or else from the settings."""
+        token = (os.environ.get("WIREDESK_TELEGRAM_TOKEN") or self.token).strip()
+        if not _TOKEN.fullmatch(token):
+            problem = "The Telegram token does not look like 123456:ABC-def" if token else "There is no Telegram token"
+            raise SettingsError(f"{problem}; get one from @BotFather and put it in WIREDESK_TELEGRAM_TOKEN.")
+        return token
+
 
 class Settings(Struct, frozen=True):
+    """Everything that the settings file can set."""
+
     slot: str = "15m"
     watch: tuple[str, ...] = ()
     trusted: str | None = None  # a file of handles
-    sources: tuple[SourceSettings, ...] = DEFAULT_SOURCES
+    sources: tuple[AnySourceSettings, ...] = DEFAULT_SOURCES
     telegram: TelegramSettings = TelegramSettings()
-    twibing: Thresholds = Thresholds()
+    twibing: TwibingThresholds = TwibingThresholds()
     layered: LayeredThresholds = LayeredThresholds()
 
     def __post_init__(self) -> None:
@@ -37,7 +68,9 @@ class Settings(Struct, frozen=True):
 
     @classmethod
     def load(cls, path: Path | None = None) -> "Settings":
-        """From `path`, else from `WIREDESK_CONFIG`, else from the platform's folder if a file is there."""
+        """Read the settings from `path`, else from `WIREDESK_CONFIG`, else from the platform's folder if a file is
+        there.
+        """
         named = path or named_settings_path()
         path = named or settings_path()
         if not named and not path.exists():

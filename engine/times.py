@@ -7,12 +7,13 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from engine.errors import InputError
 
 HOUR = 3600
 DAY = 24 * HOUR
-SHORTEST_SLOT = 5
+MIN_SLOT = 5
 CLOCK_SKEW = HOUR  # honest clocks differ by this much at most; a post dated further ahead is not taken for the present
 
 # Posts without a time sort before the year 1, so they form a slot of their own.
@@ -41,7 +42,7 @@ def parse_duration(text: str) -> float | None:
 def parse_slot(text: str) -> int:
     """The length of a timeslot in whole seconds."""
     seconds = parse_duration(text)
-    if seconds is None or not SHORTEST_SLOT <= seconds <= DAY or seconds % 1:
+    if seconds is None or not MIN_SLOT <= seconds <= DAY or seconds % 1:
         raise InputError(f"'{text}' is not a slot length; use 5s to 24h, such as 15m.")
     return int(seconds)
 
@@ -77,3 +78,25 @@ class Period:
 
 
 ALL_TIME = Period()
+
+
+def horizon(now: float) -> float:
+    """The time from which a post counts as dated in the future, and so sets no default period."""
+    return now + CLOCK_SKEW
+
+
+def whole_slots(first: float, last: float, slot: int) -> Period:
+    """The period from the start of the slot that holds one time to the end of the slot that holds another."""
+    return Period(to_datetime(slot_start(first, slot)), to_datetime(slot_start(last, slot) + slot))
+
+
+class Volume(NamedTuple):
+    """The number of posts in each of some equal steps of time."""
+
+    start: datetime
+    step: int  # seconds
+    posts: tuple[int, ...]
+
+    def at(self, step: int) -> float:
+        """The time at which a step begins."""
+        return self.start.timestamp() + step * self.step

@@ -15,8 +15,10 @@ _PROFILE = re.compile(
 
 
 class Trusted:
+    """The handles of the trusted accounts."""
+
     def __init__(self, path: str | None) -> None:
-        """One handle or profile address on each line. A comment may follow it, or take a line that starts with #."""
+        """Read a file with one handle or profile address on each line. A # begins a comment."""
         self.handles: dict[str, None] = {}
         if path is None:
             return

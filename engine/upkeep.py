@@ -15,8 +15,8 @@ from engine.outputs import check_destination
 from engine.paths import database_path
 from engine.progress import Progress, no_progress
 from engine.store import upkeep
-from engine.store.database import explained
-from engine.store.stored import Store
+from engine.store.database import translate_db_errors
+from engine.store.store import Store
 
 
 class Upkeep:
@@ -50,5 +50,5 @@ class Upkeep:
 
     @contextmanager
     def _open(self) -> Iterator[Database]:
-        with explained(self._path), closing(Store(self._path)) as store:
+        with translate_db_errors(self._path), closing(Store(self._path)) as store:
             yield store.db

@@ -1,12 +1,12 @@
 """Everything that is being collected, in a form that tests a post against thousands of queries at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from engine.errors import QueryError
 from engine.post import Post
-from engine.query import Alternative, Query, Term, TermRole, entry_of
+from engine.query import Alternative, Query, QueryTerm, TermRole, search_terms_of
 
 _BY_SELECTIVITY = list(TermRole)
 
@@ -25,16 +25,18 @@ def parse_stored(text: str) -> Query:
     try:
         return Query.parse(text)
     except QueryError:
-        return Query((Alternative((Term(text, TermRole.LANGUAGE, "", ((),)),), ()),))
+        return Query((Alternative((QueryTerm(text, TermRole.LANGUAGE, "", ((),)),), ()),))
 
 
-def anchor(alternative: Alternative) -> Term | None:
+def anchor(alternative: Alternative) -> QueryTerm | None:
     """The required term that the fewest posts are likely to have."""
     terms = [term for term in alternative.required if term.role is not TermRole.LANGUAGE]
     return min(terms, key=lambda term: (_BY_SELECTIVITY.index(term.role), -len(term.value)), default=None)
 
 
 class Watchlist:
+    """Some queries, indexed by the rarest term of each alternative."""
+
     def __init__(self, queries: Iterable[Query] = (), trusted: Iterable[str] = ()) -> None:
         asked = [alternative for query in queries for alternative in query.alternatives]
         followed = [alternative for handle in trusted for alternative in Query.parse(f"from:{handle}").alternatives]
@@ -55,25 +57,37 @@ class Watchlist:
 
     def matching(self, post: Post) -> Iterator[Alternative]:
         """The alternatives that a post matches. One may come more than once."""
-        entry = entry_of(post)
+        entry = search_terms_of(post)
         text = entry.words + entry.keys
         candidates = [found for token in self._by_token.keys() & text.split(" ") for found in self._by_token[token]]
         candidates += [alternative for prefix, alternative in self._by_prefix if prefix in text]
         return (alternative for alternative in candidates if alternative.matches(entry))
 
-    def accounts(self, network: str) -> list[str]:
+    @property
+    def has_subjects(self) -> bool:
+        """Whether anything but accounts is wanted."""
+        return any(term.role is not TermRole.AUTHOR for term in self.anchors.values())
+
+    def accounts(self, is_on_network: Callable[[str], bool]) -> list[str]:
         """The handles after `from:` that belong to a network, those asked for first."""
         handles = (term.value.lower() for term in self.anchors.values() if term.role is TermRole.AUTHOR)
-        return [handle for handle in dict.fromkeys(handles) if network_of(handle) == network]
+        return [handle for handle in dict.fromkeys(handles) if is_on_network(handle)]
 
     def __bool__(self) -> bool:
         return bool(self.anchors)
 
 
-def network_of(handle: str) -> str:
-    """A handle shows where it is from: `ann@town.example`, `ann.bsky.social` or `ann`."""
-    return "mastodon" if "@" in handle else "bluesky" if "." in handle or handle.startswith("did:") else "x"
-
-
-def _anchored(alternatives: Iterable[Alternative]) -> dict[Alternative, Term]:
+def _anchored(alternatives: Iterable[Alternative]) -> dict[Alternative, QueryTerm]:
     return {alternative: term for alternative in alternatives if (term := anchor(alternative))}
+
+
+def same_query(query: Query, texts: Iterable[str]) -> str | None:
+    """The one of these that means the same, however it was typed."""
+
+    def meaning(query: Query) -> set[tuple[frozenset[object], frozenset[object]]]:
+        return {
+            (frozenset(term.groups for term in each.required), frozenset(term.groups for term in each.excluded))
+            for each in query.alternatives
+        }
+
+    return next((text for text in texts if meaning(parse_stored(text)) == meaning(query)), None)

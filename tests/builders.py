@@ -4,9 +4,10 @@ import json
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from engine import Author, Desk, Post, Settings, to_plain
+from engine import Author, Desk, Post, Settings
 from engine.collection import InMemory
-from engine.formats.rejections import Rejections
+from engine.formats.networks.plain import to_plain
+from engine.formats.options import Rejections
 from engine.progress import no_progress
 from engine.text.tokens import marked
 

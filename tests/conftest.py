@@ -13,6 +13,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+SLOW_FIXTURES = {"wiredesk", "bot", "room", "anyio_backend"}  # real processes, servers and the terminal UI
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, tmp_path_factory, monkeypatch):
     """No test can reach the user's database or settings, or the default sources, which are real services."""

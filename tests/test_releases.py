@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from engine import SAMPLE_DAY, Desk, Period, Wire
-from engine.reading.marks import Marks
+from engine.browse.marks import Marks
+from engine.ids import format_id
 from engine.store.marks import Mark
 from engine.store.migrations import FORMAT_VERSION
-from engine.stories.ids import spell
 from tests.builders import NOON
 from tests.engine.alerts.day import ME, Day, lines
 from tests.engine.alerts.news import FERRY, FERRY_LATER
@@ -46,7 +46,7 @@ def test_import_carries_its_stories_on(path):
 
 def test_bot_and_reader_carry_on(path):
     with Day(path, NOON + timedelta(minutes=17)) as day:
-        assert list(map(spell, Marks(day.db).stories(Mark.STAR))) == ["8e47wckzvd"]
+        assert list(map(format_id, Marks(day.db).stories(Mark.STAR))) == ["8e47wckzvd"]
         assert day.destination().preferences.zone == "Europe/Berlin"
         [waiting] = day.delivered()[ME]
         [update] = day.slot(13)

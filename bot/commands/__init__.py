@@ -1,7 +1,7 @@
 """Every command, and who may use it."""
 
 from bot.call import Call, Command, Needs
-from bot.commands import muting, people, preferences, reading, status, subscriptions, summarizing
+from bot.commands import answers, people, preferences, status, subscriptions
 from bot.markup import code
 
 _QUERIES = (
@@ -13,7 +13,7 @@ _CAVEAT = "Every headline is the words of one post, a tap away. Nothing is verif
 
 
 async def _help(call: Call) -> None:
-    is_owner = call.user and call.newsroom.access.is_owner(call.user.id)
+    is_owner = call.user and call.alerts.access.is_owner(call.user.id)
     listed = [c for c in COMMANDS.values() if c.purpose and (is_owner or c.needs is not Needs.OWNER)]
     await call.say("\n\n".join(["\n".join(f"/{c.name} – {c.purpose}" for c in listed), _QUERIES, _CAVEAT]))
 
@@ -28,11 +28,11 @@ COMMANDS = {
         Command("subscribe", subscriptions.subscribe, Needs.ADMIN, "Get headlines for a word, hashtag or account"),
         Command("unsubscribe", subscriptions.unsubscribe, Needs.ADMIN, "End a subscription"),
         Command("list", subscriptions.show, Needs.MEMBER, "This chat's subscriptions and mutes"),
-        Command("headlines", reading.headlines, Needs.MEMBER, "The top stories now", is_slow=True),
-        Command("summarize", summarizing.summarize, Needs.MEMBER, "What is being said about a subject", is_slow=True),
-        Command("story", reading.story, Needs.MEMBER, "One story's timeline", is_slow=True),
-        Command("mute", muting.mute, Needs.ADMIN, "Silence a story, an author, or everything for a while"),
-        Command("unmute", muting.unmute, Needs.ADMIN, "Undo a mute"),
+        Command("headlines", answers.headlines, Needs.MEMBER, "The top stories now", is_slow=True),
+        Command("summarize", answers.summarize, Needs.MEMBER, "What is being said about a subject", is_slow=True),
+        Command("story", answers.story, Needs.MEMBER, "One story's timeline", is_slow=True),
+        Command("mute", subscriptions.mute, Needs.ADMIN, "Silence a story, an author, or everything for a while"),
+        Command("unmute", subscriptions.unmute, Needs.ADMIN, "Undo a mute"),
         Command("settings", preferences.settings, Needs.ADMIN_TO_CHANGE, "Time zone, quiet hours, digests and more"),
         Command("status", status.status, Needs.MEMBER, "Whether the sources are working", is_slow=True),
         Command("start", preferences.start, Needs.MEMBER, "Set this chat up"),
@@ -40,7 +40,7 @@ COMMANDS = {
         Command("invite", people.invite, Needs.OWNER, "Make a link that lets one person in"),
         Command("admit", people.admit, Needs.OWNER, "Let the bot work in a group or channel"),
         Command("remove", people.remove, Needs.OWNER, "See who is in, or remove someone"),
-        Command("more", reading.more, Needs.MEMBER, is_slow=True),
+        Command("more", answers.more, Needs.MEMBER, is_slow=True),
     ]
 }
 UNKNOWN = Command("", _unknown, Needs.MEMBER)

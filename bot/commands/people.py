@@ -6,7 +6,7 @@ from telegram import Bot, Chat
 
 from bot.call import Call
 from bot.markup import code, paginate, text
-from engine import INVITATION_DAYS
+from engine.alerts.access import INVITATION_DAYS
 
 _CHAT_ID = re.compile(r"-?[0-9]{1,16}")
 _IN_PRIVATE = "Send that in a private chat with the bot, where nobody else can read the answer."
@@ -20,16 +20,16 @@ async def invite(call: Call) -> None:
     if call.chat.type != Chat.PRIVATE:
         await call.say(_IN_PRIVATE)
         return
-    link = invitation_link(call.courier.bot, await call.newsroom.access.invite(call.now))
+    link = invitation_link(call.sender.bot, await call.alerts.access.invite(call.now))
     await call.say(f"This link lets one person in, within {INVITATION_DAYS} days:\n{code(link)}")
 
 
 async def admit(call: Call) -> None:
-    """In a group, the gate has admitted it by now. A channel's posts have no sender, so it is named by its id."""
+    """Admit a chat by its id, as a channel needs, whose posts have no sender. A group has been admitted by now."""
     if call.chat.type != Chat.PRIVATE:
         await call.say("This chat is admitted: any member can ask, and its admins can change subscriptions.")
     elif _CHAT_ID.fullmatch(call.argument):
-        await call.newsroom.access.admit(int(call.argument), "admitted by id")
+        await call.alerts.access.admit(int(call.argument), "admitted by id")
         await call.say(f"Admitted {code(call.argument)}.")
     else:
         how = "Add the bot to a group or channel yourself, send /admit in a group, or give a chat's id:"
@@ -37,7 +37,7 @@ async def admit(call: Call) -> None:
 
 
 async def remove(call: Call) -> None:
-    access = call.newsroom.access
+    access = call.alerts.access
     if call.chat.type != Chat.PRIVATE:
         await call.say(_IN_PRIVATE)
     elif _CHAT_ID.fullmatch(call.argument):

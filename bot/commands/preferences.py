@@ -3,9 +3,10 @@
 from contextlib import suppress
 
 from bot.call import Call
+from bot.formatting import LocalClock, pace
 from bot.markup import Button, code, rows, text
-from bot.wording import Clock, pace
-from engine import InputError, Pace, Preferences
+from engine import InputError
+from engine.alerts.preferences import Pace, Preferences
 
 _ZONES = ("London", "Berlin", "Kyiv", "New York", "Los Angeles", "Kolkata", "Tokyo", "Sydney", "UTC")
 _EXAMPLES = {
@@ -22,9 +23,10 @@ _NEXT_STEP = f"Try {code('/subscribe #ukraine')} or {code('/summarize #ukraine')
 
 
 async def start(call: Call) -> None:
-    is_owner = call.newsroom.access.is_owner(call.chat.id)
+    is_owner = call.alerts.access.is_owner(call.chat.id)
     lines = [
-        "Wiredesk sends ranked headlines for the subjects that you subscribe to." + " You are its owner." * is_owner,
+        "Wiredesk sends ranked headlines for the subjects that you subscribe to."
+        + (" You are its owner." if is_owner else ""),
         _NEXT_STEP,
         f"\n<b>What is your time zone?</b> Press one, or name any large city, as in {code('/settings zone Nairobi')}",
     ]
@@ -32,7 +34,7 @@ async def start(call: Call) -> None:
 
 
 async def take_zone(call: Call) -> None:
-    """Words without a command can only be the answer to /start."""
+    """Take words without a command for a time zone, since they can only be the answer to /start."""
     if not (await call.destination()).preferences.zone:
         with suppress(InputError):
             await _change(call, "zone", call.argument)
@@ -55,7 +57,7 @@ async def settings(call: Call) -> None:
 
 
 async def _change(call: Call, name: str, value: str) -> None:
-    preferences = await call.newsroom.chats.change(call.place, name, value, call.now)
+    preferences = await call.alerts.chats.change(call.place, name, value, call.now)
     await call.say(f"Saved. {_described(preferences, call)[name]}")
 
 
@@ -63,13 +65,16 @@ def _described(preferences: Preferences, call: Call) -> dict[str, str]:
     quiet = "–".join(f"{end:%H:%M}" for end in preferences.quiet or ())
     breaking = f"up to {preferences.breaking} a day for each subscription" if preferences.breaking else "off"
     values = {
-        "zone": ("Time zone", f"{preferences.tzinfo.key}, where it is {Clock(preferences.tzinfo, call.now)(call.now)}"),
+        "zone": (
+            "Time zone",
+            f"{preferences.tzinfo.key}, where it is {LocalClock(preferences.tzinfo, call.now)(call.now)}",
+        ),
         "languages": ("Languages", ", ".join(preferences.languages) or "all"),
         "quiet": ("Quiet hours", quiet or "off"),
         "override": ("Breaking news overrides quiet hours", "on" if preferences.breaking_overrides_quiet else "off"),
         "breaking": ("Breaking alerts", breaking),
         "headlines": ("Headlines in a message", str(preferences.headlines)),
         "method": ("Method", preferences.method),
-        "pace": ("Pace", pace(preferences, call.newsroom.settings.slot)),
+        "pace": ("Pace", pace(preferences, call.alerts.settings.slot)),
     }
     return {name: f"<b>{label}:</b> {text(value)}" for name, (label, value) in values.items()}

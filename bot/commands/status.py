@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bot.call import Call
+from bot.formatting import LocalClock
 from bot.markup import code, paginate, text
-from bot.wording import Clock
-from engine import Destination, ProblemKind, SourceStatus, State, Status, counted, failing_subscriptions
+from engine import Status
+from engine.alerts.destinations import Destination
+from engine.alerts.outages import failing_subscriptions
+from engine.status import ProblemKind, SourceStatus, State
+from engine.text.display import counted
 
 PROBLEMS_SHOWN = 20
 _PRIVATE_KINDS = (ProblemKind.IMPORT, ProblemKind.CHAT)
@@ -14,8 +18,8 @@ _PRIVATE_KINDS = (ProblemKind.IMPORT, ProblemKind.CHAT)
 
 async def status(call: Call) -> None:
     """Show how collecting is going. It names no other chat's query, and a file or chat only to an owner in private."""
-    found, destination, clock = await call.newsroom.status(), await call.destination(), await call.clock()
-    waiting = (await call.newsroom.outbox.waiting()).get(destination.id, 0)
+    found, destination, clock = await call.alerts.status(), await call.destination(), await call.clock()
+    waiting = (await call.alerts.outbox.waiting()).get(destination.id, 0)
     newest = f", the newest from {clock(found.newest)}" if found.newest else ""
     collecting = "Collecting" if found.collecting else "⚠️ Not collecting"
     subscriptions = counted(len(destination.subscriptions), "subscription")
@@ -38,7 +42,7 @@ def _problems(found: Status, destination: Destination, *, is_owner: bool) -> Ite
             yield f"⚠️ {text(str(problem))}."
 
 
-def _source(source: SourceStatus, clock: Clock) -> str:
+def _source(source: SourceStatus, clock: LocalClock) -> str:
     facts = [source.state + (f" ({source.detail})" if source.detail else "")]
     if source.last_success:
         facts.append(f"last read {clock(source.last_success)}")
@@ -47,7 +51,7 @@ def _source(source: SourceStatus, clock: Clock) -> str:
     return f"{'⚠️' if source.state.is_fault else '•'} <b>{text(source.name)}</b>: {text(', '.join(facts))}"
 
 
-def _hush(destination: Destination, clock: Clock) -> str:
+def _hush(destination: Destination, clock: LocalClock) -> str:
     if destination.muted_until > clock.now:
         return f"It is muted until {clock(destination.muted_until)}."
     return "" if destination.is_listening(clock.now) else "It is in its quiet hours."

@@ -7,24 +7,30 @@ from collections.abc import Iterable
 from sqlite_utils import Database
 
 from engine.errors import InputError
-from engine.store import destinations, people
-from engine.store.people import Admitted
-from engine.store.worker import Worker
+from engine.store import destinations
+from engine.store.destinations import Admitted
+from engine.store.thread import DatabaseThread
 from engine.times import DAY
 
 INVITATION_DAYS = 7
 
 
 class Access:
-    """Holds the list in memory, so that turning a stranger away costs nothing."""
+    """The users and chats that may use the bot.
 
-    def __init__(self, db: Worker, allowed_users: Iterable[int]) -> None:
+    The list is held in memory, so that refusing a stranger costs nothing.
+    """
+
+    def __init__(self, db: DatabaseThread[Database], allowed_users: Iterable[int]) -> None:
         self._db = db
         self._configured = {user: Admitted(user, "in allowed_users", True) for user in allowed_users}
         self._admitted: dict[int, Admitted] = {}
 
     async def load(self) -> None:
-        """Whoever has been taken out of the settings gets no more alerts, and keeps their subscriptions."""
+        """Read the list at start-up.
+
+        Whoever has been taken out of the settings gets no more alerts, and keeps their subscriptions.
+        """
         await self._reload()
         await self._db.write(_shut_out, set(self._admitted), self.has_owner)
 
@@ -45,13 +51,15 @@ class Access:
     async def invite(self, now: float) -> str:
         """A code that admits one person. While there is no owner, it makes them the owner."""
         code = secrets.token_urlsafe(18)
-        await self._db.write(people.add_invitation, _digest(code), not self.has_owner, now + INVITATION_DAYS * DAY)
+        await self._db.write(
+            destinations.add_invitation, _digest(code), not self.has_owner, now + INVITATION_DAYS * DAY
+        )
         return code
 
     async def redeem(self, code: str, user: int, name: str, now: float) -> bool:
         def admit_invited(db: Database) -> bool:
-            if (for_owner := people.take_invitation(db, _digest(code), now)) is not None:
-                people.admit(db, Admitted(user, name, for_owner))
+            if (for_owner := destinations.take_invitation(db, _digest(code), now)) is not None:
+                destinations.admit(db, Admitted(user, name, for_owner))
             return for_owner is not None
 
         if redeemed := await self._db.write(admit_invited):
@@ -59,11 +67,11 @@ class Access:
         return redeemed
 
     async def admit(self, chat: int, name: str) -> None:
-        await self._db.write(people.admit, Admitted(chat, name, False))
+        await self._db.write(destinations.admit, Admitted(chat, name, False))
         await self._reload()
 
     async def remove(self, chat: int) -> Admitted:
-        """Its subscriptions and unsent messages go with it."""
+        """Take a user or chat off the list. Its subscriptions and unsent messages go with it."""
         if chat in self._configured:
             raise InputError(f"{chat} is in allowed_users; take it out of the settings and restart the bot.")
         if not (admitted := self._admitted.get(chat)):
@@ -80,7 +88,9 @@ class Access:
         await self._reload()
 
     async def _reload(self) -> None:
-        self._admitted = {admitted.id: admitted for admitted in await self._db.run(people.everyone)} | self._configured
+        self._admitted = {
+            admitted.id: admitted for admitted in await self._db.run(destinations.admitted)
+        } | self._configured
 
 
 def _digest(code: str) -> str:
@@ -92,15 +102,15 @@ def _shut_out(db: Database, allowed: set[int], has_owner: bool) -> None:
         if row.chat not in allowed:
             destinations.set_paused(db, row.id, True)
     if has_owner:
-        people.cancel_owner_invitation(db)
+        destinations.cancel_owner_invitation(db)
 
 
 def _remove(db: Database, chat: int) -> None:
-    people.remove(db, chat)
+    destinations.remove_admitted(db, chat)
     for row in destinations.in_chat(db, chat):
         destinations.delete(db, row.id)
 
 
 def _migrate(db: Database, old: int, new: int) -> None:
-    people.renumber(db, old, new)
+    destinations.renumber_admitted(db, old, new)
     destinations.renumber(db, old, new)

@@ -17,8 +17,8 @@ from engine.text.language import UNKNOWN, language_code
 
 T = TypeVar("T")
 
-MOST_HEADLINES = 20
-MOST_BREAKING = 24
+MAX_HEADLINES = 20
+MAX_BREAKING = 24
 BREAKING_A_DAY = 3
 
 _CLOCK = re.compile(r"([01]?\d|2[0-4])(?:[:.]([0-5]\d))?")
@@ -26,12 +26,16 @@ _SWITCH = {"on": True, "yes": True, "off": False, "no": False}
 
 
 class Pace(StrEnum):
+    """How often a destination is sent its stories."""
+
     SLOT = "slot"
     HOURLY = "hourly"
     DAILY = "daily"
 
 
 class Preferences(Struct, frozen=True, omit_defaults=True):
+    """The values of `/settings` for one destination."""
+
     zone: str | None = None  # UTC until one is chosen
     languages: tuple[str, ...] = ()  # none means all
     quiet: tuple[time, time] | None = None
@@ -62,7 +66,7 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
         return local.replace(minute=0, second=0, microsecond=0).timestamp() if self.pace is Pace.HOURLY else now
 
     def changed(self, name: str, value: str) -> "Preferences":
-        """With one setting as a user typed it."""
+        """These preferences with one setting as a user typed it."""
         return replace(self, **_choice(name, _READERS, "setting")(value.strip()))
 
 
@@ -102,7 +106,9 @@ def _quiet(text: str) -> dict[str, Any]:
 
 def _breaking(text: str) -> dict[str, Any]:
     switch = _SWITCH.get(text.lower())
-    return {"breaking": _number(text, 0, MOST_BREAKING) if switch is None else BREAKING_A_DAY * switch}
+    if switch is None:
+        return {"breaking": _number(text, 0, MAX_BREAKING)}
+    return {"breaking": BREAKING_A_DAY if switch else 0}
 
 
 def _pace(text: str) -> dict[str, Any]:
@@ -117,7 +123,7 @@ _READERS: dict[str, Callable[[str], dict[str, Any]]] = {
     "quiet": _quiet,
     "override": lambda text: {"breaking_overrides_quiet": _choice(text, _SWITCH, "switch")},
     "breaking": _breaking,
-    "headlines": lambda text: {"headlines": _number(text, 1, MOST_HEADLINES)},
+    "headlines": lambda text: {"headlines": _number(text, 1, MAX_HEADLINES)},
     "method": lambda text: {"method": _choice(text, {name: name for name in STORY_METHODS}, "method")},
     "pace": _pace,
 }

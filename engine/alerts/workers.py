@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import ParamSpec, TypeVar
 
-from engine.helper import WorkerDiedError
+from engine.parallel import WorkerDiedError
 
 P = ParamSpec("P")
 T = TypeVar("T")

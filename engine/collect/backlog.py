@@ -15,14 +15,14 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from engine.helper import ALONE, Helper
+from engine.parallel import IN_PROCESS, ParallelMap
+from engine.placements import ARCHIVE, HISTORY, MERGE_STEP_SECONDS
 from engine.post import Post
-from engine.problems import ProblemKind
 from engine.progress import Progress, no_progress
-from engine.store import checkpoints, marks, posts, problems, timeline
+from engine.status import ProblemKind
+from engine.store import checkpoints, marks, posts, problems, stories
 from engine.store.database import lock_for, transaction
-from engine.stories.placements import ARCHIVE, HISTORY, LONGEST_STEP
-from engine.stories.tracker import MEMORY, Tracker
+from engine.stories.tracker import MEMORY_SECONDS, Tracker
 from engine.times import slot_start
 
 _LOCKS = {ARCHIVE: "import", HISTORY: "history"}
@@ -45,11 +45,13 @@ def import_posts(db: Database, file: Path, stream: Iterable[Post]) -> tuple[int,
     return added, seen
 
 
-def catch_up(db: Database, path: Path, name: str, progress: Progress = no_progress, helper: Helper = ALONE) -> None:
+def catch_up(
+    db: Database, path: Path, name: str, progress: Progress = no_progress, parallel: ParallelMap = IN_PROCESS
+) -> None:
     """Find the stories of a timeline's backlog, waiting for any other process that is doing so."""
     if checkpoints.backlog(db, name):
         with lock_for(path, _LOCKS[name]):
-            _catch_up(db, name, progress, helper)
+            _catch_up(db, name, progress, parallel)
 
 
 @contextmanager
@@ -62,10 +64,10 @@ def locked(path: Path, timeout: float = -1) -> Iterator[None]:
 def finish_all(db: Database, progress: Progress) -> None:
     """Empty both backlogs. The caller is inside `locked`."""
     for name in _LOCKS:
-        _catch_up(db, name, progress, Helper())
+        _catch_up(db, name, progress, ParallelMap())
 
 
-def _catch_up(db: Database, name: str, progress: Progress, helper: Helper) -> None:
+def _catch_up(db: Database, name: str, progress: Progress, parallel: ParallelMap) -> None:
     """Place the backlog's posts, and again any others that they bear on. If it is killed, the next run starts over."""
     if not (backlog := checkpoints.backlog(db, name)):
         return
@@ -75,20 +77,20 @@ def _catch_up(db: Database, name: str, progress: Progress, helper: Helper) -> No
     first, last = _affected(rows, since, until)
     rows = rows[first:last] or [(0, since)]  # all may since have been withdrawn
     if first:
-        start, state = slot_start(rows[0][1], LONGEST_STEP), None
+        start, state = slot_start(rows[0][1], MERGE_STEP_SECONDS), None
     tracker = Tracker.load(state) if state else Tracker(name)
     with transaction(db):
         marks.pin(db, name)
-        timeline.drop_merges(db, name, start, rows[-1][1])
+        stories.drop_merges(db, name, start, rows[-1][1])
         checkpoints.drop(db, name, start, rows[-1][1])
 
     # The last slot may get more posts from the next file, so the state is saved from before it.
-    open_at = slot_start(rows[-1][1], LONGEST_STEP)
+    open_at = slot_start(rows[-1][1], MERGE_STEP_SECONDS)
     closed = bisect_left(rows, float(open_at), key=lambda row: row[1])
-    for done in _track(db, tracker, rows[:closed], helper):
+    for done in _track(db, tracker, rows[:closed], parallel):
         progress("Finding stories", done, len(rows))
     state = tracker.save()
-    for done in _track(db, tracker, rows[closed:], helper):
+    for done in _track(db, tracker, rows[closed:], parallel):
         progress("Finding stories", closed + done, len(rows))
     with transaction(db):
         checkpoints.save(db, name, open_at, state)
@@ -96,11 +98,11 @@ def _catch_up(db: Database, name: str, progress: Progress, helper: Helper) -> No
         marks.follow_pins(db, name)
 
 
-def _affected(rows: timeline.Rows, since: float, until: float) -> tuple[int, int]:
+def _affected(rows: stories.PostRefs, since: float, until: float) -> tuple[int, int]:
     """The stretch of rows around a period, out to the nearest silences that the tracker's memory does not cross."""
     first = 0
     for index in range(1, len(rows)):
-        if rows[index][1] - rows[index - 1][1] > MEMORY:
+        if rows[index][1] - rows[index - 1][1] > MEMORY_SECONDS:
             if rows[index][1] > until:
                 return first, index
             if rows[index][1] <= since:
@@ -108,7 +110,7 @@ def _affected(rows: timeline.Rows, since: float, until: float) -> tuple[int, int
     return first, len(rows)
 
 
-def _track(db: Database, tracker: Tracker, rows: timeline.Rows, helper: Helper) -> Iterator[int]:
+def _track(db: Database, tracker: Tracker, rows: stories.PostRefs, parallel: ParallelMap) -> Iterator[int]:
     """Place and store some posts, yielding how many are done."""
     waiting: deque[int] = deque()
 
@@ -118,7 +120,7 @@ def _track(db: Database, tracker: Tracker, rows: timeline.Rows, helper: Helper) 
             yield post
 
     done = 0
-    for closed in tracker.track(in_order(), helper):
+    for closed in tracker.track(in_order(), parallel):
         with transaction(db):
-            timeline.save(db, tracker.timeline, closed, [waiting.popleft() for _ in closed.placements])
+            stories.save(db, tracker.timeline, closed, [waiting.popleft() for _ in closed.placements])
         yield (done := done + len(closed.placements))

@@ -4,21 +4,21 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from statistics import median_low, mode
+from statistics import median_low
 
 from sqlite_utils import Database
 
+from engine.placements import LIVE, MERGE_STEP_SECONDS, Merge, Placement, main_story
 from engine.post import Post
-from engine.problems import ProblemKind
 from engine.progress import Progress, no_progress
-from engine.store import checkpoints, posts, problems, timeline
+from engine.status import ProblemKind
+from engine.store import checkpoints, posts, problems, stories
 from engine.store.database import transaction
-from engine.stories.placements import LIVE, LONGEST_STEP, Merge, Placement
-from engine.stories.tracker import MEMORY, Tracker
+from engine.stories.tracker import MEMORY_SECONDS, Tracker
 from engine.times import HOUR, slot_start
 
-FRESH = HOUR  # a post that is older than this on arrival is history, and not news
-LONGEST_STALL = 2 * LONGEST_STEP  # when the clock is set back by less than this, slots simply wait for it
+MAX_NEWS_AGE_SECONDS = HOUR  # a post that is older than this on arrival is history, and not news
+MAX_STALL_SECONDS = 2 * MERGE_STEP_SECONDS  # when the clock is set back by less than this, slots simply wait for it
 WITNESSES = 25  # the latest posts, whose own times show whether the clock is wrong now or was wrong before
 
 
@@ -27,7 +27,7 @@ class LiveTimeline:
 
     def __init__(self, db: Database, slot: int, clock: Callable[[], float]) -> None:
         self._db = db
-        self._step = math.gcd(slot, LONGEST_STEP)
+        self._step = math.gcd(slot, MERGE_STEP_SECONDS)
         self._clock = clock
         self._lag = 0.0  # how far the clock is known to be behind
         self._load()
@@ -75,11 +75,13 @@ class LiveTimeline:
             return
         with transaction(self._db):
             moved_to = defaultdict(list)
-            for row, former in timeline.stories_of(self._db, list(placed)).items():
+            for row, former in stories.stories_of(self._db, list(placed)).items():
                 moved_to[former].append(placed[row].story)
-            timeline.save_placements(self._db, list(placed), list(placed.values()))
-            for former, stories in moved_to.items():
-                timeline.forward_if_empty(self._db, LIVE, Merge(int(self._closed_until), former, mode(stories)))
+            stories.save_placements(self._db, list(placed), list(placed.values()))
+            for former, new_ids in moved_to.items():
+                stories.forward_if_empty(
+                    self._db, LIVE, Merge(int(self._closed_until), former, main_story(new_ids) or former)
+                )
 
     def _now(self) -> float:
         """The clock's time, allowing for a clock that has been set far back. No stored time is ever changed.
@@ -87,12 +89,12 @@ class LiveTimeline:
         If the sources bore out the times that it gave before, it is wrong now, and time goes on from where it was.
         Otherwise it was wrong before, and slots start again from the time that it gives now.
         """
-        clock, earliest = self._clock(), self._closed_until - LONGEST_STALL
+        clock, earliest = self._clock(), self._closed_until - MAX_STALL_SECONDS
         if clock >= earliest:
             self._lag = 0.0
         elif clock + self._lag < earliest:
             confirmed = posts.confirmed_times(self._db, clock, WITNESSES)
-            if confirmed and median_low(confirmed) > clock + LONGEST_STALL:
+            if confirmed and median_low(confirmed) > clock + MAX_STALL_SECONDS:
                 self._lag = self._latest - clock
             else:
                 self._lag = 0.0
@@ -112,10 +114,10 @@ class LiveTimeline:
         state = self._tracker.save() if closed or is_rewound else None
         with transaction(db):
             if closed:
-                timeline.save(db, LIVE, closed, list(self._open))
+                stories.save(db, LIVE, closed, list(self._open))
             if state and checkpoints.live_edition(db) == self._edition:  # or else it may hold scrubbed words
                 checkpoints.save(db, LIVE, end, state)
-            if self._closed_until and end - self._closed_until > FRESH + self._step:
+            if self._closed_until and end - self._closed_until > MAX_NEWS_AGE_SECONDS + self._step:
                 self._note_downtime(end)
             checkpoints.set_closed_until(db, end)
         self._open = {}
@@ -134,10 +136,10 @@ def restore(db: Database, tracker: Tracker, since: float, until: float, progress
     """Teach a tracker the closed live slots of a period, as far back as it would remember them."""
 
     def placements() -> Iterator[Placement]:
-        for done, placement in enumerate(timeline.placements(db, rows)):
+        for done, placement in enumerate(stories.placements(db, rows)):
             if done % posts.PAGE == 0:
                 progress("Reading the live stories", done, len(rows))
             yield placement
 
-    if rows := posts.of_timeline(db, LIVE, max(since, until - MEMORY), until):
-        tracker.restore(placements(), partial(timeline.current_id, db))
+    if rows := posts.of_timeline(db, LIVE, max(since, until - MEMORY_SECONDS), until):
+        tracker.restore(placements(), partial(stories.current_id, db))

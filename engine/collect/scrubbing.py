@@ -12,11 +12,11 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from engine.collect import backlog
-from engine.collect.live import FRESH, restore
+from engine.collect.live import MAX_NEWS_AGE_SECONDS, restore
+from engine.placements import ARCHIVE, HISTORY, LIVE
 from engine.progress import Progress, no_progress
-from engine.store import checkpoints, erasures, letters, posts, search, told
+from engine.store import checkpoints, erasures, outbox, posts, search, sent_lines
 from engine.store.database import transaction
-from engine.stories.placements import ARCHIVE, HISTORY, LIVE
 from engine.stories.tracker import Tracker
 from engine.times import HOUR
 
@@ -29,14 +29,14 @@ def scrub(db: Database, progress: Progress = no_progress) -> None:
         return
     last, oldest = pending
     for name in (ARCHIVE, HISTORY):  # a live post may first have been history, at the time that it claims
-        checkpoints.drop(db, name, oldest - FRESH, math.inf)
+        checkpoints.drop(db, name, oldest - MAX_NEWS_AGE_SECONDS, math.inf)
     if closed_until := checkpoints.closed_until(db):
         restore(db, tracker := Tracker(LIVE), -math.inf, closed_until, progress)
         checkpoints.replace_live(db, closed_until, tracker.save())
     erasures.drop_orphans(db, progress)
-    letters.erase_deleted(db)
+    outbox.erase_deleted(db)
     with transaction(db):
-        told.erase_deleted(db)
+        sent_lines.erase_deleted(db)
     posts.refresh_index(db)
     search.compact_index(db)
     progress("Erasing deleted words", 0, None)

@@ -7,11 +7,11 @@ from pathlib import Path
 from engine.errors import InputError, suggest
 from engine.export import markdown, spreadsheets
 from engine.export.json_lines import json_lines
-from engine.formats.plain import to_plain
+from engine.formats.networks.plain import to_plain
 from engine.outputs import saving
 from engine.post import Post
-from engine.stories.story import Story
-from engine.summaries.summary import Summary
+from engine.stories.models import Story
+from engine.summaries.models import Summary
 
 EXPORT_FORMATS = ("markdown", "csv", "json")
 STORY_FORMATS = (*EXPORT_FORMATS, "snow")
@@ -44,7 +44,7 @@ def format_of(path: Path) -> str:
 
 
 def export_posts(posts: Iterable[Post], format: str, title: str = "Posts") -> Export:
-    """Posts exported as CSV or JSON import again unchanged."""
+    """Write posts as a document. Posts exported as CSV or JSON import again unchanged."""
     writers = {
         "markdown": markdown.posts_markdown(posts, title),
         "csv": spreadsheets.posts_csv(posts),
@@ -54,7 +54,7 @@ def export_posts(posts: Iterable[Post], format: str, title: str = "Posts") -> Ex
 
 
 def export_stories(stories: Iterable[Story], format: str, title: str = "Stories") -> Export:
-    """In the order given. Markdown starts a section wherever the slot changes."""
+    """Write stories as a document, in the order given. Markdown starts a section wherever the slot changes."""
     writers = {
         "markdown": markdown.stories_markdown(stories, title),
         "csv": spreadsheets.stories_csv(stories),
@@ -74,7 +74,7 @@ def export_summary(summary: Summary, format: str, title: str = "Summary") -> Exp
 
 
 def _chosen(format: str, writers: dict[str, Iterator[str]]) -> Export:
-    """Writers are lazy, so only the chosen one does any work."""
+    """Choose a format's writer. Writers are lazy, so only the chosen one does any work."""
     if format not in writers:
         raise InputError(f"There is no format '{format}'; {suggest(format, writers)}.")
     return Export(format, writers[format])

@@ -7,9 +7,9 @@ from itertools import groupby
 from urllib.parse import quote
 
 from engine.post import Post
-from engine.stories.story import Story
-from engine.summaries.summary import Summary
-from engine.text.tokens import one_line
+from engine.stories.models import Story
+from engine.summaries.models import Summary
+from engine.text.display import one_line
 
 # Beyond CommonMark: tables, strike-through, maths, highlights and templates, which usual viewers add.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$={}^]|^[-+:]|(?:(?<=^\d)|(?<=^\d\d)|(?<=\d{3}))[.)](?= |$)")
@@ -40,7 +40,7 @@ def summary_markdown(summary: Summary, title: str) -> Iterator[str]:
     yield _joined(f"posts: {summary.posts:,}", f"authors: {summary.authors:,}", f"reposts: {summary.reposts:,}", period)
     if summary.note:
         yield f"\n{_text(summary.note)}\n"
-    yield "\n" * bool(summary.sentences)
+    yield "\n" if summary.sentences else ""
     for point in summary.sentences:
         yield _item(point.text, point.post, point.role.label and f"**{point.role.label}** ")
         yield from ("  " + _item(figure.text, figure.post, "Earlier: ") for figure in point.earlier)

@@ -6,13 +6,12 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from engine.formats.cells import OWN_COLUMN, guard
-from engine.formats.columns import FIELDS
-from engine.formats.plain import to_plain
+from engine.formats.files.columns import FIELDS, OWN_COLUMN, guard
+from engine.formats.networks.plain import to_plain
 from engine.post import Post
-from engine.stories.story import Story
-from engine.summaries.summary import Summary
-from engine.text.tokens import one_line
+from engine.stories.models import Story
+from engine.summaries.models import Summary
+from engine.text.display import one_line
 
 _STORY_COLUMNS = (
     *("slot", "rank", "story_id", "headline", "author", "url", "developments", "keywords", "authors", "reposts"),
@@ -22,7 +21,10 @@ _SUMMARY_COLUMNS = ("kind", "rank", "text", "role", "accounts", "author", "creat
 
 
 def posts_csv(posts: Iterable[Post]) -> Iterator[str]:
-    """Fields without a column of their own go into the last one, so that the file imports as the same posts."""
+    """Write a row for each post.
+
+    Fields without a column of their own go into the last one, so that the file imports as the same posts.
+    """
     return _csv([*FIELDS, OWN_COLUMN], map(_post_row, posts))
 
 
@@ -46,7 +48,10 @@ def _story_row(story: Story) -> list[object]:
 
 
 def stories_snow(stories: Iterable[Story]) -> Iterator[str]:
-    """Time in UTC, headline, keywords, post ids and pictures. The layout has no header and no quoting."""
+    """Write each story's time in UTC, headline, keywords, post ids and pictures.
+
+    The layout has no header and no quoting.
+    """
     for story in stories:
         cells = (
             f"{story.slot:%d-%m-%Y %H:%M}" if story.slot else "",

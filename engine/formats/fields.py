@@ -16,10 +16,10 @@ from engine.text.tokens import marked
 
 Record = dict[str, Any]
 
-LONGEST_TEXT = 100_000  # characters; four times the longest post that X allows
+MAX_TEXT_LENGTH = 100_000  # characters; four times the longest post that X allows
 ONLY_AN_ID = "it holds only an id"
 _NOBODY = Author()
-_LARGEST_COUNT = 2**53
+_MAX_COUNT = 2**53
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,15}")
 _DECIMAL_NUMBER = re.compile(r"(\d{1,15}(?:[.,]\d{1,17})?(?:[eE]\+?\d\d?)?) ?([kKmM]?)")
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}
@@ -111,7 +111,7 @@ def text(value: object) -> str:
 
 
 def time(value: object, *conventions: Any) -> datetime | None:
-    """`conventions` are the zone and date order of `parse_time`, whose cache is quickest without them."""
+    """Read a time. `conventions` are the zone and date order of `parse_time`, whose cache is quickest without them."""
     if value is None or isinstance(value, datetime):
         return value
     try:
@@ -124,16 +124,16 @@ def time(value: object, *conventions: Any) -> datetime | None:
 
 def count(value: object) -> int | None:
     if type(value) is int:
-        return value if 0 <= value < _LARGEST_COUNT else None
+        return value if 0 <= value < _MAX_COUNT else None
     if value is None:
         return None
     if type(value) is str:
         value = _number(value.strip())
-    return int(value) if type(value) is float and 0 <= value < _LARGEST_COUNT else None
+    return int(value) if type(value) is float and 0 <= value < _MAX_COUNT else None
 
 
 def _number(written: str) -> float | None:
-    """A count is whole, so `1.234` is over a thousand. Sites shorten it to `1.2K`."""
+    """Read a written count. A count is whole, so `1.234` is over a thousand. Sites shorten it to `1.2K`."""
     if _GROUPED_NUMBER.fullmatch(written):
         return float(re.sub(r"\D", "", written))
     if found := _DECIMAL_NUMBER.fullmatch(written):
@@ -204,8 +204,8 @@ def post(
     replies: int | None = None,
 ) -> Post:
     """A post, with its language, hashtags, mentions and links read from its words where the source is silent."""
-    if len(words) > LONGEST_TEXT:
-        raise InputError(f"its text is longer than {LONGEST_TEXT:,} characters")
+    if len(words) > MAX_TEXT_LENGTH:
+        raise InputError(f"its text is longer than {MAX_TEXT_LENGTH:,} characters")
     hashtags, mentions, written_links = marked(words)
     if tags:
         written = {tag.casefold() for tag in hashtags}

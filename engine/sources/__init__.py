@@ -1,1 +1,1 @@
-"""One client for each service, and the collector that runs them."""
+"""One client for each service. Each file also declares its source's settings and abilities."""

@@ -1,17 +1,26 @@
 """RSS and Atom. A plain feed is taken whole; one with `{query}` in its address is asked for each query."""
 
-import asyncio
 from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from engine.errors import InputError
-from engine.formats.feeds import parse_feed
+from engine.formats.networks.feeds import RSS, parse_feed
 from engine.post import Post
 from engine.query import Alternative, TermRole
-from engine.source_settings import FeedSettings
-from engine.sources.base import Batch, Cursor, Source, Wanted, forget_unwanted, queries_by_request, take_turn
-from engine.sources.health import SourceError, State
-from engine.sources.http import Reply
+from engine.sources.base import (
+    Batch,
+    Cursor,
+    Source,
+    SourceError,
+    SourceSettings,
+    Wanted,
+    forget_unwanted,
+    in_thread,
+    queries_by_request,
+    take_turn,
+)
+from engine.status import State
 from engine.text.tokens import tag_words
 from engine.watchlist import Watchlist
 
@@ -21,7 +30,31 @@ PLACEHOLDER = "{query}"
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
-class Feed(Source[FeedSettings]):
+if TYPE_CHECKING:
+    from engine.sources.http import Client, Reply
+    from engine.store.sources import SourceStorage
+
+
+class FeedSettings(SourceSettings, frozen=True, kw_only=True, tag=RSS):
+    """The settings of a feed."""
+
+    byline = "in a feed"
+    handle_sign = ""  # an author is a site
+
+    url: str
+    every: str = "5m"
+
+    @property
+    def address(self) -> str:
+        return self.url
+
+    def open(self, client: "Client", storage: "SourceStorage") -> "FeedSource":
+        return FeedSource(self, client, storage)
+
+
+class FeedSource(Source[FeedSettings]):
+    """Polls a feed, or a news search for each query."""
+
     async def poll(self, wanted: Wanted, cursor: Cursor) -> AsyncIterator[Batch]:
         searches = self._searches(wanted.watchlist)
         forget_unwanted(cursor, searches)
@@ -46,9 +79,9 @@ class Feed(Source[FeedSettings]):
         past = [] if known else [post for post in posts if not post.created_at]
         return Batch([post for post in posts if known or post.created_at], past, edits=posts)
 
-    async def _entries(self, reply: Reply) -> list[Post]:
+    async def _entries(self, reply: "Reply") -> list[Post]:
         try:
-            return await asyncio.to_thread(parse_feed, reply.body, self.skipped)
+            return await in_thread(parse_feed, reply.body, self.skipped)
         except InputError as error:
             if b"<html" in reply.body[:2000].lower():
                 raise SourceError(State.BLOCKED, "it sent a web page and not a feed; check the address") from None
@@ -66,7 +99,10 @@ class Feed(Source[FeedSettings]):
 
 
 def _search(alternative: Alternative) -> str:
-    """In the words, quotes and minus signs that news searches share. Newspapers write no hashtags."""
+    """Write an alternative in the words, quotes and minus signs that news searches share.
+
+    Newspapers write no hashtags.
+    """
     parts = []
     for sign, terms in (("", alternative.required), ("-", alternative.excluded)):
         for term in terms:

@@ -12,12 +12,13 @@ import httpx
 
 from engine.dates import parse_time
 from engine.errors import InputError
-from engine.formats import json_values
-from engine.sources.health import SourceError, State
+from engine.formats.files import json_values
+from engine.sources.base import SourceError
+from engine.status import State
 from engine.times import DAY
 
-DEADLINE = 20.0  # seconds for a whole reply, however slowly it drips
-LARGEST_REPLY = 10_000_000  # bytes, once unpacked
+REPLY_TIMEOUT_SECONDS = 20.0  # seconds for a whole reply, however slowly it drips
+MAX_REPLY_BYTES = 10_000_000  # bytes, once unpacked
 USUAL_WAIT = 60  # seconds, when a service says "too many" and not for how long
 USER_AGENT = f"Wiredesk/{version('wiredesk')}"
 
@@ -35,6 +36,8 @@ for _library in ("httpx", "httpcore", "websockets"):  # they log whole addresses
 
 
 class Reply(NamedTuple):
+    """A service's whole answer to a request."""
+
     status: int
     headers: Mapping[str, str]
     body: bytes
@@ -78,12 +81,12 @@ class Client:
         headers = {**headers, "Authorization": f"Bearer {token}"} if token else headers
         try:
             async with (
-                asyncio.timeout(DEADLINE),
+                asyncio.timeout(REPLY_TIMEOUT_SECONDS),
                 self._pool.stream(method, url, headers=headers, **options) as response,
             ):
                 reply = Reply(response.status_code, response.headers, await _read(response))
         except TimeoutError:
-            raise SourceError(State.UNREACHABLE, f"it did not answer within {DEADLINE:g} s") from None
+            raise SourceError(State.UNREACHABLE, f"it did not answer within {REPLY_TIMEOUT_SECONDS:g} s") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             sent = not isinstance(error, httpx.ConnectError)
             raise SourceError(State.UNREACHABLE, f"the connection failed ({type(error).__name__})", sent=sent) from None
@@ -105,8 +108,8 @@ async def _read(response: httpx.Response) -> bytes:
     body = bytearray()
     async for chunk in response.aiter_bytes():
         body += chunk
-        if len(body) > LARGEST_REPLY:
-            raise SourceError(State.BROKEN, f"its reply is larger than {LARGEST_REPLY // 1_000_000} MB")
+        if len(body) > MAX_REPLY_BYTES:
+            raise SourceError(State.BROKEN, f"its reply is larger than {MAX_REPLY_BYTES // 1_000_000} MB")
     return bytes(body)
 
 
@@ -124,7 +127,7 @@ def _retry_time(reply: Reply) -> float | None:
 
 
 def _moment(text: str, now: float) -> float | None:
-    """Services write seconds to wait, seconds since 1970, or a date."""
+    """Read a header's time. Services write seconds to wait, seconds since 1970, or a date."""
     if text.isdecimal() and len(text) < 9:
         return now + int(text)
     with suppress(InputError):

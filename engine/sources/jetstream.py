@@ -12,59 +12,54 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from websockets.typing import Subprotocol
 
 from engine.errors import InputError
-from engine.formats import fields, json_values
-from engine.formats.bluesky import POSTS
-from engine.formats.fields import Record
+from engine.formats import fields
+from engine.formats.files import json_values
+from engine.formats.networks.bluesky import POSTS, REPOSTS, Event
 from engine.sources import http
-from engine.sources.base import Cursor
-from engine.sources.health import SourceError, State
+from engine.sources.base import Cursor, SourceError
+from engine.status import State
 from engine.times import HOUR
 
-REPOSTS = "app.bsky.feed.repost"
-BEAT = 0.5  # seconds of events in one list
-MOST_EVENTS = 2000  # in one list, when catching up
-LONGEST_SILENCE = 60  # seconds; the real stream is never quiet
-LARGEST_EVENT = 1_000_000  # bytes; the server is asked to leave out any larger, and we skip those that it sends
-LARGEST_FRAME = 100_000_000  # bytes; a larger one closes the connection, and no data server would have taken it
-MEMORY = 36 * HOUR
+BATCH_SECONDS = 0.5  # seconds of events in one list
+MAX_EVENTS = 2000  # in one list, when catching up
+MAX_SILENCE_SECONDS = 60  # seconds; the real stream is never quiet
+MAX_EVENT_BYTES = 1_000_000  # bytes; the server is asked to leave out any larger, and we skip those that it sends
+MAX_FRAME_BYTES = 100_000_000  # bytes; a larger one closes the connection, and no data server would have taken it
+KEPT_SECONDS = 36 * HOUR
 OVERLAP = 3_000_000  # microseconds; version 1 is not strictly in time order
 
 _V1_PATH = "/subscribe"
 _V2_PATH = "/xrpc/network.bsky.jetstream.subscribeEvents"
 
 
-class Event(NamedTuple):
-    did: str
-    commit: Record  # operation, collection, rkey and record; empty for an event of another kind
-    account: Record
+class EventBatch(NamedTuple):
+    """Half a second of events, and any stretch before them that was lost."""
 
-
-class Beat(NamedTuple):
     events: list[Event]
     missed: list[tuple[float, str]]
 
 
-async def listen(url: str, cursor: Cursor, client: http.Client, skipped: list[str]) -> AsyncGenerator[Beat, None]:
+async def listen(url: str, cursor: Cursor, client: http.Client, skipped: list[str]) -> AsyncGenerator[EventBatch, None]:
     """Yield what arrives twice a second. `cursor` holds the last event's `time` in microseconds, and its `seq`."""
     missed = []
-    if (stopped := cursor.get("time", 0) / 1e6) and time.time() - stopped > MEMORY:
+    if (stopped := cursor.get("time", 0) / 1e6) and time.time() - stopped > KEPT_SECONDS:
         missed.append((stopped, "Bluesky's stream keeps only 36 hours"))
     try:
         async with await _connect(url, cursor, client) as socket:
             cursor.setdefault("time", int(time.time() * 1e6))
             heard = time.monotonic()
-            while time.monotonic() - heard < LONGEST_SILENCE:
+            while time.monotonic() - heard < MAX_SILENCE_SECONDS:
                 frames, closed = await _frames(socket)
                 heard = time.monotonic() if frames else heard
                 if cursor.pop("stale", False) and not missed:
                     missed.append((stopped or time.time(), "Bluesky's stream no longer had our place"))
-                yield Beat([event for frame in frames if (event := _event(frame, cursor, skipped))], missed)
+                yield EventBatch([event for frame in frames if (event := _event(frame, cursor, skipped))], missed)
                 missed = []
                 if closed:
                     raise SourceError(State.UNREACHABLE, "the stream was closed")
     except (OSError, WebSocketException) as error:
         raise SourceError(State.UNREACHABLE, f"the connection failed ({type(error).__name__})") from None
-    raise SourceError(State.UNREACHABLE, f"the stream was silent for {LONGEST_SILENCE} s")
+    raise SourceError(State.UNREACHABLE, f"the stream was silent for {MAX_SILENCE_SECONDS} s")
 
 
 async def _connect(url: str, cursor: Cursor, client: http.Client) -> ClientConnection:
@@ -75,16 +70,16 @@ async def _connect(url: str, cursor: Cursor, client: http.Client) -> ClientConne
         collections, position = "collections", cursor.get("seq", cursor.get("time"))
         if not (version_2 := paths[0].endswith("subscribeEvents")):
             collections, position = "wantedCollections", cursor.get("time") and cursor["time"] - OVERLAP
-        wanted = {collections: [POSTS, REPOSTS], "maxMessageSizeBytes": [LARGEST_EVENT]}
+        wanted = {collections: [POSTS, REPOSTS], "maxMessageSizeBytes": [MAX_EVENT_BYTES]}
         query = urlencode(wanted | ({"cursor": [position]} if position else {}), doseq=True)
         address = parts._replace(scheme=parts.scheme.replace("http", "ws"), path=paths[0], query=query).geturl()
         try:
             return await connect(
                 address,
                 subprotocols=[Subprotocol("xrpc.v1.json")] if version_2 else None,
-                open_timeout=http.DEADLINE,
+                open_timeout=http.REPLY_TIMEOUT_SECONDS,
                 close_timeout=1,
-                max_size=LARGEST_FRAME,
+                max_size=MAX_FRAME_BYTES,
                 user_agent_header=http.USER_AGENT,
             )
         except InvalidStatus as refused:
@@ -105,8 +100,8 @@ async def _frames(socket: ClientConnection) -> tuple[list[bytes], bool]:
     frames: list[bytes] = []
     try:
         with suppress(TimeoutError):
-            async with asyncio.timeout(BEAT):
-                while len(frames) < MOST_EVENTS:
+            async with asyncio.timeout(BATCH_SECONDS):
+                while len(frames) < MAX_EVENTS:
                     frames.append(await socket.recv(decode=False))
     except ConnectionClosed:
         return frames, True
@@ -114,8 +109,8 @@ async def _frames(socket: ClientConnection) -> tuple[list[bytes], bool]:
 
 
 def _event(frame: bytes, cursor: Cursor, skipped: list[str]) -> Event | None:
-    if len(frame) > LARGEST_EVENT:
-        skipped.append(f"it is larger than {LARGEST_EVENT // 1_000_000} MB")
+    if len(frame) > MAX_EVENT_BYTES:
+        skipped.append(f"it is larger than {MAX_EVENT_BYTES // 1_000_000} MB")
         return None
     if isinstance(value := json_values.decode(frame.decode(errors="replace")), InputError):
         skipped.append(str(value))

@@ -2,20 +2,21 @@
 
 import time
 from collections.abc import AsyncIterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import regex
 
 from engine.formats import fields
 from engine.formats.fields import Record, inner
-from engine.formats.mastodon import MASTODON, parse_status
+from engine.formats.networks.mastodon import MASTODON, parse_status
 from engine.post import Post
 from engine.query import Alternative, TermRole
-from engine.source_settings import MastodonSettings
 from engine.sources.base import (
     Batch,
     Cursor,
     Source,
+    SourceError,
+    SourceSettings,
     Wanted,
     forget_unwanted,
     id_order,
@@ -23,7 +24,7 @@ from engine.sources.base import (
     search_words,
     take_turn,
 )
-from engine.sources.health import SourceError, State
+from engine.status import State
 from engine.times import HOUR
 from engine.watchlist import Watchlist
 
@@ -41,7 +42,42 @@ TAG, SEARCH, ACCOUNT = "#", "?", "@"  # the first character of a timeline's name
 _NOT_IN_A_TAG = regex.compile(r"[^\w·・\u200c]")
 
 
-class Mastodon(Source[MastodonSettings]):
+if TYPE_CHECKING:
+    from engine.sources.http import Client
+    from engine.store.sources import SourceStorage
+
+
+class MastodonSettings(SourceSettings, frozen=True, kw_only=True, tag=MASTODON):
+    """The settings of a Mastodon server."""
+
+    byline = "on Mastodon"
+
+    url: str = "https://mastodon.social"
+    token: str = ""
+
+    @property
+    def address(self) -> str:
+        return self.url
+
+    @property
+    def secrets(self) -> list[str]:
+        return [self.token.strip()]
+
+    @property
+    def finds_only_hashtags(self) -> bool:
+        return not self.token
+
+    @staticmethod
+    def has_account(handle: str) -> bool:
+        return "@" in handle
+
+    def open(self, client: "Client", storage: "SourceStorage") -> "MastodonSource":
+        return MastodonSource(self, client, storage)
+
+
+class MastodonSource(Source[MastodonSettings]):
+    """Polls a server's timelines in turn."""
+
     _open_until = 0.0  # how long its timelines are known to be public
 
     async def poll(self, wanted: Wanted, cursor: Cursor) -> AsyncIterator[Batch]:
@@ -80,7 +116,10 @@ class Mastodon(Source[MastodonSettings]):
             await self._check_access()
 
     async def _newer(self, name: str, place: Cursor) -> AsyncIterator[list[Record]]:
-        """Unlike since_id, min_id gives the page just after the cursor, and so leaves no gap."""
+        """Yield a timeline's new pages.
+
+        Unlike since_id, min_id gives the page just after the cursor, and so leaves no gap.
+        """
         for _ in range(PAGES):
             statuses = await self._page(name, place, {"min_id": (known := place["newest"])})
             place["newest"] = max([known, *_ids(statuses)], key=id_order)
@@ -190,7 +229,7 @@ class Mastodon(Source[MastodonSettings]):
 
 
 def _accounts(watchlist: Watchlist) -> dict[str, str]:
-    return {ACCOUNT + handle: f"from:{handle}" for handle in watchlist.accounts(MASTODON)}
+    return {ACCOUNT + handle: f"from:{handle}" for handle in watchlist.accounts(MastodonSettings.has_account)}
 
 
 def _ids(statuses: list[Record]) -> list[str]:

@@ -7,9 +7,9 @@ import zlib
 
 from sqlite_utils import Database
 
+from engine.placements import LIVE
 from engine.store import problems
 from engine.store.database import get_meta, set_meta, transaction
-from engine.stories.placements import LIVE
 from engine.times import DAY, slot_start
 
 _CHECKSUM_BYTES = 4

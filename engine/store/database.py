@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 APPLICATION_ID = int.from_bytes(b"WIRE")
-PATIENCE = 60  # seconds to wait for another process's write
+BUSY_TIMEOUT_SECONDS = 60  # seconds to wait for another process's write
 
 _REMEDIES = {
     "SQLITE_BUSY": "Another program is holding it; close that program and try again.",
@@ -29,7 +29,7 @@ _REMEDIES = {
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def translate_db_errors(path: Path) -> Iterator[None]:
     """Turn the database errors that are not our bugs into a sentence."""
     try:
         yield
@@ -54,8 +54,8 @@ def open_database(path: Path) -> Database:
         raise StoreError(
             f"Cannot create the database {path}: {error.strerror}. {_REMEDIES['SQLITE_CANTOPEN']}"
         ) from None
-    with explained(path):
-        db = Database(sqlite3.connect(path, timeout=PATIENCE), execute_plugins=False)
+    with translate_db_errors(path):
+        db = Database(sqlite3.connect(path, timeout=BUSY_TIMEOUT_SECONDS), execute_plugins=False)
         try:
             _prepare(db, path)
         except BaseException:
@@ -97,7 +97,10 @@ def transaction(db: Database) -> Iterator[None]:
 
 
 def lock_for(path: Path, job: str) -> "BaseFileLock":
-    """For a job that one process at a time may do on a database. The system releases it when its holder dies."""
+    """The lock of a job that one process at a time may do on a database.
+
+    The system releases it when its holder dies.
+    """
     from filelock import FileLock
 
     path = path.resolve()

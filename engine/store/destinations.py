@@ -1,4 +1,4 @@
-"""Where alerts go, and what each place has asked for. Call those that write inside a transaction."""
+"""Who may use the bot, where alerts go, and what each place has asked for. Writers need the caller's transaction."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,15 @@ from engine.store import marks
 WATCH_OWNER = "destination "  # and its id
 
 
-class Row(NamedTuple):
+_SELECT = """SELECT id, chat, topic, CAST(preferences AS BLOB), told_until, checked_until, muted_until, paused,
+    revision,
+    (SELECT json_group_array(json_array(id, query, since)) FROM subscriptions WHERE destination = destinations.id)
+    FROM destinations"""
+
+
+class DestinationRow(NamedTuple):
+    """A destination as it is stored, with its subscriptions."""
+
     id: int
     chat: int
     topic: int
@@ -22,23 +30,17 @@ class Row(NamedTuple):
     subscriptions: str  # JSON: id, query and since
 
 
-_SELECT = """SELECT id, chat, topic, CAST(preferences AS BLOB), told_until, checked_until, muted_until, paused,
-    revision,
-    (SELECT json_group_array(json_array(id, query, since)) FROM subscriptions WHERE destination = destinations.id)
-    FROM destinations"""
-
-
-def find(db: Database, chat: int, topic: int) -> Row | None:
+def find(db: Database, chat: int, topic: int) -> DestinationRow | None:
     row = db.execute(f"{_SELECT} WHERE chat = ? AND topic = ?", (chat, topic)).fetchone()
-    return Row(*row) if row else None
+    return DestinationRow(*row) if row else None
 
 
-def active(db: Database) -> list[Row]:
-    return [Row(*row) for row in db.execute(f"{_SELECT} WHERE NOT paused ORDER BY id")]
+def active(db: Database) -> list[DestinationRow]:
+    return [DestinationRow(*row) for row in db.execute(f"{_SELECT} WHERE NOT paused ORDER BY id")]
 
 
-def in_chat(db: Database, chat: int) -> list[Row]:
-    return [Row(*row) for row in db.execute(f"{_SELECT} WHERE chat = ? ORDER BY topic", [chat])]
+def in_chat(db: Database, chat: int) -> list[DestinationRow]:
+    return [DestinationRow(*row) for row in db.execute(f"{_SELECT} WHERE chat = ? ORDER BY topic", [chat])]
 
 
 def revision(db: Database, destination: int) -> int | None:
@@ -97,9 +99,53 @@ def unsubscribe(db: Database, destination: int, subscription: int) -> None:
 
 
 def _refresh_watches(db: Database, destination: int) -> None:
-    """Sources are asked, and X is paid, only for what can be delivered."""
+    """Watch a destination's queries unless it is paused, so that X is paid only for what can be delivered."""
     names = {"owner": f"{WATCH_OWNER}{destination}", "id": destination}
     db.execute("DELETE FROM watches WHERE owner = :owner", names)
     sql = """INSERT INTO watches SELECT :owner, query FROM subscriptions
         JOIN destinations ON destinations.id = destination WHERE destination = :id AND NOT paused"""
     db.execute(sql, names)
+
+
+class Admitted(NamedTuple):
+    """A user or chat that may use the bot."""
+
+    id: int  # of a user, a group or a channel
+    name: str
+    is_owner: bool
+
+
+def admitted(db: Database) -> list[Admitted]:
+    rows = db.table("admitted").rows_where(order_by="is_owner DESC, name")
+    return [Admitted(row["id"], row["name"], bool(row["is_owner"])) for row in rows]
+
+
+def admit(db: Database, admitted: Admitted) -> None:
+    """Let a user or chat in. An owner who is admitted again stays one."""
+    is_owner = admitted.is_owner or db.table("admitted").count_where("id = ? AND is_owner", [admitted.id])
+    db.table("admitted").insert(admitted._asdict() | {"is_owner": is_owner}, replace=True)
+
+
+def remove_admitted(db: Database, number: int) -> None:
+    db.table("admitted").delete_where("id = ?", [number])
+
+
+def renumber_admitted(db: Database, old: int, new: int) -> None:
+    db.execute("UPDATE OR REPLACE admitted SET id = ? WHERE id = ?", (new, old))
+
+
+def add_invitation(db: Database, digest: str, for_owner: bool, expires: float) -> None:
+    """Store an invitation. Only the latest invitation to be the owner holds."""
+    cancel_owner_invitation(db)
+    db.table("invitations").insert({"digest": digest, "for_owner": for_owner, "expires": expires})
+
+
+def take_invitation(db: Database, digest: str, now: float) -> bool | None:
+    """Use it up, and return whether it was for the owner. None if there is no such invitation."""
+    sql = "DELETE FROM invitations WHERE digest = ? AND expires > ? RETURNING for_owner"
+    rows = db.execute(sql, (digest, now)).fetchall()
+    return bool(rows[0][0]) if rows else None
+
+
+def cancel_owner_invitation(db: Database) -> None:
+    db.table("invitations").delete_where("for_owner")

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from engine.errors import StoreError
 from engine.progress import Progress
-from engine.store.database import PATIENCE, get_meta, set_meta, transaction
+from engine.store.database import BUSY_TIMEOUT_SECONDS, get_meta, set_meta, transaction
 
 ROWS_DROPPED_AT_ONCE = 2000
 PAGES_FREED_AT_ONCE = 5000
@@ -66,7 +66,7 @@ def rewrite_file(db: Database) -> None:
 def _empty_log(connection: sqlite3.Connection) -> None:
     connection.execute(f"PRAGMA busy_timeout = {LOG_WAIT_MILLISECONDS}")
     try:
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + BUSY_TIMEOUT_SECONDS
         while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             if time.monotonic() > deadline:
                 raise StoreError(
@@ -75,4 +75,4 @@ def _empty_log(connection: sqlite3.Connection) -> None:
                 )
             time.sleep(LOG_WAIT_MILLISECONDS / 1000)
     finally:
-        connection.execute(f"PRAGMA busy_timeout = {PATIENCE * 1000}")
+        connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_SECONDS * 1000}")

@@ -10,19 +10,21 @@ from enum import StrEnum
 
 from sqlite_utils import Database
 
-from engine.store import timeline
+from engine.placements import Merge, main_story
+from engine.store import stories
 from engine.store.database import get_meta, set_meta, transaction
-from engine.stories.placements import Merge
 
 TERMINAL = 0  # an owner that is no destination's id
 
 
 class Mark(StrEnum):
+    """What can be put on a story."""
+
     STAR = "star"
     MUTE = "mute"
 
 
-def stories(db: Database, owner: int, mark: Mark) -> list[int]:
+def marked_stories(db: Database, owner: int, mark: Mark) -> list[int]:
     """An owner's marked stories under the ids that they have now, the oldest mark first."""
     return list(dict.fromkeys(_followed(db, owner, mark).values()))
 
@@ -37,7 +39,7 @@ def add(db: Database, owner: int, mark: Mark, story: int) -> None:
 def remove(db: Database, owner: int, mark: Mark, story: int) -> bool:
     """Take a mark off a story, named by any id that it has had, and return whether there was one."""
     with transaction(db):
-        followed, names = _followed(db, owner, mark), (story, timeline.current_id(db, story))
+        followed, names = _followed(db, owner, mark), (story, stories.current_id(db, story))
         found = [stored for stored, current in followed.items() if stored in names or current in names]
         sql = "DELETE FROM marks WHERE owner = ? AND mark = ? AND story = ?"
         db.conn.executemany(sql, [(owner, mark, stored) for stored in found])
@@ -48,7 +50,7 @@ def pin(db: Database, timeline_name: str) -> None:
     """Note the posts of a timeline's marked stories, before their ids can change. The caller holds a transaction."""
     unpinned = "SELECT story FROM marks EXCEPT SELECT story FROM pinned_posts WHERE timeline = ?"
     for (story,) in db.execute(unpinned, [timeline_name]).fetchall():
-        sql, parameters = timeline.in_story(timeline.current_id(db, story))
+        sql, parameters = stories.in_story(stories.current_id(db, story))
         db.execute(
             f"INSERT INTO pinned_posts SELECT ?, id, timeline FROM posts WHERE {sql} AND timeline = ?",
             [story, *parameters, timeline_name],
@@ -71,7 +73,7 @@ def follow_pins(db: Database, timeline_name: str) -> None:
         [(owner, mark, new_ids.get(story, story)) for owner, mark, story in rows],
     )
     for old, new in new_ids.items():
-        timeline.forward_if_empty(db, timeline_name, Merge(int(first_posts[old]), old, new))
+        stories.forward_if_empty(db, timeline_name, Merge(int(first_posts[old]), old, new))
 
 
 def _followed(db: Database, owner: int, mark: Mark) -> dict[int, int]:
@@ -82,7 +84,7 @@ def _followed(db: Database, owner: int, mark: Mark) -> dict[int, int]:
 
 def _current_id(db: Database, story: int) -> int:
     pinned = [row for (row,) in db.execute("SELECT post FROM pinned_posts WHERE story = ?", [story])]
-    return (pinned and timeline.main_story(db, pinned)) or timeline.current_id(db, story)
+    return (pinned and main_story(stories.stories_of(db, pinned).values())) or stories.current_id(db, story)
 
 
 def read_among(db: Database, lines: Iterable[int]) -> set[int]:

@@ -5,12 +5,48 @@ import re
 import regex
 from sqlite_utils import Database, Migrations
 
+from engine import ids
 from engine.errors import QueryError
 from engine.query import Query
-from engine.store import alert_tables
-from engine.store.reading_tables import create_reading_tables
-from engine.stories import ids
 from engine.text.tokens import readable
+
+_ALERT_TABLES = (
+    "CREATE TABLE admitted (id INTEGER PRIMARY KEY, name TEXT NOT NULL, is_owner INTEGER NOT NULL)",
+    "CREATE TABLE invitations (digest TEXT PRIMARY KEY, for_owner INTEGER NOT NULL, expires REAL NOT NULL)",
+    # Ids are never used again, since buttons and work in progress may still hold an old one.
+    """CREATE TABLE destinations (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        chat INTEGER NOT NULL,
+        topic INTEGER NOT NULL,  -- 0 outside a forum's topics
+        preferences TEXT NOT NULL,
+        told_until REAL NOT NULL,  -- it has had the stories of the slots before this time...
+        checked_until REAL NOT NULL,  -- ...and the corrections of those before this
+        muted_until REAL NOT NULL DEFAULT 0,
+        paused INTEGER NOT NULL DEFAULT 0,  -- nothing can or may be delivered there
+        UNIQUE (chat, topic)
+    )""",
+    """CREATE TABLE subscriptions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, destination INTEGER NOT NULL, query TEXT NOT NULL, since REAL NOT NULL,
+        UNIQUE (destination, query)
+    )""",
+    "CREATE TABLE mutes (destination INTEGER, kind TEXT, value TEXT, PRIMARY KEY (destination, kind, value))",
+    "CREATE TABLE claims (id INTEGER PRIMARY KEY, post TEXT NOT NULL, body TEXT NOT NULL)",
+    "CREATE TABLE told (claim INTEGER, destination INTEGER, at REAL, PRIMARY KEY (claim, destination)) WITHOUT ROWID",
+    "CREATE INDEX idx_told_at ON told (at)",
+    "CREATE TABLE surges (destination INTEGER, query TEXT, story INTEGER, at REAL)",
+    "CREATE INDEX idx_surges_destination ON surges (destination)",
+    "CREATE TABLE outages (destination INTEGER, source TEXT, PRIMARY KEY (destination, source))",
+    """CREATE TABLE outbox (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        destination INTEGER NOT NULL,
+        part INTEGER NOT NULL DEFAULT 0,  -- how many of its messages have been sent
+        doubts INTEGER NOT NULL DEFAULT 0,  -- sends of the next whose outcome is unknown
+        failures INTEGER NOT NULL DEFAULT 0,
+        not_before REAL NOT NULL DEFAULT 0,
+        body TEXT NOT NULL
+    )""",
+    "CREATE INDEX idx_outbox_destination ON outbox (destination)",
+)
 
 FORMAT_VERSION = 6  # the number of the last step
 
@@ -84,13 +120,13 @@ def m003_collecting(db: Database) -> None:
 
 @migrations()
 def m004_alerts(db: Database) -> None:
-    for statement in alert_tables.TABLES:
+    for statement in _ALERT_TABLES:
         db.execute(statement)
 
 
 @migrations()
 def m005_reading(db: Database) -> None:
-    create_reading_tables(db)
+    _create_reading_tables(db)
 
 
 @migrations()
@@ -120,7 +156,7 @@ def _give_marks_owners(db: Database) -> None:
     """Join the bot's mutes to the terminal's marks. Owner 0 is the terminal, and any other a destination."""
     marks = db.execute("SELECT 0, mark, story FROM marks ORDER BY rowid").fetchall()
     stories = db.execute("SELECT destination, value FROM mutes WHERE kind = 'story'").fetchall()
-    marks += [(destination, "mute", ids.read(story)) for destination, story in stories]
+    marks += [(destination, "mute", ids.parse_id(story)) for destination, story in stories]
     authors = db.execute("SELECT 0, account FROM muted_authors").fetchall()
     authors += db.execute("SELECT destination, value FROM mutes WHERE kind = 'author'").fetchall()
     for table in ("marks", "muted_authors", "mutes"):
@@ -150,3 +186,36 @@ def _parses(text: str) -> bool:
     except QueryError:
         return False
     return True
+
+
+def _create_reading_tables(db: Database) -> None:
+    db.table("marks").create({"mark": str, "story": int}, pk=("mark", "story"))
+    db.table("muted_authors").create({"account": str}, pk="account")
+    db.table("read_lines").create({"line": int}, pk="line")
+    # A page was ranked from the posts between `since` and `until`. Its body is null while that is being done.
+    db.table("pages").create({"id": int, "key": str, "since": float, "until": float, "body": bytes}, pk="id")
+    db.table("pages").create_index(["key"], unique=True)
+    db.execute("INSERT INTO meta VALUES ('revision', 0)")
+    db.table("pages").create_index(["since"])
+    # Pages quote posts, so whichever process withdraws, prunes or edits a post must take them with it.
+    _drop_pages(
+        db,
+        "post_unlisted AFTER UPDATE OF timeline ON posts WHEN old.timeline IS NOT NULL",
+        "since <= old.at AND old.at < until",
+    )
+    _drop_pages(
+        db,
+        "post_edited AFTER UPDATE OF body ON posts WHEN old.timeline IS new.timeline",
+        """(since <= old.at AND old.at < until)
+        OR EXISTS (SELECT 1 FROM posts WHERE original = old.id AND +at >= since AND +at < until)""",
+    )
+    _drop_pages(db, "backlog_tracked AFTER DELETE ON backlog", "until > old.since")
+
+
+def _drop_pages(db: Database, trigger: str, stale: str) -> None:
+    db.execute(
+        f"""CREATE TRIGGER {trigger} BEGIN
+            DELETE FROM pages WHERE {stale};
+            UPDATE meta SET value = value + 1 WHERE name = 'revision';
+        END"""
+    )

@@ -33,7 +33,7 @@ def fill(db: Database, reservation: int, body: bytes) -> None:
 
 
 def stamp(db: Database) -> tuple[object, ...]:
-    """Differs from the last whenever posts have been added, placed, edited or withdrawn, or a slot has closed."""
+    """A value that changes whenever posts are added, placed, edited or withdrawn, or a slot closes."""
     sql = """SELECT (SELECT max(id) FROM posts), (SELECT max(post) FROM placements),
         (SELECT group_concat(value) FROM meta WHERE name IN ('revision', 'closed_until'))"""
     return tuple(db.execute(sql).fetchone())

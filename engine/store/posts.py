@@ -9,13 +9,13 @@ from typing import NamedTuple
 import msgspec
 from sqlite_utils import Database
 
+from engine.placements import ARCHIVE, HISTORY, LIVE, MERGE_STEP_SECONDS
 from engine.post import Post
-from engine.query import Query, entry_of
+from engine.query import Query, search_terms_of
 from engine.store import problems, search
 from engine.store.database import get_meta, set_meta, transaction
 from engine.store.search import Condition
-from engine.stories.placements import ARCHIVE, HISTORY, LIVE, LONGEST_STEP
-from engine.text.index import INDEX_VERSION, Entry
+from engine.text.search_terms import INDEX_VERSION, SearchTerms
 from engine.times import CLOCK_SKEW
 
 PAGE = 2000  # rows; about 100 ms of writing
@@ -31,10 +31,12 @@ _decode = msgspec.json.Decoder(Post).decode
 
 
 class NewPost(NamedTuple):
+    """A post with all that storing it needs."""
+
     post: Post
     key: str
     body: str
-    entry: Entry
+    entry: SearchTerms
 
 
 def prepare(db: Database, posts: Sequence[Post], timeline: str) -> list[NewPost]:
@@ -49,7 +51,7 @@ def prepare(db: Database, posts: Sequence[Post], timeline: str) -> list[NewPost]
             {"keys": json.dumps(list(keyed)), "timeline": timeline},
         )
     }
-    return [NewPost(post, key, body_of(post), entry_of(post)) for key, post in keyed.items() if key not in known]
+    return [NewPost(post, key, body_of(post), search_terms_of(post)) for key, post in keyed.items() if key not in known]
 
 
 def insert(db: Database, fresh: Sequence[NewPost], timeline: str) -> list[tuple[int, Post]]:
@@ -60,7 +62,7 @@ def insert(db: Database, fresh: Sequence[NewPost], timeline: str) -> list[tuple[
     for post, key, body, entry in fresh:
         original, stored_original = originals[post.repost_of.key] if post.repost_of else (None, None)
         if stored_original and stored_original.text != post.text:  # it has been edited or withdrawn
-            entry = entry_of(post := post.reposting(stored_original))
+            entry = search_terms_of(post := post.reposting(stored_original))
         if original and not stored_original:
             continue
         row = db.conn.execute(
@@ -105,11 +107,11 @@ def unindex(db: Database, rows: list[int]) -> None:
         set_meta(db, "index_version", 0)
 
 
-def indexed_entries(db: Database, rows: list[int]) -> list[tuple[int, Entry]]:
+def indexed_entries(db: Database, rows: list[int]) -> list[tuple[int, SearchTerms]]:
     """The index entries of those rows that have one."""
     sql = "SELECT id FROM posts WHERE id IN (SELECT value FROM json_each(?)) AND timeline IS NOT NULL ORDER BY id"
     indexed = [row for (row,) in db.execute(sql, [json.dumps(rows)])]
-    return [(row, entry_of(post)) for row, post in load_rows(db, indexed)]
+    return [(row, search_terms_of(post)) for row, post in load_rows(db, indexed)]
 
 
 def _history_rows(db: Database, keys: list[str]) -> list[int]:
@@ -118,7 +120,7 @@ def _history_rows(db: Database, keys: list[str]) -> list[int]:
 
 
 def _add_originals(db: Database, posts: list[Post]) -> dict[str, tuple[int, Post | None]]:
-    """Their row ids, and each as it is now stored: None if it was withdrawn."""
+    """Store the originals of reposts. Returns their row ids, and each as it now stands: None if it was withdrawn."""
     keyed = {post.key: post for post in posts}
     db.conn.executemany(
         "INSERT OR IGNORE INTO posts (key, at, body) VALUES (?, ?, ?)",
@@ -226,7 +228,7 @@ def confirmed_times(db: Database, after: float, limit: int) -> list[float]:
 def unclosed(db: Database, closed_until: float) -> list[tuple[int, float]]:
     """The live posts of the open slot, and any later ones that a killed collector stored and did not place."""
     sql = "timeline = ? AND at >= ? AND (at < ? OR NOT EXISTS (SELECT 1 FROM placements WHERE post = posts.id))"
-    return find(db, Condition(sql, [LIVE, closed_until, closed_until + LONGEST_STEP]))
+    return find(db, Condition(sql, [LIVE, closed_until, closed_until + MERGE_STEP_SECONDS]))
 
 
 def of_timeline(db: Database, timeline: str, start: float, end: float) -> list[tuple[int, float]]:

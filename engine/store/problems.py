@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 from sqlite_utils import Database
 
-from engine.problems import Problem, ProblemKind
+from engine.status import Problem, ProblemKind
 from engine.store.database import transaction
 from engine.times import DAY
 

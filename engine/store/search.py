@@ -5,25 +5,27 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from engine.query import Alternative, Probe, Query, Term
+from engine.query import Alternative, Probe, Query, QueryTerm
 from engine.store.database import transaction
-from engine.text.index import Entry
+from engine.text.search_terms import SearchTerms
 
 _MATCHING = "SELECT rowid FROM post_index WHERE post_index MATCH ?"
 
 
 class Condition(NamedTuple):
+    """A WHERE clause and its parameters."""
+
     sql: str  # about `posts`
     parameters: list[object]
 
 
-def add_entries(db: Database, entries: Iterable[tuple[int, Entry]]) -> None:
+def add_entries(db: Database, entries: Iterable[tuple[int, SearchTerms]]) -> None:
     db.conn.executemany(
         "INSERT INTO post_index (rowid, words, keys) VALUES (?, ?, ?)", ((row, *entry) for row, entry in entries)
     )
 
 
-def remove_entries(db: Database, entries: Iterable[tuple[int, Entry]]) -> None:
+def remove_entries(db: Database, entries: Iterable[tuple[int, SearchTerms]]) -> None:
     """The index keeps no copy of an entry, so it must be given exactly what it was given before."""
     sql = "INSERT INTO post_index (post_index, rowid, words, keys) VALUES ('delete', ?, ?, ?)"
     db.conn.executemany(sql, ((row, *entry) for row, entry in entries))
@@ -36,7 +38,7 @@ def clear_index(db: Database) -> None:
 def compact_index(db: Database) -> None:
     """Merge the index into one segment. Until then, FTS5 keeps a removed entry's words beside a note of its removal."""
     with transaction(db):  # FTS5 leaves a lone segment as it is, so this makes another
-        add_entries(db, blank := [(0, Entry(" _ ", " _ "))])
+        add_entries(db, blank := [(0, SearchTerms(" _ ", " _ "))])
         remove_entries(db, blank)
     with transaction(db):
         db.execute("INSERT INTO post_index (post_index) VALUES ('optimize')")
@@ -50,7 +52,7 @@ def matching(query: Query, start: float, end: float) -> Condition:
     # FTS5 has no NOT that stands alone, so an alternative of exclusions only is negated in SQL.
     wanted = " OR ".join(_alternative(alternative) for alternative in query.alternatives if alternative.required)
     unwanted = [_any(alternative.excluded) for alternative in query.alternatives if not alternative.required]
-    tests = [f"posts.id IN ({_MATCHING})"] * bool(wanted) + [f"posts.id NOT IN ({_MATCHING})"] * len(unwanted)
+    tests = ([f"posts.id IN ({_MATCHING})"] if wanted else []) + [f"posts.id NOT IN ({_MATCHING})"] * len(unwanted)
     return Condition(f"{sql} AND ({' OR '.join(tests)})", [start, end, *filter(None, [wanted]), *unwanted])
 
 
@@ -59,14 +61,14 @@ def _alternative(alternative: Alternative) -> str:
     return f"({required} NOT {_any(alternative.excluded)})" if alternative.excluded else required
 
 
-def _any(terms: Iterable[Term]) -> str:
+def _any(terms: Iterable[QueryTerm]) -> str:
     return f"({' OR '.join(map(_term, terms))})"
 
 
-def _term(term: Term) -> str:
+def _term(term: QueryTerm) -> str:
     return "(" + " AND ".join(f"({' OR '.join(map(_probe, group))})" for group in term.groups) + ")"
 
 
 def _probe(probe: Probe) -> str:
     quoted = probe.tokens.replace('"', '""')
-    return f'{probe.column}:"{quoted}"{"*" * probe.prefix}'
+    return f'{probe.column}:"{quoted}"' + ("*" if probe.prefix else "")

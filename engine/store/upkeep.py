@@ -9,17 +9,17 @@ from sqlite_utils import Database
 
 from engine.errors import InputError
 from engine.outputs import saving
+from engine.placements import ARCHIVE
 from engine.progress import Progress
-from engine.store import erasures, marks, posts, timeline
+from engine.store import erasures, marks, posts, stories
 from engine.store.database import error_family, transaction
 from engine.store.posts import PAGE
 from engine.store.search import Condition
-from engine.stories.placements import ARCHIVE
-from engine.times import CLOCK_SKEW, UNDATED
+from engine.times import UNDATED, horizon
 
 
 def size(db: Database) -> int:
-    """In bytes."""
+    """The database's size in bytes."""
     return int(db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0])
 
 
@@ -40,11 +40,11 @@ def older_than(db: Database, before: float, now: float) -> list[int]:
     Posts without a time have no age, and those of starred stories are the user's to keep. A post that claims to
     be recent is kept whenever our clock says that it arrived, since that clock may have been wrong.
     """
-    stories = map(timeline.in_story, marks.stories(db, marks.TERMINAL, marks.Mark.STAR))
-    starred = {row for story in stories for row, _ in posts.find(db, story)}
+    conditions = map(stories.in_story, marks.marked_stories(db, marks.TERMINAL, marks.Mark.STAR))
+    starred = {row for story in conditions for row, _ in posts.find(db, story)}
     sql = f"""timeline IS NOT NULL AND at > ? AND at < ?
         AND (timeline = ? OR ({posts.CLAIMED_AT} BETWEEN ? AND ?) IS NOT TRUE)"""
-    old = posts.find(db, Condition(sql, [UNDATED, before, ARCHIVE, before, now + CLOCK_SKEW]))
+    old = posts.find(db, Condition(sql, [UNDATED, before, ARCHIVE, before, horizon(now)]))
     return [row for row, _ in old if row not in starred]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from engine.text.gist import Vector
+from engine.text.terms import Vector
 from engine.times import HOUR
 
 JOIN = 0.135  # the likeness at which a post joins a story
@@ -26,7 +26,7 @@ CROWD_DISCOUNT = 0.3
 CROWD_MERGE_DISCOUNT = 0.5
 QUIET = 0.75 * HOUR  # a story this long silent has gone quiet
 CLEAR_MARGIN = 2.0  # times the bar; a post this like a quiet story simply joins it
-BORNE_OUT = 4  # the posts that a story on trial needs in its first slot...
+MIN_POSTS_TO_CONFIRM = 4  # the posts that a story on trial needs in its first slot...
 SAME_AS_PARENT = 0.3  # ...and the likeness to its parent that it must stay under
 SMALL = 3  # posts
 SMALL_LIFE = 24 * HOUR
@@ -40,6 +40,8 @@ MERGE_TERMS = 12
 
 
 class Cluster(Struct, array_like=True, gc=False):
+    """One live story: the sum of its posts' terms, its size and its times."""
+
     id: int
     first_seen: float
     last_seen: float
@@ -61,13 +63,15 @@ class Cluster(Struct, array_like=True, gc=False):
 
 
 class Clusters(Struct):
+    """Every live story, with an index from terms to the stories that use them."""
+
     live: dict[int, Cluster] = {}
     # For each term, the stories that last used it, with its weight in them at that time.
     index: dict[str, dict[int, float]] = {}
     founded: float = 0.0  # recently, as of `founded_at`
     founded_at: float = 0.0
 
-    def home(self, vector: Vector, at: float, new_id: int, news: float) -> Cluster:
+    def assign(self, vector: Vector, at: float, new_id: int, news: float) -> Cluster:
         """The story that a post joins, or founds under `new_id`.
 
         A post that only faintly recalls a story gone quiet may be the first word of something else. It founds a
@@ -103,7 +107,7 @@ class Clusters(Struct):
                 best, best_likeness = cluster, likeness
         return best, best_likeness / bar
 
-    def twin(self, cluster: Cluster) -> Cluster | None:
+    def find_duplicate(self, cluster: Cluster) -> Cluster | None:
         """Another story that has turned out to be this one, if any."""
         if not cluster.fed or (cluster.size == 1 and not cluster.parent):
             return None
@@ -111,7 +115,8 @@ class Clusters(Struct):
         centroid = {term: total**DAMPING for term, total in cluster.sums.items()}
         parent, cluster.parent = self.live.get(cluster.parent or 0), None
         if parent and (
-            cluster.size < BORNE_OUT or sum(_shared(centroid, parent)) > SAME_AS_PARENT * math.sqrt(cluster.square)
+            cluster.size < MIN_POSTS_TO_CONFIRM
+            or sum(_shared(centroid, parent)) > SAME_AS_PARENT * math.sqrt(cluster.square)
         ):
             return parent
         if cluster.size == 1:
@@ -133,7 +138,7 @@ class Clusters(Struct):
                 best, best_likeness = other, likeness
         return best
 
-    def feed(self, cluster: Cluster, vector: Vector) -> None:
+    def add_terms(self, cluster: Cluster, vector: Vector) -> None:
         """Add terms to a story's centroid."""
         sums, index, cluster.fed = cluster.sums, self.index, True
         for term, weight in vector.items():
@@ -151,14 +156,14 @@ class Clusters(Struct):
 
     def absorb(self, keeper: Cluster, other: Cluster) -> None:
         self._remove(other)
-        self.feed(keeper, other.sums)
+        self.add_terms(keeper, other.sums)
         last_seen = max(keeper.last_seen, other.last_seen)
         keeper.heat = keeper.heat_at(last_seen) + other.heat_at(last_seen)
         keeper.first_seen, keeper.last_seen = min(keeper.first_seen, other.first_seen), last_seen
         keeper.size += other.size
         keeper.settled += other.settled
 
-    def settle(self, cluster: Cluster) -> None:
+    def trim_terms(self, cluster: Cluster) -> None:
         """Note a story's size at the close of a slot, and shed its faintest terms."""
         cluster.settled = cluster.size
         if len(cluster.sums) > 1.5 * TERMS_PER_STORY:
@@ -168,7 +173,10 @@ class Clusters(Struct):
             cluster.square = sum(total ** (2 * DAMPING) for total in kept.values())
 
     def small_life(self) -> float:
-        """Shorter in a crowd, where lone posts would otherwise fill the memory."""
+        """How long a tiny story is kept.
+
+        That is shorter in a crowd, where lone posts would otherwise fill the memory.
+        """
         return SMALL_LIFE / (1 + self._crowding(self.founded_at))
 
     def retire(self, now: float) -> None:

@@ -1,66 +1,70 @@
-"""Rank the tracker's stories in each slot. With a query, everything here sees only the matching posts."""
+"""Rank the tracker's stories in each slot, and say which of them are news. With a query, only matching posts count."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from engine.helper import ALONE, Helper
-from engine.stories.headlines import Assignment, Copy, write_slot
-from engine.stories.ids import spell
-from engine.stories.pictures import choose_picture
-from engine.stories.placements import Placement, Successors, id_at
-from engine.stories.story import Story, Trend
-from engine.stories.support import Support, support
-from engine.stories.trends import Volume, trend_score
+from engine.facts.support import Support, measure_support
+from engine.ids import format_id
+from engine.parallel import IN_PROCESS, ParallelMap
+from engine.placements import Placement, Successors, id_at
+from engine.stories.headlines import HeadlineJob, StoryText, write_slot
+from engine.stories.models import Headline, Story, Trend, choose_picture
+from engine.stories.trends import PostCount, trend_score
 from engine.stories.view import Slot, View
-from engine.times import to_datetime
+from engine.text.lexicon import Cue, text_cues
+from engine.times import slot_start, to_datetime
 
 TREND_RANGE = (0.7, 4.0)  # the trend score is near 1 for a steady story, and near the ratio for a growing one
 TREND_PRIOR = 4  # accounts; a handful out of nowhere is not yet a surge
 TREND_POWER = 0.1
 NEWS_POWER = 0.4
-LEAST_ACCOUNTS = 3  # unless the slot is quiet, or the user asked for the subject
-AFTERGLOW = 10  # accounts; with fewer, mere reposts of what earlier slots told are not worth a line
+MIN_ACCOUNTS = 3  # unless the slot is quiet, or the user asked for the subject
+MIN_ACCOUNTS_FOR_OLD_REPOSTS = 10  # accounts; with fewer, mere reposts of what earlier slots told are not worth a line
 QUIET_SLOT = 30  # posts
 NEWS_FOR_ONE = 0.65  # how much a story from one account must read as news...
 NEWS_WHEN_ASKED = 0.45  # ...or this, in a quiet slot or under a query...
 NEWS_FOR_MANY = 0.04  # ...falling to this as independent authors bear it out
 HALFWAY_AUTHORS = 2
 
+WIDELY_TOLD = 20  # posts; a line that so many carry is worth knowing of, however it reads
+NEWS_WHEN_ALONE = 0.8  # for a line that names its source, in a story that hardly anyone else tells
 
-class _Contender(NamedTuple):
+
+class _Scored(NamedTuple):
     score: float
     story: int
     placements: list[Placement]
     support: Support
-    before: Volume
+    before: PostCount
 
 
 def rank_stories(
-    placements: Iterable[Placement], successors: Successors, view: View, helper: Helper = ALONE
+    placements: Iterable[Placement], successors: Successors, view: View, parallel: ParallelMap = IN_PROCESS
 ) -> Iterator[Story]:
     """Yield each slot's stories by rank, from placements in time order that begin at `view.lookback`."""
-    slots = ((slot.start, _contenders(slot, successors, view)) for slot in view.slots(placements, lambda p: p.post.at))
-    jobs = (((start, field), Assignment([each.placements for each in field], view.top)) for start, field in slots)
-    for (start, field), printed in helper.map(write_slot, jobs):
-        for rank, (place, copy) in enumerate(printed, 1):
-            yield _story(field[place], copy, start, rank)
+    slots = ((slot.start, _newsworthy(slot, successors, view)) for slot in view.slots(placements, lambda p: p.post.at))
+    jobs = (((start, ranked), HeadlineJob([each.placements for each in ranked], view.top)) for start, ranked in slots)
+    for (start, ranked), printed in parallel.map(write_slot, jobs):
+        for rank, (place, text) in enumerate(printed, 1):
+            yield _story(ranked[place], text, start, rank)
 
 
-def _contenders(slot: Slot[Placement], successors: Successors, view: View) -> list[_Contender]:
+def _newsworthy(slot: Slot[Placement], successors: Successors, view: View) -> list[_Scored]:
     """The slot's stories that are news, the best first."""
     stories, previous = (_by_story(members, successors, slot.end) for members in (slot.items, slot.before))
     everything = view.top is None
     busy = not view.query and len(slot.items) >= QUIET_SLOT
-    least_accounts = LEAST_ACCOUNTS if busy and not everything else 1
-    contenders = (
-        _contender(story, group, previous.get(story, ()))
+    least_accounts = MIN_ACCOUNTS if busy and not everything else 1
+    all_scored = (
+        _score(story, group, previous.get(story, ()))
         for story, group in stories.items()
         if len(group) >= least_accounts or any(placement.post.author.trusted for placement in group)
     )
     news_for_one = NEWS_FOR_ONE if busy else NEWS_WHEN_ASKED
-    fit = (each for each in contenders if everything or _is_news(each, least_accounts, news_for_one))
-    return sorted(fit, key=lambda contender: -contender.score)
+    fit = (each for each in all_scored if everything or _is_news(each, least_accounts, news_for_one))
+    return sorted(fit, key=lambda scored: -scored.score)
 
 
 def _by_story(placements: Iterable[Placement], successors: Successors, end: float) -> dict[int, list[Placement]]:
@@ -71,47 +75,81 @@ def _by_story(placements: Iterable[Placement], successors: Successors, end: floa
     return stories
 
 
-def _story(contender: _Contender, copy: Copy, start: float, rank: int) -> Story:
-    posts = tuple(placement.post for placement in contender.placements)
-    first_seen = min(placement.first_seen for placement in contender.placements)
+def _story(scored: _Scored, text: StoryText, start: float, rank: int) -> Story:
+    posts = tuple(placement.post for placement in scored.placements)
+    first_seen = min(placement.first_seen for placement in scored.placements)
     return Story(
-        id=spell(contender.story),
+        id=format_id(scored.story),
         slot=to_datetime(start),
         rank=rank,
-        headline=copy.headline,
-        developments=copy.developments,
-        keywords=copy.keywords,
+        headline=text.headline,
+        developments=text.developments,
+        keywords=text.keywords,
         posts=posts,
-        authors=contender.support.authors,
-        reposts=sum(placement.echo for placement in contender.placements),
-        image=choose_picture(copy.headline.lead, posts),
+        authors=scored.support.authors,
+        reposts=sum(placement.echo for placement in scored.placements),
+        image=choose_picture(text.headline.lead, posts),
         first_seen=to_datetime(first_seen),
-        trend=Trend.of(first_seen >= start, contender.support.volume.posts, contender.before.posts),
+        trend=Trend.of(first_seen >= start, scored.support.accounts, scored.before.posts),
     )
 
 
-def _contender(story: int, placements: list[Placement], previous: Sequence[Placement]) -> _Contender:
-    now = support(placements)
-    before = support(previous).volume if previous else Volume()
+def _score(story: int, placements: list[Placement], previous: Sequence[Placement]) -> _Scored:
+    now = measure_support(placements)
+    before = _count_accounts(measure_support(previous)) if previous else PostCount()
     trend = min(
-        max(trend_score(now.volume, before._replace(posts=before.posts + TREND_PRIOR)), TREND_RANGE[0]), TREND_RANGE[1]
+        max(trend_score(_count_accounts(now), before._replace(posts=before.posts + TREND_PRIOR)), TREND_RANGE[0]),
+        TREND_RANGE[1],
     )
-    return _Contender(
-        now.weight * now.news ** (NEWS_POWER * _doubt(now)) * trend**TREND_POWER, story, placements, now, before
+    return _Scored(
+        now.weight * now.news ** (NEWS_POWER * _single_source_factor(now)) * trend**TREND_POWER,
+        story,
+        placements,
+        now,
+        before,
     )
 
 
-def _doubt(backing: Support) -> float:
-    """1 for a lone author, and towards 0 as independent authors show that something is happening."""
+def _count_accounts(backing: Support) -> PostCount:
+    """A story's size in accounts and not in posts, so that flooding cannot make a trend."""
+    return PostCount(backing.accounts, backing.accounts - backing.authors)
+
+
+def _single_source_factor(backing: Support) -> float:
+    """How far a story rests on one source: 1 for a lone author, and towards 0 as independent authors show that
+    something is happening.
+    """
     return HALFWAY_AUTHORS / (HALFWAY_AUTHORS + max(backing.witnesses - 1, 0))
 
 
-def _is_news(contender: _Contender, least_accounts: int, news_for_one: float) -> bool:
-    backing = contender.support
-    told = min(placement.earlier for placement in contender.placements)
-    if backing.voices < min(3 * told, AFTERGLOW) and all(
-        placement.post.is_repost for placement in contender.placements
+def _is_news(scored: _Scored, least_accounts: int, news_for_one: float) -> bool:
+    backing = scored.support
+    told = min(placement.earlier for placement in scored.placements)
+    if backing.voices < min(3 * told, MIN_ACCOUNTS_FOR_OLD_REPOSTS) and all(
+        placement.post.is_repost for placement in scored.placements
     ):
         return False
-    least_news = NEWS_FOR_MANY + (news_for_one - NEWS_FOR_MANY) * _doubt(backing)
+    least_news = NEWS_FOR_MANY + (news_for_one - NEWS_FOR_MANY) * _single_source_factor(backing)
     return (backing.voices >= least_accounts or backing.trusted) and backing.news >= least_news
+
+
+def without_chatter(stories: Iterable[Story], placements: list[Placement], slot: int) -> Iterator[Story]:
+    """The stories that were ranked from these placements. Those of a quiet slot stay as they are."""
+    volume = Counter(slot_start(placement.post.at, slot) for placement in placements)
+    told = Counter((slot_start(placement.post.at, slot), placement.development) for placement in placements)
+    news = {placement.post.original.id: placement.news for placement in placements}
+
+    def is_worth_a_line(line: Headline, story: Story, start: int) -> bool:
+        accounts = len({post.account for post in story.posts})
+        carried = accounts if line is story.headline and story.trend is Trend.NEW else told[start, line.development]
+        if line.lead.author.trusted or carried >= WIDELY_TOLD:
+            return True
+        if accounts >= MIN_ACCOUNTS:
+            return news[line.lead.id] >= NEWS_FOR_ONE
+        return news[line.lead.id] >= NEWS_WHEN_ALONE and bool(text_cues(line.text, line.lead.lang) & Cue.SOURCE)
+
+    for story in stories:
+        if volume[start := slot_start(story.posts[0].at, slot)] < QUIET_SLOT:
+            yield story
+        elif kept := [line for line in (story.headline, *story.developments) if is_worth_a_line(line, story, start)]:
+            yield replace(story, headline=kept[0], developments=tuple(kept[1:]))

@@ -1,29 +1,75 @@
 """Follow stories from slot to slot: give each post, once, its story and its development.
 
-A post's place depends only on the posts before it and in its own slot.
+A post's place depends only on the posts before it and in its own slot. Its words can be analysed ahead, in parallel.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby, starmap
+from itertools import count, groupby, islice, starmap
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from engine.helper import ALONE, Helper
+from engine.facts.analysis import Analysis, TextFeatures, analyze, text_features
+from engine.facts.claims import ClaimKey
+from engine.facts.repeats import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_WORDS, find_repeat
+from engine.ids import digest
+from engine.parallel import IN_PROCESS, ParallelMap
+from engine.placements import MERGE_STEP_SECONDS, ClosedSlot, Merge, Placement, follow_merges
 from engine.post import Post
 from engine.stories import clusters
-from engine.stories.arrivals import appraise_ahead, fingerprint_of
 from engine.stories.clusters import Cluster, Clusters
-from engine.stories.facts import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_WORDS, Claim, repeated
-from engine.stories.ids import digest
-from engine.stories.placements import LONGEST_STEP, ClosedSlot, Merge, Placement
-from engine.text.gist import Gist, gist
-from engine.text.newsworthiness import Appraisal, appraise
 from engine.times import HOUR, slot_start
 
-MEMORY = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything
+BATCH = 1000  # posts
+
+MEMORY_SECONDS = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything
 CLAIMS_PER_STORY = 40
-LEAST_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory
+MIN_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory
+
+
+class _PostBatch(NamedTuple):
+    posts: list[Post]
+    fingerprints: list[int]
+    new: list[int]  # the places of the posts to be read
+
+
+def fingerprint_of(post: Post) -> int:
+    return digest(post.wording)
+
+
+def analyze_ahead(
+    posts: Iterable[Post], is_known: Callable[[int], bool], parallel: ParallelMap
+) -> Iterator[tuple[Post, int, Analysis | None]]:
+    """Each post with its fingerprint, and with its analysis if its words were new when it was looked at."""
+    on_the_way: set[int] = set()
+
+    def jobs(remaining: Iterator[Post]) -> Iterator[tuple[_PostBatch, list[tuple[str, str]]]]:
+        while posts := list(islice(remaining, BATCH)):
+            batch = _PostBatch(posts, list(map(fingerprint_of, posts)), [])
+            for at, fingerprint in enumerate(batch.fingerprints):
+                if not (fingerprint in on_the_way or is_known(fingerprint)):
+                    on_the_way.add(fingerprint)
+                    batch.new.append(at)
+            yield batch, [(posts[at].words, posts[at].lang) for at in batch.new]
+
+    for batch, found in parallel.map(_analyze_all, jobs(iter(posts))):
+        analyses = dict(zip(batch.new, map(_interned, found), strict=True))
+        yield from zip(batch.posts, batch.fingerprints, map(analyses.get, count()), strict=False)
+        on_the_way.difference_update(batch.fingerprints)
+
+
+def _analyze_all(texts: list[tuple[str, str]]) -> Iterator[Analysis]:
+    return starmap(analyze, texts)
+
+
+def _interned(analysis: Analysis) -> Analysis:
+    """The tracker keeps terms by the million, and those from another process would each be a string of its own."""
+    vector, figures, cues = analysis.features
+    return Analysis(
+        TextFeatures({sys.intern(term): weight for term, weight in vector.items()}, figures, cues), analysis.news
+    )
 
 
 class _Development(Struct, array_like=True, gc=False):
@@ -32,20 +78,23 @@ class _Development(Struct, array_like=True, gc=False):
     size: int = 0
 
 
-class _Wording(Struct, array_like=True, gc=False):
+class _KnownWording(Struct, array_like=True, gc=False):
     development: int
     news: float
     distinctive: bool
 
 
 class Tracker(Struct):
-    """All of its state is plain data, so that `save` and `load` let another process carry on exactly."""
+    """Places posts in stories.
+
+    Its state is plain data, so that `save` and `load` let another process carry on exactly.
+    """
 
     timeline: str
     stories: Clusters = msgspec.field(default_factory=Clusters)
     developments: dict[int, _Development] = {}
-    claims: dict[int, dict[int, Claim]] = {}  # by story and development, the least recently repeated first
-    wordings: dict[int, _Wording] = {}
+    claims: dict[int, dict[int, ClaimKey]] = {}  # by story and development, the least recently repeated first
+    wordings: dict[int, _KnownWording] = {}
     merged: dict[int, int] = {}
     hour: int | None = None
 
@@ -56,25 +105,25 @@ class Tracker(Struct):
     def load(cls, state: bytes) -> "Tracker":
         return msgspec.msgpack.decode(state, type=cls)
 
-    def track(self, posts: Iterable[Post], helper: Helper = ALONE) -> Iterator[ClosedSlot]:
+    def track(self, posts: Iterable[Post], parallel: ParallelMap = IN_PROCESS) -> Iterator[ClosedSlot]:
         """Place posts that come in time order, and merge stories after each quarter of an hour.
 
         No setting changes that step, so a file gives the same stories read directly as imported, at any slot length.
         """
-        arrivals = appraise_ahead(posts, lambda fingerprint: fingerprint in self.wordings, helper)
-        for start, members in groupby(arrivals, lambda arrival: slot_start(arrival[0].at, LONGEST_STEP)):
+        arrivals = analyze_ahead(posts, lambda fingerprint: fingerprint in self.wordings, parallel)
+        for start, members in groupby(arrivals, lambda arrival: slot_start(arrival[0].at, MERGE_STEP_SECONDS)):
             yield self.close(start, list(starmap(self._place, members)))
 
     def place(self, post: Post) -> Placement:
         """Place one post. Its story is provisional until `close`."""
         return self._place(post, fingerprint_of(post), None)
 
-    def _place(self, post: Post, fingerprint: int, appraisal: Appraisal | None) -> Placement:
+    def _place(self, post: Post, fingerprint: int, analysis: Analysis | None) -> Placement:
         self._advance(at := post.at)
         if wording := self.wordings.get(fingerprint):
             copied = wording.distinctive
         else:
-            wording, copied = self._place_wording(post, appraisal or appraise(post.words, post.lang))
+            wording, copied = self._place_wording(post, analysis or analyze(post.words, post.lang))
             self.wordings[fingerprint] = wording
         development = self.developments[wording.development]
         cluster = self._current(development.story)
@@ -91,16 +140,16 @@ class Tracker(Struct):
         merges = []
         for story in dict.fromkeys(placement.story for placement in placements):
             cluster = self.stories.live.get(story)
-            while cluster and (twin := self.stories.twin(cluster)):
+            while cluster and (duplicate := self.stories.find_duplicate(cluster)):
                 # The id that readers have seen most lives on.
-                cluster, other = sorted((twin, cluster), key=lambda c: (-c.settled, -c.size, c.first_seen))
+                cluster, other = sorted((duplicate, cluster), key=lambda c: (-c.settled, -c.size, c.first_seen))
                 self._merge(cluster, other)
                 merges.append(Merge(start, other.id, cluster.id))
         for placement in placements:
             cluster = self._current(placement.story)
             placement.story, placement.first_seen = cluster.id, cluster.first_seen
             if cluster.settled != cluster.size:
-                self.stories.settle(cluster)
+                self.stories.trim_terms(cluster)
         return ClosedSlot(start, placements, merges)
 
     def restore(self, placements: Iterable[Placement], current_id: Callable[[int], int]) -> None:
@@ -111,7 +160,7 @@ class Tracker(Struct):
             if (story := current_id(cluster.id)) != cluster.id:
                 self._merge(self.stories.live.get(story) or self.stories.found(story, cluster.last_seen, 0), cluster)
         for cluster in self.stories.live.values():
-            self.stories.settle(cluster)
+            self.stories.trim_terms(cluster)
 
     def _restore(self, placement: Placement) -> None:
         post = placement.post
@@ -123,10 +172,12 @@ class Tracker(Struct):
         development = self.developments.setdefault(placement.development, _Development(story, at))
         development.last_seen, development.size = at, placement.earlier + 1
         if (fingerprint := fingerprint_of(post)) not in self.wordings:
-            said = gist(post.words, post.lang)
-            self.stories.feed(cluster, said.vector)
-            self.stories.settle(cluster)
-            self.wordings[fingerprint] = _Wording(placement.development, placement.news, _is_distinctive(post, said))
+            said = text_features(post.words, post.lang)
+            self.stories.add_terms(cluster, said.vector)
+            self.stories.trim_terms(cluster)
+            self.wordings[fingerprint] = _KnownWording(
+                placement.development, placement.news, _is_distinctive(post, said)
+            )
             if is_first:
                 self._keep_claim(story, placement.development, said, placement.news)
         cluster.touch(at)
@@ -137,10 +188,10 @@ class Tracker(Struct):
         claims = self.claims.pop(other.id, {}) | self.claims.get(keeper.id, {})
         self.claims[keeper.id] = dict(list(claims.items())[-CLAIMS_PER_STORY:])
 
-    def _keep_claim(self, story: int, development: int, said: Gist, news: float) -> None:
+    def _keep_claim(self, story: int, development: int, said: TextFeatures, news: float) -> None:
         claims = self.claims.setdefault(story, {})
-        if news >= LEAST_NEWS_FOR_A_CLAIM or not claims:
-            claims[development] = Claim.of(said)
+        if news >= MIN_NEWS_FOR_A_CLAIM or not claims:
+            claims[development] = ClaimKey.of(said)
             if len(claims) > CLAIMS_PER_STORY:
                 del claims[next(iter(claims))]
 
@@ -157,15 +208,15 @@ class Tracker(Struct):
         for development in self.developments.values():
             development.last_seen = min(development.last_seen, now)
 
-    def _place_wording(self, post: Post, appraisal: Appraisal) -> tuple[_Wording, bool]:
+    def _place_wording(self, post: Post, analysis: Analysis) -> tuple[_KnownWording, bool]:
         """Find the story and development of words not seen before, and whether they are nearly a copy."""
-        (said, news), at = appraisal, post.at
+        (said, news), at = analysis, post.at
         new_id = digest(f"{self.timeline} {post.key}")
-        cluster = self.stories.home(said.vector, at, new_id, news)
-        self.stories.feed(cluster, said.vector)
+        cluster = self.stories.assign(said.vector, at, new_id, news)
+        self.stories.add_terms(cluster, said.vector)
 
         claims = self.claims.setdefault(cluster.id, {})
-        place, share = repeated(said, claims.values()) or (0, 0.0)
+        place, share = find_repeat(said, claims.values()) or (0, 0.0)
         if share:
             development = list(claims)[place]
             claims[development] = claims.pop(development)
@@ -174,15 +225,13 @@ class Tracker(Struct):
             self.developments[new_id] = _Development(cluster.id, at)
             self._keep_claim(cluster.id, new_id, said, news)
         is_copy = len(said.vector) >= DISTINCTIVE_TERMS and share >= SAME_WORDS
-        return _Wording(development, news, _is_distinctive(post, said)), is_copy
+        return _KnownWording(development, news, _is_distinctive(post, said)), is_copy
 
     def _current(self, story: int) -> Cluster:
         return self.stories.live[self._current_id(story)]
 
     def _current_id(self, story: int) -> int:
-        while story in self.merged:
-            story = self.merged[story]
-        return story
+        return follow_merges(story, self.merged.get) if story in self.merged else story
 
     def _forget(self, now: float) -> None:
         self.stories.retire(now)
@@ -202,6 +251,6 @@ class Tracker(Struct):
             del self.wordings[key]
 
 
-def _is_distinctive(post: Post, said: Gist) -> bool:
+def _is_distinctive(post: Post, said: TextFeatures) -> bool:
     """Whether a post is long enough that another with the same words must be a copy."""
     return len(said.vector) >= DISTINCTIVE_TERMS or post.words.count(" ") >= DISTINCTIVE_WORDS

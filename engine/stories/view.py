@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 
 class Slot(NamedTuple, Generic[T]):
+    """The things of one timeslot, and those of the slot before."""
+
     start: float
     end: float
     items: list[T]  # those within the period
@@ -20,6 +22,8 @@ class Slot(NamedTuple, Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class View:
+    """The query, period, slot length and number of stories that were asked for."""
+
     query: Query
     period: Period
     slot: int | None  # seconds; None makes the whole period one slot

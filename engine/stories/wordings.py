@@ -1,71 +1,75 @@
-"""What a story's posts say in one slot: its facts, and the distinct wordings of each with their fitness to lead."""
+"""What a story's posts say in one slot: its developments, the wordings of each, and the terms that they share."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.facts.analysis import TextFeatures, text_features
+from engine.facts.denials import denied_later
+from engine.facts.support import Support, credibility, measure_support
+from engine.placements import Placement
 from engine.post import Post
-from engine.stories.placements import Placement
-from engine.stories.support import Support, credibility, support
-from engine.text.cues import Cue
-from engine.text.gist import gist
+from engine.text.cleaning import TagUsage
+from engine.text.terms import Vector, dot, is_keyword, terms
 from engine.times import HOUR
 
 STILL_NEW = 5  # a fact is new until this many posts of earlier slots have told it
 OLD_NEWS = 0.25  # the weight left to a fact that was told almost wholly before this slot
 HALF_LIFE = 6 * HOUR  # in a long period, of a fact that nobody has told for an hour
 REPLY_FITNESS = 0.3
-FACTS_CHECKED = 25  # for a denial among them
-LEAST_DENIAL_NEWS = 0.6
-DENIED_SHARE = 0.4  # of a claim's terms, which a later denial must repeat
+DEVELOPMENTS_CHECKED = 25  # for a denial among them
 DENIED_FITNESS = 0.1
+
+KEYWORDS = 6
+SAMPLE = 60  # wordings that stand for a story
+KEYWORD_SAMPLE = 15
 
 
 class Wording(NamedTuple):
+    """One way in which a development was put, and how fit it is to lead."""
+
     post: Post  # the first to use it
     fitness: float
     development: int
 
 
-class Fact(NamedTuple):
+class Development(NamedTuple):
+    """The posts of one slot that state one fact."""
+
     support: Support
     is_new: bool
     wordings: list[Wording]  # fittest first
 
 
-def facts_of(placements: list[Placement]) -> list[Fact]:
+def developments_of(placements: list[Placement]) -> list[Development]:
     """The fact with the fittest wording comes first."""
-    groups = defaultdict(list)
+    by_development = defaultdict(list)
     for placement in placements:
-        groups[placement.development].append(placement)
-    facts = sorted(
-        (_fact(group, placements[-1].post.at) for group in groups.values()), key=lambda f: -f.wordings[0].fitness
+        by_development[placement.development].append(placement)
+    groups = sorted(
+        (_development(group, placements[-1].post.at) for group in by_development.values()),
+        key=lambda f: -f.wordings[0].fitness,
     )
-    return sorted(_with_denied_demoted(facts), key=lambda fact: -fact.wordings[0].fitness)
+    return sorted(_with_denied_demoted(groups), key=lambda group: -group.wordings[0].fitness)
 
 
-def _with_denied_demoted(facts: list[Fact]) -> Iterator[Fact]:
+def _with_denied_demoted(groups: list[Development]) -> Iterator[Development]:
     """A rumour is often shared more than its denial, and must not lead once it has been denied."""
-    leading = [(fact, fact.wordings[0].post) for fact in facts[:FACTS_CHECKED]]
-    said = [gist(post.words, post.lang) for _, post in leading]
-    denials = [
-        (post.claimed_at, words.vector.keys())
-        for (fact, post), words in zip(leading, said, strict=True)
-        if words.cues & Cue.DENIAL and fact.support.news >= LEAST_DENIAL_NEWS
-    ]
-    for (fact, post), words in zip(leading, said, strict=True):
-        shared = (len(terms & words.vector.keys()) for at, terms in denials if at > post.claimed_at)
-        if not words.cues & Cue.CONTRARY and max(shared, default=0) > DENIED_SHARE * len(words.vector):
-            fact = fact._replace(wordings=[w._replace(fitness=w.fitness * DENIED_FITNESS) for w in fact.wordings])
-        yield fact
-    yield from facts[FACTS_CHECKED:]
+    leading = [(group, group.wordings[0].post) for group in groups[:DEVELOPMENTS_CHECKED]]
+    denied = denied_later([(post, group.support.news) for group, post in leading])
+    for (group, _), is_denied in zip(leading, denied, strict=True):
+        if is_denied:
+            group = group._replace(wordings=[w._replace(fitness=w.fitness * DENIED_FITNESS) for w in group.wordings])
+        yield group
+    yield from groups[DEVELOPMENTS_CHECKED:]
 
 
-def _fact(placements: list[Placement], latest: float) -> Fact:
-    backing, now, earlier = support(placements), len(placements), placements[0].earlier
+def _development(placements: list[Placement], latest: float) -> Development:
+    backing, now, earlier = measure_support(placements), len(placements), placements[0].earlier
     weight = backing.weight * (OLD_NEWS + (1 - OLD_NEWS) * now / (now + 3 * earlier))
     weight *= 0.5 ** min(max(latest - placements[-1].post.at - HOUR, 0) / HALF_LIFE, 3)
-    return Fact(backing, earlier < STILL_NEW, sorted(_wordings(placements, weight), key=lambda w: -w.fitness))
+    return Development(backing, earlier < STILL_NEW, sorted(_wordings(placements, weight), key=lambda w: -w.fitness))
 
 
 def _wordings(placements: list[Placement], weight: float) -> Iterator[Wording]:
@@ -78,4 +82,33 @@ def _wordings(placements: list[Placement], weight: float) -> Iterator[Wording]:
     for words, first in firsts.items():
         post = first.post.original
         fitness = weight**0.5 * (len(accounts[words]) / most) ** 0.25 * (0.1 + first.news) * credibility(post.author)
-        yield Wording(post, fitness * REPLY_FITNESS**post.is_reply, first.development)
+        yield Wording(post, fitness * REPLY_FITNESS if post.is_reply else fitness, first.development)
+
+
+class StoryCentre:
+    """What a story's posts in one slot have in common: their central terms, their language and their spellings."""
+
+    def __init__(self, wordings: list[Wording]) -> None:
+        """Find the centre from wordings that come fittest first."""
+        self._posts = [wording.post for wording in wordings[:SAMPLE]]
+        self.usage = TagUsage([post.text for post in self._posts])
+        self.lang = Counter(post.lang for post in self._posts).most_common(1)[0][0]
+        centre: Vector = defaultdict(float)
+        for post, fitness, _ in wordings[:SAMPLE]:
+            for key, weight in text_features(post.words, post.lang).vector.items():
+                centre[key] += weight * fitness
+        length = math.hypot(*centre.values())
+        self._centre = {key: weight / length for key, weight in centre.items() if weight}
+
+    def centrality(self, said: TextFeatures) -> float:
+        return dot(said.vector, self._centre)
+
+    def keywords(self) -> tuple[str, ...]:
+        """The most central terms, each in its commonest spelling."""
+        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        for post in self._posts[:KEYWORD_SAMPLE]:
+            for term in terms(post.words, post.lang):
+                if is_keyword(term.word, post.lang):
+                    spellings[term.key][term.word] += 1
+        strongest = sorted(spellings, key=lambda key: -self._centre.get(key, 0))
+        return tuple(spellings[key].most_common(1)[0][0] for key in strongest[:KEYWORDS])

@@ -8,12 +8,12 @@ from itertools import islice
 
 from engine.post import Post
 from engine.query import Query
-from engine.summaries.summary import Shared, Volume
-from engine.text.cues import Cue, text_cues
-from engine.text.folding import fold
-from engine.times import DAY, HOUR, slot_start, to_datetime
+from engine.summaries.models import Shared
+from engine.text.lexicon import Cue, text_cues
+from engine.text.normalize import fold
+from engine.times import DAY, HOUR, Volume, slot_start, to_datetime
 
-MOST_STEPS = 48
+MAX_STEPS = 48
 HASHTAGS = 8
 LINKS = 5
 NEARBY = 6
@@ -28,10 +28,10 @@ _CUT_SHORT = re.compile(r"https?://(?:[^/]*\.\w?|[^./]*|t\.co/?\w{0,7})")  # by 
 
 
 def volume(dated: Sequence[Post]) -> Volume | None:
-    """In the shortest round step that fits. The posts are in time order."""
+    """Count posts in the shortest round step that fits. The posts are in time order."""
     if not dated:
         return None
-    least = (dated[-1].at - dated[0].at) / (MOST_STEPS - 1)
+    least = (dated[-1].at - dated[0].at) / (MAX_STEPS - 1)
     step = next((step for step in _STEPS if step >= least), math.ceil(least / DAY) * DAY)
     counts = Counter(slot_start(post.at, step) for post in dated)
     starts = range(min(counts), max(counts) + 1, step)
@@ -45,7 +45,7 @@ def related_hashtags(posts: Iterable[Post], query: Query) -> tuple[Shared, ...]:
 
 
 def shared_links(posts: Iterable[Post]) -> tuple[Shared, ...]:
-    """One page counts as one link, whatever tracks its readers."""
+    """The most shared links. One page counts as one link, whatever tracks its readers."""
 
     def links(post: Post) -> list[str]:
         return [_TRACKING.sub("", link).rstrip("?&") for link in post.links if not _CUT_SHORT.fullmatch(link)]
@@ -57,7 +57,7 @@ def shared_links(posts: Iterable[Post]) -> tuple[Shared, ...]:
 
 
 def nearby_hashtags(posts: Sequence[Post], query: Query) -> tuple[Shared, ...]:
-    """Those spelled like the query, else those of posts that use its words, else the busiest."""
+    """Hashtags to try: those spelled like the query, else those of posts that use its words, else the busiest."""
     from rapidfuzz import fuzz
 
     def likeness(tag: Shared) -> float:
@@ -65,7 +65,7 @@ def nearby_hashtags(posts: Sequence[Post], query: Query) -> tuple[Shared, ...]:
         inside = [
             word for word in asked if min(len(word), len(name)) >= PART_OF_A_TAG and (word in name or name in word)
         ]
-        return max((fuzz.ratio(word, name) for word in asked), default=0) + ALIKE * bool(inside)
+        return max((fuzz.ratio(word, name) for word in asked), default=0) + (ALIKE if inside else 0)
 
     asked, tags = _asked(query), list(_hashtags(posts))
     alike = [tag for tag in tags if likeness(tag) >= ALIKE]
@@ -84,7 +84,7 @@ def _hashtags(posts: Iterable[Post]) -> Iterator[Shared]:
 def _most_shared(
     posts: Iterable[Post], items: Callable[[Post], Iterable[str]], identity: Callable[[str], str]
 ) -> Iterator[Shared]:
-    """By distinct accounts, each in its commonest spelling, without those that mostly come with a promotion."""
+    """Rank hashtags or links by distinct accounts, in their commonest spellings, without the mostly promoted."""
     users: dict[str, dict[str, Post]] = defaultdict(dict)
     for post in posts:
         for item in items(post):

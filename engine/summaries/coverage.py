@@ -1,29 +1,29 @@
 """The default method: the paper's centralities as priors, a prior for reading as news, and choice by coverage."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice, zip_longest
 
+from engine.facts.counts import TOLLS
+from engine.facts.denials import find_denials
+from engine.facts.figures import Figure, LatestFigure, find_latest_figures
+from engine.facts.repeats import SummarySoFar
+from engine.facts.reports import MIN_WEIGHT, Report, language_shares, read_reports, wordings_of
+from engine.facts.subjects import Subjects
 from engine.post import Post
 from engine.query import Query
-from engine.summaries.counts import TOLLS
-from engine.summaries.cover import Concept, Cover, concept_values, concepts
-from engine.summaries.denials import denials
-from engine.summaries.figures import Revision, revisions
+from engine.summaries.centrality import lexrank
+from engine.summaries.greedy_cover import Concept, Cover, concept_values, concepts
 from engine.summaries.keyphrases import keyphrases
-from engine.summaries.lexrank import lexrank
-from engine.summaries.repeats import Said
-from engine.summaries.reports import LEAST_WEIGHT, Report, language_shares, read
-from engine.summaries.subjects import Subjects
-from engine.summaries.summary import Keyword, Point, Role
-from engine.summaries.thresholds import PAPER
-from engine.summaries.wordings import wordings_of
-from engine.text.cues import Cue
+from engine.summaries.models import PAPER, Keyword, Point, Role
+from engine.summaries.walk import walk_scores
+from engine.text.lexicon import Cue
 from engine.text.tagger import tag_text
 
-MOST_CANDIDATES = 1500  # the weightiest wordings; they also decide what each concept is worth
+MAX_CANDIDATES = 1500  # the weightiest wordings; they also decide what each concept is worth
 SHORTLIST = 200  # or three times the points asked for
 KEYWORD_PASSAGES = 200
-LEAST_NEWS = 0.25  # of the most newsworthy post's; a short summary is better than one padded with chatter
+MIN_NEWS = 0.25  # of the most newsworthy post's; a short summary is better than one padded with chatter
 
 # The power to which each prior is raised.
 NEWS_POWER = 1.5
@@ -40,7 +40,7 @@ POINTS_PER_UPDATE = 10  # a summary makes room for one changed toll and one deni
 
 def summarize(posts: Sequence[Post], size: int, query: Query) -> tuple[list[Point], list[Keyword]]:
     """Up to `size` distinct points, and all the keyphrases, best first."""
-    reports = read(wordings_of(posts, PAPER))
+    reports = read_reports(wordings_of(posts, walk_scores(posts, PAPER)))
     candidates = _candidates(reports)
     said = [concepts(report.post.words, report.post.lang) for report in candidates]
     values = concept_values(zip(said, [report.weight for report in candidates], strict=True))
@@ -49,25 +49,25 @@ def summarize(posts: Sequence[Post], size: int, query: Query) -> tuple[list[Poin
     shortlist = list(islice(_readable(candidates, said, priors, values), max(SHORTLIST, 3 * size)))
     main = list(_by_coverage(shortlist, priors, values))
 
-    changed = revisions(reports, subjects)
+    changed = find_latest_figures(reports, subjects)
     if subjects.are_many:  # a toll or a denial then matters only if its subject is in the summary
         leading = {*main[:size]}
         changed = [revision for revision in changed if leading & {revision.report, *revision.stale}]
     shown = main[:size] + [revision.report for revision in changed]
-    denied = denials(reports, [] if subjects.are_many else shortlist, shown, subjects)
+    denied = find_denials(reports, [] if subjects.are_many else shortlist, shown, subjects)
     return _arranged(main, changed, denied, size), keyphrases(shortlist[:KEYWORD_PASSAGES], values, query)
 
 
 def _candidates(reports: Sequence[Report]) -> list[Report]:
-    honest = [report for report in reports if not report.gist.cues & Cue.PROMO]
-    floor = LEAST_NEWS * max((report.news for report in honest), default=0)
-    return sorted((r for r in honest if r.news >= floor), key=lambda report: -report.weight)[:MOST_CANDIDATES]
+    honest = [report for report in reports if not report.features.cues & Cue.PROMO]
+    floor = MIN_NEWS * max((report.news for report in honest), default=0)
+    return sorted((r for r in honest if r.news >= floor), key=lambda report: -report.weight)[:MAX_CANDIDATES]
 
 
 def _priors(reports: Sequence[Report], subjects: Subjects) -> dict[Report, float]:
     languages = language_shares(reports)
     return {
-        report: (LEAST_WEIGHT + report.news) ** NEWS_POWER
+        report: (MIN_WEIGHT + report.news) ** NEWS_POWER
         * report.wording.walk**WALK_POWER
         * languages[report.post.lang] ** LANGUAGE_POWER
         * report.wording.voices**VOICES_POWER
@@ -98,12 +98,15 @@ def _by_coverage(
     said = [concepts(report.text, report.post.lang) for report in reports]
     central = lexrank([[concept for concept in found if isinstance(concept, str)] for found in said], PAPER)
     merits = [
-        priors[report] * centrality**LEXRANK_POWER * report.quality**QUALITY_POWER * APPEAL ** _is_appeal(report)
+        priors[report]
+        * centrality**LEXRANK_POWER
+        * report.quality**QUALITY_POWER
+        * (APPEAL if _is_appeal(report) else 1)
         for report, centrality in zip(reports, central, strict=True)
     ]
-    cover, told = Cover(values), Said()
+    cover, told = Cover(values), SummarySoFar()
     for index in cover.offers(said, merits):
-        if told.add(reports[index].point()):
+        if _is_unsaid(told, _point(reports[index])):
             cover.take(said[index])
             yield reports[index]
 
@@ -116,19 +119,35 @@ def _is_appeal(report: Report) -> bool:
     return tag == "V" and not word.endswith(("s", "ed", "ing"))
 
 
-def _arranged(main: Sequence[Report], changed: Sequence[Revision], denied: Iterable[Report], size: int) -> list[Point]:
+def _arranged(
+    main: Sequence[Report], changed: Sequence[LatestFigure], denied: Iterable[Report], size: int
+) -> list[Point]:
     """The lead, then the latest tolls and the denials, then the rest. An outdated figure gives way to the latest."""
     room = 1 + size // POINTS_PER_UPDATE
-    heaviest = {revision.measure: revision.point for revision in reversed(changed)}
+    heaviest = {revision.measure: _latest_point(revision) for revision in reversed(changed)}
     tolls = [heaviest[measure] for measure in TOLLS if measure in heaviest][:room]
-    distinct = islice(filter(Said().add, (report.point(Role.DENIAL) for report in denied)), room)
+    distinct = islice(
+        filter(partial(_is_unsaid, SummarySoFar()), (_point(report, Role.DENIAL) for report in denied)), room
+    )
     urgent = list(filter(None, chain.from_iterable(zip_longest(tolls, distinct))))
-    told = Said()
-    urgent = list(filter(told.add, urgent[:size]))
-    rest = list(islice(filter(told.add, (_up_to_date(report, changed) for report in main)), size - len(urgent)))
+    is_unsaid = partial(_is_unsaid, SummarySoFar())
+    urgent = list(filter(is_unsaid, urgent[:size]))
+    rest = list(islice(filter(is_unsaid, (_up_to_date(report, changed) for report in main)), size - len(urgent)))
     return rest[:1] + urgent + rest[1:]
 
 
-def _up_to_date(report: Report, changed: Sequence[Revision]) -> Point:
-    bearing = (r.point for r in changed if report in r.stale or report is r.report)
-    return next(bearing, report.point())
+def _up_to_date(report: Report, changed: Sequence[LatestFigure]) -> Point:
+    bearing = (_latest_point(each) for each in changed if report in each.stale or report is each.report)
+    return next(bearing, _point(report))
+
+
+def _point(report: Report, role: Role = Role.MAIN, earlier: tuple[Figure, ...] = ()) -> Point:
+    return Point(report.text, report.post, len(report.wording.accounts), role, earlier)
+
+
+def _latest_point(revision: LatestFigure) -> Point:
+    return _point(revision.report, Role.LATEST if revision.earlier else Role.MAIN, revision.earlier)
+
+
+def _is_unsaid(said: SummarySoFar, point: Point) -> bool:
+    return said.add(point.text, point.post.lang, is_denial=point.role is Role.DENIAL)

@@ -18,26 +18,28 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.post import Post
-from engine.summaries.iteration import Floats, settle
-from engine.summaries.thresholds import Thresholds
-from engine.text.folding import fold
+from engine.summaries.centrality import Floats, iterate
+from engine.summaries.models import LayeredThresholds
+from engine.text.normalize import fold
 
-MOST_MARKS = 8  # a post is linked by this many of its hashtags and mentions, since each one doubles its subsets
+MAX_TAGS = 8  # a post is linked by this many of its hashtags and mentions, since each one doubles its subsets
 
-Marks = tuple[str, ...]  # each with its # or @
+Tags = tuple[str, ...]  # each with its # or @
 
 
 class Shape(NamedTuple):
+    """How many hashtags and mentions a post has."""
+
     hashtags: int
     mentions: int
 
 
-def walk_scores(posts: Sequence[Post], thresholds: Thresholds) -> list[float]:
+def walk_scores(posts: Sequence[Post], thresholds: LayeredThresholds) -> list[float]:
     """Each post's S of equation 5."""
     if not posts:
         return []
     written = [(post.hashtags, post.mentions) for post in posts]
-    marks = {pair: _marks(*pair, thresholds.hashtag_weight) for pair in dict.fromkeys(written)}
+    marks = {pair: _tags(*pair, thresholds.hashtag_weight) for pair in dict.fromkeys(written)}
     groups = Counter(marks[pair] for pair in written)  # posts with the same marks have the same score
     graph = _Graph(groups, thresholds.hashtag_weight)
     restart = (1 - thresholds.damping) / len(posts) * graph.sizes
@@ -46,7 +48,7 @@ def walk_scores(posts: Sequence[Post], thresholds: Thresholds) -> list[float]:
         received = graph.weighted_sums(totals / graph.sizes / np.maximum(graph.degrees, 1))
         return restart + graph.sizes * thresholds.scaling * received / (graph.heaviest or 1)
 
-    totals = settle(step, graph.sizes / len(posts), thresholds.tolerance)
+    totals = iterate(step, graph.sizes / len(posts), thresholds.tolerance)
     score_of = dict(zip(groups, (totals / graph.sizes).tolist(), strict=True))
     return [score_of[marks[pair]] for pair in written]
 
@@ -54,12 +56,12 @@ def walk_scores(posts: Sequence[Post], thresholds: Thresholds) -> list[float]:
 class _Graph:
     """Groups of posts, joined through cells. A cell holds the groups of one shape that contain one subset."""
 
-    def __init__(self, groups: Counter[Marks], alpha: float) -> None:
+    def __init__(self, groups: Counter[Tags], alpha: float) -> None:
         spread: Counter[str] = Counter()
         for marks, size in groups.items():
             for mark in marks:
                 spread[mark] += size
-        cells: dict[Marks, dict[Shape, int]] = defaultdict(dict)
+        cells: dict[Tags, dict[Shape, int]] = defaultdict(dict)
         members: list[int] = []
         own_weights, linked, count = [], [], 0
         for group, marks in enumerate(groups):
@@ -88,7 +90,7 @@ class _Graph:
         self.heaviest = float(whole_weights[(self._source != self._target) | crowded[self._source]].max(initial=0))
 
     def weighted_sums(self, values: Floats) -> Floats:
-        """`Σ w(i, j) · value(j)` over the neighbours of a post in each group."""
+        """Sum `Σ w(i, j) · value(j)` over the neighbours of a post in each group."""
         return self._gather(values * self.sizes, self._weights) - self._own_weights * values
 
     def _gather(self, totals: Floats, factors: Floats) -> Floats:
@@ -116,24 +118,22 @@ def _link(common: Shape, one: Shape, other: Shape, alpha: float) -> _Link:
     return _Link(weight, 1 if sum(common) % 2 else -1, whole_weight)
 
 
-def _marks(hashtags: Sequence[str], mentions: Sequence[str], alpha: float) -> Marks:
+def _tags(hashtags: Sequence[str], mentions: Sequence[str], alpha: float) -> Tags:
     """A kind that has no weight makes no edges."""
     found = {f"#{fold(tag)}" for tag in hashtags if alpha > 0} | {f"@{fold(name)}" for name in mentions if alpha < 1}
     return tuple(sorted(found))
 
 
-def _shape(marks: Marks) -> Shape:
+def _shape(marks: Tags) -> Shape:
     hashtags = sum([mark[0] == "#" for mark in marks])
     return Shape(hashtags, len(marks) - hashtags)
 
 
-def _shared(marks: Marks, spread: Counter[str]) -> Marks:
-    """Those that another post has too, the most widespread first."""
-    return tuple(sorted([mark for mark in marks if spread[mark] > 1], key=spread.__getitem__, reverse=True))[
-        :MOST_MARKS
-    ]
+def _shared(marks: Tags, spread: Counter[str]) -> Tags:
+    """Those of a post's tags that another post has too, the most widespread first."""
+    return tuple(sorted([mark for mark in marks if spread[mark] > 1], key=spread.__getitem__, reverse=True))[:MAX_TAGS]
 
 
-def _subsets(marks: Marks) -> Iterator[Marks]:
+def _subsets(marks: Tags) -> Iterator[Tags]:
     for size in range(len(marks)):
         yield from combinations(marks, size + 1)

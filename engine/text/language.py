@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import Any
 
-from engine.text.rarity import ordinary_words
+from engine.text.frequency import ordinary_words
 
 UNKNOWN = "und"
 
@@ -20,7 +20,7 @@ _GUESSED = """af am ar az be bg bn ca cs cy da de el en es et eu fa fi fr ga gu 
 ko lo lt lv mk ml mn mr ms my ne nl no pa pl ps pt ro ru si sk sl so sq sr sv sw ta te th tl tr uk ur vi zh"""
 # A few names and numbers say little about language, so another must beat English by a margin of log-likelihood.
 _MARGIN_PER_CHARACTER = 0.2
-_WIDEST_MARGIN = 8.0
+_MAX_MARGIN = 8.0
 # Plain letters that mostly spell ordinary English words settle it, at a tenth of the identifier's cost.
 _PLAIN_WORD = re.compile("[a-z']{3,}")
 _ENGLISH_WORDS = 3
@@ -32,7 +32,7 @@ _guessing = ContextVar("guessing", default=True)
 
 @lru_cache(maxsize=512)
 def language_code(given: str) -> str:
-    """`pt-BR` is `pt`. Anything that names no language is `und`."""
+    """Shorten a language tag. `pt-BR` is `pt`. Anything that names no language is `und`."""
     code = re.split("[-_]", given.strip().lower())[0]
     return _RETIRED_CODES.get(code, code) if _CODE.fullmatch(code) and not _NO_LANGUAGE.fullmatch(code) else UNKNOWN
 
@@ -46,7 +46,7 @@ def language_of(text: str, given: str | None = None) -> str:
 
 @contextmanager
 def not_guessing() -> Iterator[None]:
-    """For a caller that will have the guessing done afterwards, of many posts at once."""
+    """Leave languages unguessed, for a caller that will have the guessing done afterwards, of many posts at once."""
     before = _guessing.set(False)
     try:
         yield
@@ -64,7 +64,7 @@ def _guess(prose: str) -> str:
     likelihood: dict[str, float] = dict(_identifier().rank(prose))
     if (best := next(iter(likelihood))) == "en":
         return best
-    margin = min(_MARGIN_PER_CHARACTER * len(prose), _WIDEST_MARGIN)
+    margin = min(_MARGIN_PER_CHARACTER * len(prose), _MAX_MARGIN)
     return "en" if likelihood[best] - likelihood["en"] < margin and _is_mostly_latin(prose) else best
 
 

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 import regex
 
-from engine.text.cues import Cue, text_cues, word_cues
-from engine.text.punctuation import SEPARATOR, is_unbalanced
+from engine.text.lexicon import Cue, text_cues, word_cues
+from engine.text.sentences import SEPARATOR, is_unbalanced
 from engine.text.tagger import VERBS, tag_text
-from engine.text.tokens import Kind, tokens
+from engine.text.tokens import TokenKind, tokens
 
 READABLE = 0.15  # below this a line is a fragment or chatter
-FEWEST_WORDS = 4
+MIN_WORDS = 4
 AMPLE_WORDS = 10
-LONGEST = 120  # characters
+MAX_HEADLINE_LENGTH = 120  # characters
 
 # What each flaw leaves of the mark.
 _FRAGMENT = 0.04
@@ -41,14 +41,14 @@ _QUOTE = re.compile(r'“[^”]*”|«[^»]*»|"[^"]*"')
 @lru_cache(maxsize=16_384)
 def readability(text: str, lang: str) -> float:
     words = tokens(text)
-    size = sum(max(len(word) // 2, 1) if kind is Kind.UNSPACED else 1 for kind, word in words)
-    if size < FEWEST_WORDS:
-        return _FRAGMENT * size / FEWEST_WORDS
+    size = sum(max(len(word) // 2, 1) if kind is TokenKind.UNSPACED else 1 for kind, word in words)
+    if size < MIN_WORDS:
+        return _FRAGMENT * size / MIN_WORDS
     opening, last = word_cues(words[0].text, lang), words[-1].text
     register = text_cues(_QUOTE.sub("", text) or text, lang)  # people who are quoted may speak as they like
     flaws = [
         *((left, register & cue) for cue, left in _REGISTER),
-        (_TOO_LONG, len(text) > LONGEST),
+        (_TOO_LONG, len(text) > MAX_HEADLINE_LENGTH),
         (_DANGLING, last.islower() and text.endswith(last) and word_cues(last, lang) & Cue.DANGLING),
         (_LEANS_ON_CONTEXT, opening & Cue.LEANING or text[0] == "&"),
         (_POINTS_ELSEWHERE, opening & Cue.POINTER or _TRAILER.match(text)),
@@ -61,7 +61,7 @@ def readability(text: str, lang: str) -> float:
     for left, found in flaws:
         if found:
             mark *= left
-    return mark * min(LONGEST / len(text), 1.0) ** 2
+    return mark * min(MAX_HEADLINE_LENGTH / len(text), 1.0) ** 2
 
 
 def has_verb(text: str) -> bool:

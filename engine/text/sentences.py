@@ -1,4 +1,4 @@
-"""Cut a post into its sentences, and tell the whole ones from those that were cut off."""
+"""Cut a post into its sentences, tell the whole ones from those that were cut off, and tidy their punctuation."""
 
 import re
 import unicodedata
@@ -9,8 +9,19 @@ from typing import NamedTuple
 
 import regex
 
-from engine.text.cues import Cue, word_cues
-from engine.text.tokens import LINK, LONGEST_READ, readable
+from engine.text.lexicon import Cue, word_cues
+from engine.text.tokens import LINK, MAX_PARSED_LENGTH, readable
+
+# What joins a label, a title or a source to the rest. Between digits it is a time or a score.
+SEPARATOR = regex.compile(
+    r"( ?(?:(?<!\d):|:(?!\d)|[|｜：]) ?"
+    r"|(?<!\d) (?:-+|[–—~/>]) | (?:-+|[–—~/>]) (?!\d)| -(?=\p{L})|(?<=\p{L})- (?!und|oder|and|or))"
+)
+EDGE_MARKS = " :|,;/–—-~>*=_+·."
+
+_PAIRS = (("“", "”"), ("«", "»"), ("(", ")"), ("[", "]"))
+_ENDS_IN_INITIALS = regex.compile(r"\b(?:\p{L}\.){2,}$")
+_SIGNED_NUMBER = re.compile(r"[-+.]\d")
 
 OLD_LIMIT = 140  # programs cut tweets to this length without any sign...
 CUT_SLACK = 8  # ...and may stop this much short of it
@@ -30,7 +41,28 @@ _LAST_WORD = regex.compile(r"(?r)[\w.]*$")
 _INITIALS_OR_CONSONANTS = regex.compile(r"\p{Lu}|(?:\p{L}\.)+\p{L}|[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}|vs|v")
 
 
+def is_unbalanced(text: str) -> bool:
+    text = re.sub("„([^„“]*)“", r"\1", text)
+    return text.count('"') % 2 == 1 or any(text.count(opening) != text.count(closing) for opening, closing in _PAIRS)
+
+
+def tidy(text: str) -> str:
+    """Even out a sentence's ends: no stray marks, no final full stop, a capital first."""
+    text = re.sub(r"([!?])[!?]+", r"\1", " ".join(text.replace("''", '"').split()))
+    if is_unbalanced(text):
+        mended = (text.rstrip('"”»)]'), text.lstrip('"“«(['))
+        text = next((version for version in mended if not is_unbalanced(version)), text)
+    if not _SIGNED_NUMBER.match(text):
+        text = text.lstrip(EDGE_MARKS + ")!?")
+    if not _ENDS_IN_INITIALS.search(text):
+        text = re.sub(r"\.(?=[\"”’']$)", "", text.rstrip(EDGE_MARKS + "(!。！"))
+    first, space, rest = text.partition(" ")
+    return first[:1].upper() + first[1:] + space + rest if first.islower() and first[0] not in "ıß" else text
+
+
 class Sentence(NamedTuple):
+    """One sentence of a post."""
+
     text: str
     cut: bool = False  # it breaks off at an ellipsis
     gapped: bool = False  # a link, emoji or pause may stand for some of its words
@@ -38,7 +70,9 @@ class Sentence(NamedTuple):
 
 def sentences(text: str, lang: str) -> list[Sentence]:
     """The sentences in order, without links, emoji or `RT @name:`. Hashtags and mentions stay as written."""
-    text = unicodedata.normalize("NFC", readable(text[:LONGEST_READ])) + "…" * (len(text) > LONGEST_READ)
+    text = unicodedata.normalize("NFC", readable(text[:MAX_PARSED_LENGTH])) + (
+        "…" if len(text) > MAX_PARSED_LENGTH else ""
+    )
     if len(text) == OLD_LIMIT and text[-1].isalpha():
         text += _GAP
     elif OLD_LIMIT - CUT_SLACK <= len(text) <= OLD_LIMIT and (item := _FEED_ITEM.fullmatch(text)):
@@ -61,7 +95,7 @@ def _sentence(text: str, *, cut: bool = False, gapped: bool = False) -> Sentence
 
 
 def _divide(lang: str, divider: regex.Match[str]) -> str:
-    """A link, emoji or line end divides sentences, unless the words run on across it."""
+    """Replace a divider. A link, emoji or line end divides sentences, unless the words run on across it."""
     before, after = divider.string[: divider.start()], divider.string[divider.end() :][:1]
     has_link = "/" in divider[0]
     if not before or before[-1] in ".!?…":

@@ -10,30 +10,31 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from engine.text.frequency import MIN_FREQUENCY, word_frequency
 from engine.text.memo import Memo
-from engine.text.rarity import RAREST_SHARE, share
-from engine.text.tokens import LONGEST_READ
+from engine.text.tokens import MAX_PARSED_LENGTH
 
 MODEL = Path(__file__).with_name("tagger.crfsuite")
 
 NOUNS = frozenset("N^SZ")  # common and proper, each also as a possessive
 VERBS = frozenset("VLMY")  # alone, or contracted with a pronoun, a name or "there"
 
-_ONE_TOKEN = re.compile(r"[#@]?\w+|https?://[\w./]+\w")
 _REPEATS = re.compile(r"(.)\1\1+")
 
 
 class Tagged(NamedTuple):
+    """A word and its part of speech."""
+
     word: str
     tag: str
 
 
 def tag_text(text: str) -> list[Tagged]:
-    words = [word for chunk in text[:LONGEST_READ].split() for word in _words_of[chunk]]
-    return list(map(Tagged, words, tag_words(words)))
+    words = [word for chunk in text[:MAX_PARSED_LENGTH].split() for word in _words_of[chunk]]
+    return list(map(Tagged, words, parts_of_speech(words)))
 
 
-def tag_words(words: Sequence[str], model: Path = MODEL) -> list[str]:
+def parts_of_speech(words: Sequence[str], model: Path = MODEL) -> list[str]:
     tags: list[str] = _tagger(model).tag(features(words))
     return tags
 
@@ -47,13 +48,13 @@ def features(words: Sequence[str]) -> list[list[bytes]]:
     ]
 
 
-class _Features(NamedTuple):
+class _WordFeatures(NamedTuple):
     own: list[bytes]
     to_next: list[bytes]
     to_previous: list[bytes]
 
 
-def _word_features(word: str) -> _Features:
+def _word_features(word: str) -> _WordFeatures:
     shape = "".join("A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in word)
     shape = re.sub(r"(.)\1+", r"\1", shape)[:6]
     plain = _REPEATS.sub(r"\1\1", word.lower().replace("’", "'"))
@@ -68,30 +69,32 @@ def _word_features(word: str) -> _Features:
         own += [f"{name}/{shape}" for name in (f"common={_commonness(plain)}", f"end={plain[-1]}")]
         own += (forms := _forms(plain))
         lent += forms
-    return _Features(
+    return _WordFeatures(
         [name.encode() for name in own], [f"<{name}".encode() for name in lent], [f">{name}".encode() for name in lent]
     )
 
 
 def _commonness(word: str) -> int:
-    return round(math.log10(share(word, "en") / RAREST_SHARE))
+    return round(math.log10(word_frequency(word, "en") / MIN_FREQUENCY))
 
 
 def _forms(word: str) -> list[str]:
     """The endings that a word takes in English, which tell nouns from verbs even when training never met it."""
     base = word.removesuffix("s")
     roots = (base, base.removesuffix("e"), base + base[-1:])
-    floor = max(share(word, "en") / 20, RAREST_SHARE)
+    floor = max(word_frequency(word, "en") / 20, MIN_FREQUENCY)
     endings = ("s", "'s", "ed", "ing", "ly", "est")
-    return [f"takes={ending}" for ending in endings if any(share(root + ending, "en") > floor for root in roots)]
+    return [
+        f"takes={ending}" for ending in endings if any(word_frequency(root + ending, "en") > floor for root in roots)
+    ]
 
 
-_EDGE = _Features([], [b"<edge"], [b">edge"])
+_EDGE = _WordFeatures([], [b"<edge"], [b">edge"])
 _features_of = Memo(_word_features, limit=60_000)
 
 
 def _split_chunk(chunk: str) -> list[str]:
-    return [chunk] if _ONE_TOKEN.fullmatch(chunk) else _tokenizer()(chunk)
+    return _tokenizer()(chunk)
 
 
 _words_of = Memo(_split_chunk, limit=100_000)
@@ -107,6 +110,7 @@ def _tokenizer() -> Callable[[str], list[str]]:
 
 @cache
 def _tagger(model: Path) -> Any:
+    """Open a model with CRFsuite itself. nltk's `CRFTagger` loads only models that are in nltk's own data folders."""
     import pycrfsuite
 
     tagger = pycrfsuite.Tagger()

@@ -10,10 +10,12 @@ import regex
 
 from engine.text.memo import Memo
 
-LONGEST_READ = 3000  # characters that are parsed as sentences; the news of a longer post is in these
+MAX_PARSED_LENGTH = 3000  # characters that are parsed as sentences; the news of a longer post is in these
 
 
-class Kind(StrEnum):
+class TokenKind(StrEnum):
+    """What a token is."""
+
     WORD = "word"
     UNSPACED = "unspaced"  # a run of a script that does not set its words apart
     HASHTAG = "hashtag"
@@ -22,7 +24,9 @@ class Kind(StrEnum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    """A word, tag, name or link."""
+
+    kind: TokenKind
     text: str  # as written, without the # or @
 
 
@@ -39,7 +43,7 @@ _TOKEN = regex.compile(
     rf"|(?P<word>\p{{Lu}}(?:\.\p{{Lu}})+\b|\d+(?:[.,]\d+)+|[A-Za-z]+[nN]['’][tT]\b|{_LETTER}[{_LETTER}\p{{M}}]*)",
     regex.V1,
 )
-_KINDS = {kind.value: kind for kind in Kind}
+_KINDS = {kind.value: kind for kind in TokenKind}
 _TAG_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\d+")
 _PLAIN_LINK = re.compile(r"http(?<!\Shttp)s?://[\w./?=&%#~+-]*(?!\S)", re.ASCII)
 # Most chunks, read several times faster than by _TOKEN.
@@ -72,11 +76,6 @@ def without_long_marks(text: str) -> str:
     return shortened
 
 
-def one_line(text: str) -> str:
-    """Readable, and with every run of spaces and line ends made one space."""
-    return " ".join(readable(text).split())
-
-
 def prose_chunks(text: str) -> list[str]:
     """A text's pieces between spaces, without its links: each is seen once, and would only fill the caches."""
     text = readable(text)
@@ -88,7 +87,7 @@ def scan(chunk: str) -> tuple[Token, ...]:
     if (plain := _PLAIN_TOKEN.fullmatch(chunk)) and (name := plain.lastgroup):
         return (Token(_KINDS[name], plain[name]),)
     if _PLAIN_LINK.fullmatch(chunk):
-        return (Token(Kind.LINK, chunk),)
+        return (Token(TokenKind.LINK, chunk),)
     return tuple(Token(_KINDS[found.lastgroup], found[found.lastgroup]) for found in _TOKEN.finditer(chunk))
 
 
@@ -110,9 +109,9 @@ def marked(text: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]
         return (), (), ()
     found = list(dict.fromkeys(found))
     return (
-        tuple(token.text for token in found if token.kind is Kind.HASHTAG),
-        tuple(token.text for token in found if token.kind is Kind.MENTION),
-        tuple(token.text.rstrip(".,;:!?)'’") for token in found if token.kind is Kind.LINK),
+        tuple(token.text for token in found if token.kind is TokenKind.HASHTAG),
+        tuple(token.text for token in found if token.kind is TokenKind.MENTION),
+        tuple(token.text.rstrip(".,;:!?)'’") for token in found if token.kind is TokenKind.LINK),
     )
 
 
@@ -124,7 +123,9 @@ def tag_words(tag: str) -> list[str]:
 
 def spelled_words(text: str) -> list[str]:
     """A text's tokens as strings, with each hashtag taken apart."""
-    return [word for kind, token in tokens(text) for word in (tag_words(token) if kind is Kind.HASHTAG else [token])]
+    return [
+        word for kind, token in tokens(text) for word in (tag_words(token) if kind is TokenKind.HASHTAG else [token])
+    ]
 
 
 def pairs(run: str) -> list[str]:

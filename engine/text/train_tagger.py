@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from engine.text.tagger import MODEL, NOUNS, Tagged, features, tag_words
+from engine.text.tagger import MODEL, NOUNS, Tagged, features, parts_of_speech
 
 
 def read_conll(path: Path) -> list[list[Tagged]]:
@@ -28,7 +28,7 @@ def measure(posts: list[list[Tagged]], model: Path) -> dict[str, float]:
     pairs = [
         (right.tag, found)
         for post in posts
-        for right, found in zip(post, tag_words([word for word, _ in post], model), strict=True)
+        for right, found in zip(post, parts_of_speech([word for word, _ in post], model), strict=True)
     ]
     both = sum(right in NOUNS and found in NOUNS for right, found in pairs)
     return {

@@ -20,13 +20,15 @@ from string import ascii_lowercase
 from msgspec.structs import replace
 
 from bot.markup import plain
-from bot.notices import render
-from bot.schedule import BREAKING_EVERY, REHEARSAL
-from engine import DAY, Occasion, Place, Rejections
-from engine.formats.files import read_posts
-from engine.store import letters
-from engine.text.gist import is_keyword, terms
-from engine.times import slot_start, to_datetime
+from bot.messages import render
+from bot.schedule import BREAKING_EVERY, WARM_UP_SECONDS
+from engine.alerts.destinations import ChatAddress
+from engine.formats.options import Rejections
+from engine.formats.read import read_posts
+from engine.notices import Occasion
+from engine.store import outbox
+from engine.text.terms import is_keyword, terms
+from engine.times import DAY, slot_start, to_datetime
 from tests.bot.running import RunningBot
 from tests.engine.alerts.day import ME, Day
 from tests.engine.alerts.news import REPORTS
@@ -68,17 +70,17 @@ def load(folder, path, chats, queries, size):
         telegram = bot.telegram
         telegram.limits_rate = True
         # The slot is stored beforehand, as the collector would have stored it while it was open.
-        start = slot_start(time.time() + 2 * REHEARSAL, SLOT)
+        start = slot_start(time.time() + 2 * WARM_UP_SECONDS, SLOT)
         with Day(bot.database, to_datetime(start), slot=f"{SLOT}s") as day:
             for chat in readers:
-                day.subscribe(*pick.sample(popular, 5), place=Place(chat), breaking="off")
+                day.subscribe(*pick.sample(popular, 5), place=ChatAddress(chat), breaking="off")
             day.collect(*(replace(post, created_at=datetime.fromtimestamp(start, UTC)) for post in posts))
             bot.start()
             close = start + SLOT
-            assert time.time() < close - REHEARSAL, "the machine is too busy to have the slot ready"
+            assert time.time() < close - WARM_UP_SECONDS, "the machine is too busy to have the slot ready"
             time.sleep(close - time.time())
             cpu_before, answers, queued = bot.cpu_seconds(), [], None
-            while queued is None or letters.waiting(day.db):
+            while queued is None or outbox.waiting(day.db):
                 asked = time.time()
                 answers.append(telegram.ask(probes[len(answers) % PROBES], "/list").at - asked)
                 while time.time() < asked + 0.5:
@@ -86,7 +88,7 @@ def load(folder, path, chats, queries, size):
                     if queued is None and day.db.execute(sql).fetchone()[0] >= close:
                         queued, cpu = time.time() - close, bot.cpu_seconds() - cpu_before
                     time.sleep(0.05)
-            eventually(lambda: not letters.waiting(day.db))
+            eventually(lambda: not outbox.waiting(day.db))
         times = [sent.at for sent in telegram.sent if sent.at >= close]
         pushed = [sent for sent in telegram.sent if sent.chat in readers]
     print(f"{chats:,} chats with 5 of {len(popular):,} queries each, and {len(posts):,} posts in the slot")
@@ -111,7 +113,7 @@ def flood(folder, path):
                 moment = to_datetime(start + (posts[first].at - posts[0].at) / span * (DAY - 900))
                 day.collect(*(replace(post, created_at=moment) for post in posts[first : first + 200]))
             day.close_slots(DAY / 60)
-            day.subscribe(*TOWNS, place=Place(8))
+            day.subscribe(*TOWNS, place=ChatAddress(8))
         telegram, pick = bot.start().telegram, random.Random(1)
         reports = (report.replace("Kesh", town) for report, town in zip(REPORTS, TOWNS, strict=True))
         eventually(lambda: sky.listeners)
@@ -136,7 +138,9 @@ def flood(folder, path):
 
         delays()
         alone = [delays() for _ in range(2)]
-        telegram.type(7, "/unmute all")
+        time.sleep(55 - time.time() % 60 if time.time() % 60 < 55 else 0)  # held news is looked for each minute
+        telegram.ask(7, "/unmute all")
+        time.sleep(60 - time.time() % 60)
         flooded, stop = [], threading.Event()
 
         def keep_flooding():

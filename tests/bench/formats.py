@@ -12,8 +12,8 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from engine import Rejections
-from engine.formats.files import read_posts
+from engine.formats.options import Rejections
+from engine.formats.read import read_posts
 from tests.bench.speed import megabytes
 from tests.engine.formats.samples import WRITERS, items
 

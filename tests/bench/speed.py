@@ -19,16 +19,18 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from unittest import mock
 
 import psutil
 
-from engine import SAMPLE_DAY, STORY_METHODS, Desk, Period, Rejections, parse_moment
-from engine.formats.files import read_posts
+from engine import SAMPLE_DAY, Desk, Period
+from engine.collect.intake import Intake
+from engine.dates import parse_moment
+from engine.desk import STORY_METHODS
+from engine.formats.options import Rejections
+from engine.formats.read import read_posts
 from engine.sources.base import Batch
-from engine.sources.intake import Intake
 from engine.sources.replay import replayed
-from engine.store.stored import Store
+from engine.store.store import Store
 from engine.trusted import Trusted
 
 WIREDESK = [sys.executable, "-m", "tui.cli"]
@@ -116,15 +118,14 @@ def bot(args, folder):
 def collect(path, file, slots, size):
     """Play a file's posts into the live timeline on a made-up clock, yielding how long each slot took to close."""
     store, posts = Store(path), read_posts(file, Rejections())
-    intake, start = Intake(store.db, 900, Trusted(None)), time.time() // 900 * 900
-    with mock.patch("engine.sources.intake.time") as clock:
-        for slot in range(slots):
-            clock.time = lambda slot=slot: start + slot * 900
-            intake.take(store.db, "bench", Batch(list(map(replayed, islice(posts, size)))), "{}")
-            clock.time = lambda slot=slot: start + slot * 900 + 900
-            began = time.perf_counter()
-            intake.close_due(store.db)
-            yield time.perf_counter() - began
+    now = time.time() // 900 * 900
+    intake = Intake(store.db, 900, Trusted(None), lambda: now)
+    for _ in range(slots):
+        intake.take(store.db, "bench", Batch(list(map(replayed, islice(posts, size)))), "{}")
+        now += 900
+        began = time.perf_counter()
+        intake.close_due(store.db)
+        yield time.perf_counter() - began
 
 
 def live(args, folder):

@@ -13,9 +13,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from engine import SUMMARY_METHODS, Post, Rejections
-from engine.formats.files import read_posts
+from engine import Post
+from engine.formats.options import Rejections
+from engine.formats.read import read_posts
 from engine.progress import no_progress
+from engine.summaries.summarize import SUMMARY_METHODS
 from tests.builders import desk_of
 
 TAG = "bench"

@@ -18,9 +18,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine import Settings
-from engine.stories.ids import spell
+from engine.ids import format_id
 from tui.app.app import WiredeskApp
-from tui.app.backroom import Backroom
+from tui.app.context import AppContext
 from tui.app.launch import tune_interpreter
 
 SIZE = (160, 50)
@@ -80,7 +80,7 @@ async def press(app, name, key, state, ready=lambda: True):
 
 
 async def browse(database, largest):
-    app = WiredeskApp(Backroom(database, Settings(sources=())))
+    app = WiredeskApp(AppContext(database, Settings(sources=())))
     async with app.run_test(size=SIZE):
         while not (app.desk and app.desk.stories.list.items):
             await asyncio.sleep(0.01)
@@ -99,7 +99,7 @@ async def browse(database, largest):
         await step("step to a ranked slot", "right_square_bracket")
         for _ in range(20):
             await press(
-                app, "move, until its posts are read", "j", lambda: stories.pane.subject.key, lambda: posts.clippings
+                app, "move, until its posts are read", "j", lambda: stories.pane.subject.key, lambda: posts.story_posts
             )
         for text in SEARCHES:
             await asyncio.sleep(TYPING)
@@ -107,22 +107,22 @@ async def browse(database, largest):
                 app,
                 "search, until the newest posts show",
                 lambda text=text: desk.search_for(text),
-                lambda text=text: str(getattr(stories.pane.subject, "query", "")) == text and posts.clippings,
+                lambda text=text: str(getattr(stories.pane.subject, "query", "")) == text and posts.story_posts,
             )
-        while not posts.clippings.whole:
+        while not posts.story_posts.whole:
             await asyncio.sleep(0.1)
         await scroll(app, posts, f"the search for '{SEARCHES[-1]}'")
         await timed(
             app,
             "open the largest story",
             lambda: desk.search_for(largest),
-            lambda: getattr(stories.pane.subject, "id", "") == largest and posts.clippings,
+            lambda: getattr(stories.pane.subject, "id", "") == largest and posts.story_posts,
         )
         await scroll(app, posts, "the largest story")
 
 
 async def scroll(app, posts, name):
-    print(f"There are {len(posts.clippings.posts):,} posts, in {len(posts.items):,} rows, in {name}.")
+    print(f"There are {len(posts.story_posts.posts):,} posts, in {len(posts.items):,} rows, in {name}.")
     app.desk.action_go_to("posts")
     for key in ["j"] * 20 + ["pagedown"] * 20 + ["G", "g"]:
         await press(app, f"scroll {name}", key, lambda: posts.cursor)
@@ -138,7 +138,7 @@ def main(database):
     for label in ["never ranked"] + ["ranked before"] * 3:
         first_screen(database, label)
     tune_interpreter()
-    asyncio.run(browse(database, spell(largest)))
+    asyncio.run(browse(database, format_id(largest)))
     print(f"{'milliseconds':48}{'times':>6}{'median':>8}{'95th':>8}{'CPU median':>12}")
     for name, samples in timings.items():
         wall = sorted(seconds * 1000 for seconds, _ in samples)

@@ -1,13 +1,13 @@
 """Bulletins made by hand."""
 
-from engine import Bulletin, Credit, Item, Line, Occasion
+from engine.notices import Bulletin, BulletinItem, Credit, Line, Occasion
 from tests.builders import NOON, at
 
 
 def item(text, author="ann", link="https://town.example/1", lines=1, **fields):
     said = (Line(text, Credit(author, "mastodon", link, at(2))),) * lines
     defaults = {"authors": 12, "reposts": 40, "first_seen": at(1), "image": None, "is_single_source": False}
-    return Item("k3f9x2m7qa", said, **defaults | fields)
+    return BulletinItem("k3f9x2m7qa", said, **defaults | fields)
 
 
 def bulletin(*items, **fields):

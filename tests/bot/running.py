@@ -8,9 +8,9 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from engine.store import destinations, letters
+from engine.store import destinations, outbox
 from engine.store.database import transaction
-from engine.store.stored import Store
+from engine.store.store import Store
 from tests.servers.loopback import eventually
 from tests.servers.telegram import TelegramServer
 
@@ -61,11 +61,11 @@ class RunningBot(ExitStack):
         with closing(Store(self.database)) as store, transaction(store.db):
             destinations.create(store.db, chat, topic, time.time())
             for notice in notices:
-                letters.add(store.db, destinations.find(store.db, chat, topic).id, notice)
+                outbox.add(store.db, destinations.find(store.db, chat, topic).id, notice)
 
     def unsent(self, chat):
         with closing(Store(self.database)) as store:
-            return sum(letters.waiting(store.db).get(row.id, 0) for row in destinations.in_chat(store.db, chat))
+            return sum(outbox.waiting(store.db).get(row.id, 0) for row in destinations.in_chat(store.db, chat))
 
     def cpu_seconds(self):
         """On Linux."""

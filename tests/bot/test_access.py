@@ -1,13 +1,13 @@
-from bot import gate
+from bot import access
 
 STRANGER, MEMBER = 901, 902
 
 
 def test_a_stranger_is_refused_once_and_triggers_nothing(telegram, town):
-    assert telegram.ask(STRANGER, "/summarize #strangertag").text == gate.PRIVATE
+    assert telegram.ask(STRANGER, "/summarize #strangertag").text == access.PRIVATE
     telegram.type(STRANGER, "/subscribe #strangertag")
-    assert telegram.press(STRANGER, "subscribe #strangertag") == gate.PRIVATE
-    assert telegram.ask(STRANGER, "/start guessed").text == gate.SPENT_INVITATION
+    assert telegram.press(STRANGER, "subscribe #strangertag") == access.PRIVATE
+    assert telegram.ask(STRANGER, "/start guessed").text == access.SPENT_INVITATION
     assert len(telegram.to(STRANGER)) == 2
     assert town.asked("strangertag") == []
 
@@ -15,25 +15,25 @@ def test_a_stranger_is_refused_once_and_triggers_nothing(telegram, town):
 def test_the_owner_invites_and_removes(telegram, me):
     code = telegram.ask(me, "/invite").text.rpartition("?start=")[2]
     assert "time zone?" in telegram.ask(903, f"/start {code}").text
-    assert telegram.ask(904, f"/start {code}").text == gate.SPENT_INVITATION
-    assert telegram.ask(903, "/invite").text == gate.OWNER_ONLY
+    assert telegram.ask(904, f"/start {code}").text == access.SPENT_INVITATION
+    assert telegram.ask(903, "/invite").text == access.OWNER_ONLY
     assert "Removed Reader 903" in telegram.ask(me, "/remove 903").text
-    assert telegram.ask(903, "/list").text == gate.PRIVATE
+    assert telegram.ask(903, "/list").text == access.PRIVATE
 
 
 def test_in_a_group_admins_change_and_members_ask(telegram, me, group):
     telegram.admins[group].add(905)
-    assert telegram.ask(group, "/admit", 905).text == gate.NOT_ADMITTED
+    assert telegram.ask(group, "/admit", 905).text == access.NOT_ADMITTED
     assert "is admitted" in telegram.ask(group, "/admit@kesh_desk_bot", me).text
     telegram.type(group, "/list@another_bot", MEMBER)
     telegram.type(group, "/weather", MEMBER)
-    assert telegram.ask(group, "/mute 2h", MEMBER).text == gate.ADMINS_ONLY
-    assert telegram.press(group, "settings breaking off", MEMBER) == gate.ADMINS_ONLY
+    assert telegram.ask(group, "/mute 2h", MEMBER).text == access.ADMINS_ONLY
+    assert telegram.press(group, "settings breaking off", MEMBER) == access.ADMINS_ONLY
     assert "up to 3 a day" in telegram.ask(group, "/settings", MEMBER).text
     assert "Saved" in telegram.ask(group, "/settings breaking off", 905).text
     assert "Saved" in telegram.ask(group, "/settings headlines 3", by=group).text  # an anonymous admin
     assert "private chat" in telegram.ask(group, "/invite", me).text
-    assert telegram.ask(MEMBER, "/list").text == gate.PRIVATE
+    assert telegram.ask(MEMBER, "/list").text == access.PRIVATE
 
 
 def test_a_subscription_belongs_to_its_topic(telegram, town, me, group):
@@ -49,10 +49,10 @@ def test_a_subscription_belongs_to_its_topic(telegram, town, me, group):
 def test_a_channel_is_admitted_when_the_owner_adds_the_bot_and_its_readers_can_press_nothing(telegram, me, group):
     telegram.channels.add(group)
     telegram.set_membership(group, True, by=STRANGER)
-    assert telegram.ask(group, "/list").text == gate.NOT_ADMITTED
+    assert telegram.ask(group, "/list").text == access.NOT_ADMITTED
     telegram.set_membership(group, True, by=me)
     assert "Saved" in telegram.ask(group, "/settings pace hourly").text
-    assert telegram.press(group, "more 0 900", MEMBER) == gate.ADMINS_ONLY
+    assert telegram.press(group, "more 0 900", MEMBER) == access.ADMINS_ONLY
 
 
 def test_a_group_keeps_its_place_when_telegram_announces_its_migration(telegram, me, group):

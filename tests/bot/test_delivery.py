@@ -1,6 +1,6 @@
 from bot.markup import plain
-from bot.notices import render
-from engine import Recovery
+from bot.messages import render
+from engine.notices import Recovery
 from tests.bot.bulletins import bulletin, item
 from tests.servers.loopback import eventually
 from tests.servers.telegram import HANG_UP, flood

@@ -5,7 +5,7 @@ import re
 import httpx
 import pytest
 
-from engine import Recovery
+from engine.notices import Recovery
 from tests.bot.running import RunningBot
 from tests.engine.alerts.news import crowd
 from tests.servers.loopback import eventually
@@ -14,6 +14,9 @@ from tests.servers.telegram import STALL, TelegramServer
 
 ANN = 7
 SECRET = TelegramServer.TOKEN.partition(":")[2]
+
+
+pytestmark = pytest.mark.slow
 
 
 def test_from_a_source_through_a_slot_to_a_chat_and_no_repeat_after_a_kill(tmp_path):

@@ -7,9 +7,9 @@ from telegram.error import InvalidToken
 
 from bot.logs import Redacting
 from bot.markup import Button
-from bot.notices import render
+from bot.messages import render
 from engine import Settings
-from engine.telegram_settings import TelegramSettings
+from engine.settings import TelegramSettings
 from tests.bot.bulletins import bulletin, item
 from tests.servers.telegram_html import parse
 

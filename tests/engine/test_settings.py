@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from engine import Settings, SettingsError
-from engine.source_settings import KINDS
+from engine.sources.registry import KINDS
 
 EXAMPLE = Path(__file__).parents[2] / "config.example.toml"
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import DateOrder, InputError, Period, parse_moment, parse_slot
-from engine.dates import AmbiguousDateError, parse_time, parse_zone
+from engine import InputError, Period
+from engine.dates import AmbiguousDateError, DateOrder, parse_moment, parse_time, parse_zone
+from engine.times import parse_slot
 
 SIX_PM = datetime(2024, 3, 25, 18, tzinfo=UTC)
 

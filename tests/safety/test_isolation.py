@@ -6,35 +6,24 @@ from contextlib import closing
 import psutil
 import pytest
 
-from engine import (
-    HOUR,
-    SAMPLE_DAY,
-    Collector,
-    Desk,
-    Downtime,
-    Place,
-    ProblemKind,
-    Recovery,
-    Settings,
-    State,
-    Upkeep,
-    Wire,
-)
-from engine.alerts import slots
-from engine.alerts.memory import remember
-from engine.notices import Unconfirmed
-from engine.source_settings import MastodonSettings
-from engine.sources.intake import Intake
-from engine.sources.naming import identify
-from engine.store import ledger, problems
+from engine import SAMPLE_DAY, Collector, Desk, Settings, Upkeep, Wire
+from engine.alerts import schedule
+from engine.alerts.destinations import ChatAddress
+from engine.alerts.sent import record_sent
+from engine.collect.intake import Intake
+from engine.notices import Downtime, Recovery, Unconfirmed
+from engine.sources.mastodon import MastodonSettings
+from engine.sources.registry import name_sources
+from engine.status import ProblemKind, State
+from engine.store import problems, sources
 from engine.store.database import transaction
-from engine.store.stored import Store
-from engine.times import slot_start, to_datetime
+from engine.store.store import Store
+from engine.times import HOUR, slot_start, to_datetime
 from tests.bot.running import RunningBot
 from tests.builders import at, post, write_lines
 from tests.engine.alerts.day import ME, Day, lines
 from tests.engine.alerts.news import FERRY, FERRY_AGAIN, FERRY_LATER, REPORTS, crowd
-from tests.engine.test_helper import is_running
+from tests.engine.test_parallel import is_running
 from tests.servers.bluesky import BlueskyServer
 from tests.servers.feeds import FeedServer
 from tests.servers.loopback import eventually
@@ -99,18 +88,18 @@ def test_a_line_break_in_a_phrase_is_a_space(room):
 
 
 def test_only_the_chat_that_holds_a_refused_query_is_told(path):
-    sources = (MastodonSettings(name="town", url="http://127.0.0.1:9"),)
-    [(_, identity)] = identify(sources)
-    with Day(path, to_datetime(time.time()), sources=sources) as day:
+    listed = (MastodonSettings(name="town", url="http://127.0.0.1:9"),)
+    [identity] = name_sources(listed)
+    with Day(path, to_datetime(time.time()), sources=listed) as day:
 
         def notices(minute):
             day.close_slots(minute)
-            day.run(day.newsroom.publish_outages(day.now))
+            day.run(day.alerts.publish_outages(day.now))
             return day.delivered()
 
         day.subscribe("poison, tram")
-        day.subscribe("ferry", place=Place(8))
-        ledger.succeed(day.db, identity.id, State.OK, day.now)
+        day.subscribe("ferry", place=ChatAddress(8))
+        sources.succeed(day.db, identity.id, State.OK, day.now)
         problems.note(day.db, ProblemKind.QUERY, "poison", "it answered 400", day.now, source=identity.id)
         assert notices(9) == {}
         [(place, [outage])] = notices(11).items()
@@ -125,9 +114,9 @@ def test_a_chat_is_told_once_that_nothing_was_collected_for_hours(path):
         day.subscribe("ferry")
         day.close_slots(15)
         day.close_slots(360)
-        day.subscribe("tram", place=Place(8))
+        day.subscribe("tram", place=ChatAddress(8))
         for _ in range(2):
-            day.run(day.newsroom.publish_outages(day.now))
+            day.run(day.alerts.publish_outages(day.now))
         assert day.delivered() == {ME: [Downtime("UTC", to_datetime(day.start + 900), to_datetime(day.now))]}
 
 
@@ -219,12 +208,12 @@ def test_a_damaged_post_is_left_out_in_one_sentence_and_can_be_pruned(day, path,
 @pytest.mark.parametrize(("table", "column"), [("outbox", "body"), ("destinations", "preferences"), ("claims", "body")])
 def test_one_chats_damaged_record_stops_no_chat(day, path, table, column):
     for chat in (7, 8):
-        day.subscribe("kesh", place=Place(chat))
+        day.subscribe("kesh", place=ChatAddress(chat))
     day.collect(post(FERRY, 1))
     day.publish(15)
     flip(day.db, table, column, place=0)
     first = day.delivered()
-    assert lines(first[Place(8)]) == [FERRY]
+    assert lines(first[ChatAddress(8)]) == [FERRY]
     assert (first[ME] == [Unconfirmed()]) is (table == "outbox")
     day.collect(post(REPORTS[0], 16))
     day.publish(30)
@@ -244,20 +233,21 @@ def test_a_collector_that_crashes_says_so(room, monkeypatch):
 def test_a_bulletin_that_is_overtaken_while_it_is_written_repeats_nothing(day, monkeypatch):
     day.subscribe("kesh")
     day.collect(post(FERRY, 1), post(REPORTS[0], 2))
-    commit = slots._commit
+    commit = schedule._commit
 
     def overtaken(db, editions, end, now):
-        monkeypatch.setattr(slots, "_commit", commit)
+        monkeypatch.setattr(schedule, "_commit", commit)
         with transaction(db):
-            remember(
+            record_sent(
                 db, editions[0][0].destination.id, [c for c in editions[0][1]._claims if c.line.text == FERRY], now
             )
         return commit(db, editions, end, now)
 
-    monkeypatch.setattr(slots, "_commit", overtaken)
+    monkeypatch.setattr(schedule, "_commit", overtaken)
     assert lines(day.slot(15)) == [REPORTS[0]]
 
 
+@pytest.mark.slow
 def test_a_flooding_chat_waits_alone_and_only_its_owner_sees_it_named(tmp_path):
     with RunningBot(tmp_path, allowed_users=[7, 8]) as bot:
         with Desk.open(bot.database) as desk:

@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from engine import DAY, SAMPLE_DAY, Desk, InputError, Place, ProblemKind, Settings, Upkeep, Wire, export_posts
+from engine import SAMPLE_DAY, Desk, InputError, Settings, Upkeep, Wire, export_posts, ids
+from engine.alerts.destinations import ChatAddress
 from engine.sources.base import Batch
+from engine.status import ProblemKind
 from engine.store import checkpoints, marks
 from engine.store.marks import TERMINAL, Mark
-from engine.stories import ids
+from engine.times import DAY
 from tests.builders import at, post, write_lines
 from tests.engine.alerts.day import ME, Day, lines
 from tests.engine.alerts.news import FERRY, FERRY_AGAIN, FERRY_LATER, REPORTS
@@ -113,26 +115,26 @@ def interrupt_after(steps):
 def test_stars_and_mutes_follow_their_story_however_an_import_is_interrupted(day, path, steps):
     load(path, SAMPLE[330:])
     old = ferry_story(path)
-    marks.add(day.db, TERMINAL, Mark.STAR, ids.read(old))
+    marks.add(day.db, TERMINAL, Mark.STAR, ids.parse_id(old))
     day.run(day.chats.mute_story(day.destination(), old))
     for _ in range(2):
         with suppress(KeyboardInterrupt):
             load(path, SAMPLE[:400], progress=interrupt_after(steps))
     with Desk.open(path) as desk:
-        [starred] = marks.stories(day.db, TERMINAL, Mark.STAR)
-        assert any("erry" in each.text for each in desk.story(ids.spell(starred)).posts)
+        [starred] = marks.marked_stories(day.db, TERMINAL, Mark.STAR)
+        assert any("erry" in each.text for each in desk.story(ids.format_id(starred)).posts)
     load(path, SAMPLE[:400])
     assert (new := ferry_story(path)) != old
-    assert marks.stories(day.db, TERMINAL, Mark.STAR) == [ids.read(new)]
-    assert marks.stories(day.db, TERMINAL, Mark.MUTE) == []
-    assert (day.destination().muted_stories, day.destination(Place(8)).muted_stories) == ({new}, set())
+    assert marks.marked_stories(day.db, TERMINAL, Mark.STAR) == [ids.parse_id(new)]
+    assert marks.marked_stories(day.db, TERMINAL, Mark.MUTE) == []
+    assert (day.destination().muted_stories, day.destination(ChatAddress(8)).muted_stories) == ({new}, set())
     day.run(day.chats.unmute_story(day.destination(), old))  # as the button under the first reply would
     assert day.destination().muted_stories == set()
 
 
 def test_pruning_during_an_unfinished_import_keeps_the_whole_starred_story(day, path):
     load(path, SAMPLE[330:])
-    marks.add(day.db, TERMINAL, Mark.STAR, ids.read(ferry_story(path)))
+    marks.add(day.db, TERMINAL, Mark.STAR, ids.parse_id(ferry_story(path)))
     with pytest.raises(KeyboardInterrupt):
         load(path, SAMPLE[:400], progress=interrupt_after(3))
     Upkeep(path).prune(at(MINUTES_A_DAY))
@@ -168,7 +170,10 @@ def test_the_bots_mutes_and_old_queries_come_through_the_upgrade_from_format_5(p
         db.execute("""INSERT INTO watches VALUES ('', 'fire near:kesh -url:x, "rail strike" NOT')""")
     with Day(path, at(17)) as day, Wire(path, Settings(sources=())) as wire:
         assert (day.destination(ME).muted_stories, day.destination(ME).muted_authors) == ({"ntkrw9eece"}, {"ann"})
-        assert (marks.muted_authors(day.db, TERMINAL), marks.stories(day.db, TERMINAL, Mark.MUTE)) == (["x:bob"], [])
+        assert (marks.muted_authors(day.db, TERMINAL), marks.marked_stories(day.db, TERMINAL, Mark.MUTE)) == (
+            ["x:bob"],
+            [],
+        )
         assert wire.watching() == ["#rail", 'fire "near:kesh" -"url:x", "rail strike" "not"']
 
 

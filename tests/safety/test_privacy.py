@@ -7,12 +7,15 @@ from contextlib import closing
 
 import pytest
 
-from engine import DAY, Desk, InputError, Period, Place, Query, Reader, Scope, Upkeep
+from engine import Desk, InputError, Period, Query, Upkeep
+from engine.alerts.destinations import ChatAddress
+from engine.browse.browser import Browser
+from engine.browse.scope import Scope
 from engine.collect.scrubbing import SCRUB_EVERY_SECONDS
+from engine.settings import TelegramSettings
 from engine.store.database import set_meta
-from engine.store.stored import Store
-from engine.telegram_settings import TelegramSettings
-from engine.times import to_datetime
+from engine.store.store import Store
+from engine.times import DAY, to_datetime
 from tests.builders import at, post, reposts, write_lines
 from tests.engine.alerts.day import ME, Day, lines
 from tests.engine.alerts.news import FERRY, FERRY_AGAIN, FERRY_LATER, REPORTS, crowd
@@ -64,19 +67,19 @@ def test_the_bot_shows_imported_posts_only_to_an_owner_in_private(path, tmp_path
         desk.import_files([write_lines(tmp_path / "notes.jsonl", [post(f"{SECRET} #heron")])])
         story = next(desk.stories()).id
     with Day(path, at(5), telegram=TelegramSettings(allowed_users=(7,))) as day:
-        destination, newsroom = day.destination(Place(chat)), day.newsroom
+        destination, alerts = day.destination(ChatAddress(chat)), day.alerts
         answers = [
-            day.run(newsroom.headlines(destination, "", [DAY], day.now)),
-            day.run(newsroom.headlines(destination, "ferry", [DAY], day.now)),
-            day.run(newsroom.summary(destination, "ferry", None, 20, day.now)),
+            day.run(alerts.headlines(destination, "", [DAY], day.now)),
+            day.run(alerts.headlines(destination, "ferry", [DAY], day.now)),
+            day.run(alerts.summary(destination, "ferry", None, 20, day.now)),
         ]
         assert [bool(TRACE.search(repr(answer).encode())) for answer in answers] == [is_shown] * 3
-        assert bool(day.run(newsroom.summary(destination, "#herons", None, 20, day.now)).nearby) is is_shown
+        assert bool(day.run(alerts.summary(destination, "#herons", None, 20, day.now)).nearby) is is_shown
         if is_shown:
-            assert day.run(newsroom.story(destination, story)).posts == 1
+            assert day.run(alerts.story(destination, story)).posts == 1
         else:
             with pytest.raises(InputError, match="no story"):
-                day.run(newsroom.story(destination, story))
+                day.run(alerts.story(destination, story))
 
 
 @pytest.fixture
@@ -85,8 +88,8 @@ def secret(day):
     day.subscribe("ferry")
     day.collect(*crowd(1), secret := post(SECRET, 2), *reposts(secret, 30))
     day.publish(15)
-    with closing(Reader(day.path, day.settings)) as reader:
-        reader.page(Scope(period=Period(at(0), at(15))))
+    with closing(Browser(Store(day.path), day.settings)) as browser:
+        browser.page(Scope(period=Period(at(0), at(15))))
     assert "Quozzlewick" in day.db.execute("SELECT body FROM outbox").fetchone()[0]
     return secret
 
@@ -135,6 +138,7 @@ def test_pruned_imports_leave_the_checkpoints_of_later_ones(path, tmp_path):
         assert [len(story.posts) for story in desk.stories(slot="all", top=None)] == [3]
 
 
+@pytest.mark.slow
 def test_no_copy_is_left_of_rows_that_sqlite_moved_between_pages(day, tmp_path):
     chance = random.Random(1)
     posts = [post(f"Kept{n} " + "word " * chance.randrange(10, 99)) for n in range(2000)]
@@ -174,4 +178,4 @@ def test_a_muted_accounts_reposts_and_reposts_of_it_are_neither_pushed_nor_shown
     day.collect(post("", 1, "loud").reposting(post(FERRY, 0, "writer")), post(f"RT @writer: {REPORTS[0]}", 1, "Loud"))
     day.collect(post(REPORTS[1], 2))
     assert lines(day.slot(15)) == [REPORTS[1]]
-    assert lines([day.run(day.newsroom.headlines(day.destination(), "kesh", [DAY], day.now)).bulletin]) == [REPORTS[1]]
+    assert lines([day.run(day.alerts.headlines(day.destination(), "kesh", [DAY], day.now)).bulletin]) == [REPORTS[1]]

@@ -10,11 +10,13 @@ from itertools import count
 
 import pytest
 
-from engine import SAMPLE_DAY, Desk, Period, Query, QueryError, Reader, Rejections, Settings, StoreError, Upkeep
-from engine.formats.files import read_posts
-from engine.store.stored import Store
+from engine import SAMPLE_DAY, Desk, Period, Query, QueryError, Settings, StoreError, Upkeep
+from engine.browse.browser import Browser
+from engine.formats.options import Rejections
+from engine.formats.read import read_posts
+from engine.store.store import Store
 from engine.text.tagger import tag_text
-from engine.text.tokens import LONGEST_READ, readable
+from engine.text.tokens import MAX_PARSED_LENGTH, readable
 from engine.text.words import words
 from tests.builders import at, desk_of, post, write_lines
 from tests.engine.alerts.day import lines
@@ -63,9 +65,9 @@ def test_a_post_dated_in_the_future_sets_no_default_period(path, tmp_path):
         desk.import_files([write_lines(tmp_path / "posts.jsonl", posts)])
         assert {story.slot for story in desk.stories("kesh")} == {at(0)}
         assert desk.summarize().posts == 4
-    with closing(Reader(path, Settings(sources=()), archive=True)) as reader:
-        assert reader.calendar.extent() == Period(at(0), at(15))
-        assert reader.wire.status().newest == at(0)
+    with closing(Browser(Store(path), Settings(sources=()), archive=True)) as browser:
+        assert browser.calendar.extent() == Period(at(0), at(15))
+        assert browser.wire.status().newest == at(0)
 
 
 @pytest.mark.parametrize("setting", ["5s", "7m", "15m"])
@@ -85,8 +87,8 @@ def test_an_unfinished_import_is_said_to_be_so(path, tmp_path, wiredesk, monkeyp
             raise KeyboardInterrupt
 
     reports = count()
-    monkeypatch.setattr("engine.formats.unpacking._POSTS_BETWEEN_REPORTS", 50)
-    monkeypatch.setattr("engine.formats.languages.BATCH", 10)
+    monkeypatch.setattr("engine.formats.files.unpacking._POSTS_BETWEEN_REPORTS", 50)
+    monkeypatch.setattr("engine.formats.read.BATCH", 10)
     monkeypatch.setattr("engine.store.posts.PAGE", 10)
     with Desk.open(path, progress=interrupt) as desk, pytest.raises(KeyboardInterrupt):
         desk.import_files([SAMPLE_DAY])
@@ -130,17 +132,19 @@ def test_a_pile_of_combining_marks_is_cut_before_any_work_on_it(marks):
 
 
 @pytest.mark.parametrize("unit", ["_", "1,", "1/", "A.", "\u0301\u0316"])
+@pytest.mark.slow
 def test_a_post_of_one_thing_repeated_is_read_to_a_bounded_length(unit):
     """Each of these is quadratic in some step, and takes a minute if that step is given all of it."""
     text = f"Police say ferry a{unit * (99_000 // len(unit))}x late"
     desk = desk_of([post(text)])
     assert [len(list(desk.stories(top=None, method=method))) for method in ("tracker", "twibing")] >= [1, 0]
     assert desk.summarize().posts == 1
-    assert max(len(words(text, "en")), len(tag_text(text))) <= LONGEST_READ
+    assert max(len(words(text, "en")), len(tag_text(text))) <= MAX_PARSED_LENGTH
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no device that is always full")  # noqa: PTH110
 @pytest.mark.parametrize("command", [["demo"], ["demo", "--json"], ["status"], ["watch"], ["--help"]], ids=" ".join)
+@pytest.mark.slow
 def test_a_full_standard_output_is_one_sentence(command):
     with open("/dev/full", "w") as full:  # noqa: PTH123
         run = subprocess.run(

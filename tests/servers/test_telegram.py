@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from tests.servers.telegram import METHODS, TelegramServer
-from tests.servers.test_specs import load, pytestmark  # noqa: F401
+from tests.servers.test_specs import load
 
 PRIMITIVES = {"Integer": int, "String": str, "Boolean": bool}
 

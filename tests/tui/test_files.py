@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from engine import SAMPLE_DAY, Desk
-from engine.store import posts as stored_posts
+from engine.store import posts
 from tests.engine.formats.samples import TEXTS, WRITERS, items, write_text
 
 
@@ -47,10 +47,10 @@ def test_wrong_option_gets_a_remedy(wiredesk, option, value, remedy):
 
 
 def test_interrupted_import_ends_the_same_when_run_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(stored_posts, "PAGE", 100)
-    monkeypatch.setattr("engine.formats.languages.BATCH", 10)
-    monkeypatch.setattr("engine.helper.AHEAD", 2)
-    monkeypatch.setattr("engine.formats.unpacking._POSTS_BETWEEN_REPORTS", 250)
+    monkeypatch.setattr(posts, "PAGE", 100)
+    monkeypatch.setattr("engine.formats.read.BATCH", 10)
+    monkeypatch.setattr("engine.parallel.MAX_JOBS_AHEAD", 2)
+    monkeypatch.setattr("engine.formats.files.unpacking._POSTS_BETWEEN_REPORTS", 250)
 
     def interrupt(task, done, total):
         if task.startswith("Reading") and next(reports):

@@ -4,7 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from engine import SAMPLE_DAY, Desk, Mark, Reader, Settings
+from engine import SAMPLE_DAY, Desk, Settings
+from engine.browse.browser import Browser
+from engine.store.marks import Mark
+from engine.store.store import Store
 
 
 @pytest.fixture
@@ -51,9 +54,9 @@ def test_prune_takes_only_the_old_and_gives_space_back(wiredesk, stored, tmp_pat
 
 
 def test_prune_keeps_a_starred_story_whole(wiredesk, stored, tmp_path):
-    with Desk.open() as desk, closing(Reader(tmp_path / "desk.db", Settings())) as reader:
+    with Desk.open() as desk, closing(Browser(Store(tmp_path / "desk.db"), Settings())) as browser:
         starred = desk.story(next(desk.stories("ferry")).id)
-        reader.marks.set_story(Mark.STAR, starred.number, True)
+        browser.marks.set_story(Mark.STAR, starred.number, True)
         pruned = wiredesk("prune", "--before", "2026-03-11T00:00Z", "--yes")
         assert pruned.out == f"Deleted {len(stored) - len(starred.posts)} posts.\n"
         assert desk.story(starred.id).posts == starred.posts == list(desk.search())[::-1]

@@ -13,14 +13,14 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import Theme
 
-from engine import Collector, Rejections, WiredeskError
-from tui.app.backroom import Backroom, tell
-from tui.app.dialogs import Sheet
+from engine import Collector, WiredeskError
+from engine.formats.options import Rejections
+from tui.app.context import AppContext, tell
+from tui.app.dialogs import Sheet, Welcome
 from tui.app.help import Help
 from tui.app.loading import Loading
-from tui.app.navigation import MainScreen
+from tui.app.main_screen import MainScreen
 from tui.app.post_rows import SearchFor
-from tui.app.welcome import Welcome
 
 NEWSPRINT = Theme(
     name="wiredesk",
@@ -38,7 +38,7 @@ NEWSPRINT = Theme(
 
 
 class WiredeskApp(App[str | WiredeskError]):
-    """Its result is `DEMO` if the reader asked for that, or the error that kept it from opening."""
+    """The terminal UI. Its result is `DEMO` if the reader asked for that, or the error that kept it from opening."""
 
     TITLE = "Wiredesk"
     CSS_PATH = "app.tcss"
@@ -50,9 +50,9 @@ class WiredeskApp(App[str | WiredeskError]):
         Binding("q", "quit", "Quit"),
     ]
 
-    def __init__(self, backroom: Backroom, search: str = "") -> None:
+    def __init__(self, context: AppContext, search: str = "") -> None:
         super().__init__()
-        self.backroom = backroom
+        self.context = context
         self.desk: MainScreen | None = None
         self._search = search
         self._collector: Collector | None = None
@@ -68,39 +68,39 @@ class WiredeskApp(App[str | WiredeskError]):
             self.exit(error)
 
     async def _open(self) -> None:
-        backroom, rejections = self.backroom, Rejections()
-        if backroom.archive:
-            await self.push_screen(loading := Loading(backroom, backroom.archive))
+        context, rejections = self.context, Rejections()
+        if context.archive:
+            await self.push_screen(loading := Loading(context, context.archive))
             rejections = await loading.read()
             await self.pop_screen()
-        await backroom.recall()
-        if backroom.remembered.theme in self.available_themes:
-            self.theme = backroom.remembered.theme
-        await self.push_screen(desk := MainScreen(backroom, rejections))
+        await context.recall()
+        if context.ui_state.theme in self.available_themes:
+            self.theme = context.ui_state.theme
+        await self.push_screen(desk := MainScreen(context, rejections))
         self.desk = desk
         desk.start(self._search)
-        if not backroom.archive:
-            if not backroom.remembered.welcomed and await backroom.quick.read(lambda reader: reader.is_new()):
+        if not context.archive:
+            if not context.ui_state.welcomed and await context.quick.read(lambda browser: browser.is_new()):
                 await self.push_screen_wait(Welcome(desk.beats.add))  # no source is contacted until it is answered
-                backroom.remembered.welcomed = True
-            self._collector = await asyncio.to_thread(Collector, backroom.database, backroom.settings)
+                context.ui_state.welcomed = True
+            self._collector = await asyncio.to_thread(Collector, context.database, context.settings)
             self._collector.start()
 
     async def on_unmount(self) -> None:
         self.workers.cancel_all()
         if self.desk:
-            self.backroom.remembered.theme = self.theme
-            self.backroom.attention.touch(time.time())
+            self.context.ui_state.theme = self.theme
+            self.context.idle.touch(time.time())
             with suppress(WiredeskError):  # the status line has said why, and it must not keep the app from closing
-                await self.backroom.remember()
-                await self.backroom.keep_marks()
+                await self.context.remember()
+                await self.context.keep_marks()
         if self._collector:
             await asyncio.to_thread(self._collector.stop)
-        await self.backroom.close()
+        await self.context.close()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
-            self.backroom.attention.touch(time.time())
+            self.context.idle.touch(time.time())
         await super().on_event(event)
 
     def on_search_for(self, message: SearchFor) -> None:
@@ -120,6 +120,6 @@ class WiredeskApp(App[str | WiredeskError]):
         self.push_screen(Sheet("Keys", Help()))
 
     def action_toggle_bell(self) -> None:
-        remembered = self.backroom.remembered
-        remembered.bell = not remembered.bell
-        tell(self.screen, f"The bell for breaking stories is {'on' if remembered.bell else 'off'}.")
+        ui_state = self.context.ui_state
+        ui_state.bell = not ui_state.bell
+        tell(self.screen, f"The bell for breaking stories is {'on' if ui_state.bell else 'off'}.")

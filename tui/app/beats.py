@@ -9,17 +9,22 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
-from engine import Mark, Page, Query, Reader, Scope
-from tui.app.backroom import Backroom, job, tell
+from engine import Query
+from engine.browse.browser import Browser
+from engine.browse.pages import StoryPage
+from engine.browse.scope import Scope
+from engine.store.marks import Mark
+from tui.app.context import AppContext, job, tell
 from tui.app.drawing import MUTED, heading, plain
-from tui.app.row import Row
-from tui.app.rows import Rows
+from tui.app.rows import Row, Rows
 from tui.app.summary import SummaryScreen
 
 COUNT_AFTER = 0.6  # seconds in one period, so that those passed through are not ranked for every beat
 
 
 class Beat(NamedTuple):
+    """A watched query, or one of the two fixed rows above them."""
+
     name: str
     query: Query = Query()
     starred: bool = False
@@ -28,7 +33,9 @@ class Beat(NamedTuple):
 EVERYTHING, STARRED = Beat("All stories"), Beat("★ Starred", starred=True)
 
 
-class Beats(Rows[Beat]):
+class BeatList(Rows[Beat]):
+    """The beats, each with its count of unread stories."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("x,delete", "remove", "Remove beat", tooltip="Stop watching the beat; its posts stay"),
         Binding("s", "summarize", "Summarize", tooltip="Summarize the beat's posts of this period"),
@@ -40,24 +47,24 @@ class Beats(Rows[Beat]):
             super().__init__()
             self.beat = beat
 
-    def __init__(self, backroom: Backroom) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__("beats")
         self.border_title, self.border_subtitle = "Beats", "a adds"
-        self._backroom = backroom
+        self._app_context = context
         self._scope = Scope()
-        self._pages: dict[Beat, Page] = {}
+        self._pages: dict[Beat, StoryPage] = {}
         self.counts: dict[Beat, int] = {}
 
     def draw(self, item: Beat) -> Row:
         count = self.counts.get(item)
         aside = Content.styled(f" {count}", MUTED if item.starred else "bold $text-accent") if count else Content()
-        return Row(plain(item.name), aside=aside, heading=heading("Watching" * (self.items.index(item) == 2)))
+        return Row(plain(item.name), aside=aside, heading=heading("Watching" if self.items.index(item) == 2 else ""))
 
     def identify(self, item: Beat) -> Hashable:
         return item.name, bool(item.query)
 
     async def load(self) -> None:
-        watched = await self._backroom.quick.read(lambda reader: reader.wire.watching())
+        watched = await self._app_context.quick.read(lambda browser: browser.wire.watching())
         beats = [EVERYTHING, STARRED, *(Beat(text, Query.parse(text)) for text in watched)]
         if beats != self.items:
             before = self.current
@@ -69,7 +76,7 @@ class Beats(Rows[Beat]):
     async def add(self, text: str) -> None:
         if not text:
             return
-        query = await self._backroom.quick.write(lambda reader: reader.wire.watch(text))
+        query = await self._app_context.quick.run(lambda browser: browser.wire.watch(text))
         for caution in query.cautions:
             tell(self, caution)
         await self.load()
@@ -82,7 +89,7 @@ class Beats(Rows[Beat]):
         self.refresh()
 
     @job("count")
-    async def count_beside(self, page: Page) -> None:
+    async def count_beside(self, page: StoryPage) -> None:
         """Take the page on screen for its own beat, and rank the others for the same period."""
         if not page.scope.about(Query()).is_same(self._scope.about(Query())):
             self._pages.clear()
@@ -99,8 +106,8 @@ class Beats(Rows[Beat]):
             await self._rank([beat for beat in self.items if beat.query != self._scope.query])
 
     async def recount(self) -> None:
-        """From the pages already ranked, since only marks have changed."""
-        counts = await self._backroom.quick.read(partial(_counts, pages=dict(self._pages)))
+        """Count unread stories from the pages already ranked, since only marks have changed."""
+        counts = await self._app_context.quick.read(partial(_counts, pages=dict(self._pages)))
         if counts != self.counts:
             self.counts = counts
             self.redraw()
@@ -115,13 +122,13 @@ class Beats(Rows[Beat]):
 
     def action_summarize(self) -> None:
         if self.current and not self.current.starred:
-            self.app.push_screen(SummaryScreen(self._backroom, self._scope.about(self.current.query)))
+            self.app.push_screen(SummaryScreen(self._app_context, self._scope.about(self.current.query)))
 
     @job()
     async def action_remove(self) -> None:
         if self.current and self.current.query:
             name = self.current.name
-            await self._backroom.quick.write(lambda reader: reader.wire.unwatch(name))
+            await self._app_context.quick.run(lambda browser: browser.wire.unwatch(name))
             tell(self, f"No longer watching {name}. Its posts stay.")
             await self.load()
 
@@ -129,13 +136,13 @@ class Beats(Rows[Beat]):
         scope = self._scope
         for beat in beats:
             if not beat.starred:
-                page = await self._backroom.beats.read(partial(Reader.page, scope=scope.about(beat.query)))
+                page = await self._app_context.beats.read(partial(Browser.page, scope=scope.about(beat.query)))
                 if not scope.is_same(self._scope):
                     return
                 self._pages[beat] = page
                 await self.recount()
 
 
-def _counts(reader: Reader, pages: dict[Beat, Page]) -> dict[Beat, int]:
-    unread = {beat: sum(entry.unread for entry in reader.marked(page)) for beat, page in pages.items()}
-    return unread | {STARRED: len(reader.marks.stories(Mark.STAR))}
+def _counts(browser: Browser, pages: dict[Beat, StoryPage]) -> dict[Beat, int]:
+    unread = {beat: sum(entry.unread for entry in browser.marked(page)) for beat, page in pages.items()}
+    return unread | {STARRED: len(browser.marks.stories(Mark.STAR))}

@@ -6,30 +6,33 @@ from datetime import UTC, datetime
 from textual.content import Content
 from textual.widgets import Static
 
-from engine import Story, one_line
-from tui.app.backroom import Backroom, tell
-from tui.wording import clock
+from engine import Story
+from engine.text.display import one_line
+from tui.app.context import AppContext, tell
+from tui.formatting import clock
 
 
 class Banner(Static):
-    def __init__(self, backroom: Backroom) -> None:
+    """Shows the latest breaking story."""
+
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._backroom = backroom
+        self._app_context = context
         self.story: Story | None = None  # the latest to break
         self.display = False
 
     async def catch_up(self) -> None:
-        lane, shown = self._backroom.counting, self.story
-        if shown and not await lane.read(lambda reader: reader.still_stands(shown)):
+        thread, shown = self._app_context.counting, self.story
+        if shown and not await thread.read(lambda browser: browser.still_stands(shown)):
             self.display = False
-        stories = await lane.read(lambda reader: reader.breaking.news(time.time()))
+        stories = await thread.read(lambda browser: browser.breaking_news(time.time()))
         for story in stories:
             tell(self, story.headline.text, "Breaking")
         if stories:
             self.story, self.display, now = stories[0], True, datetime.now(UTC)
             label = f"BREAKING {clock(now, now)} · n opens · "
             self.update(Content.assemble((label, "bold"), one_line(self.story.headline.text)))
-            if self._backroom.remembered.bell:
+            if self._app_context.ui_state.bell:
                 self.app.bell()
 
     async def on_click(self) -> None:

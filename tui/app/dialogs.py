@@ -1,4 +1,4 @@
-"""Boxes that open over the desk: a question, or something to read."""
+"""Boxes that open over the desk: a question, the first run's question, or something to read."""
 
 from collections.abc import Awaitable, Callable
 from typing import ClassVar
@@ -9,16 +9,19 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Button, Input, Static
 
-from engine import WiredeskError, one_line
-from tui.app.backroom import job
+from engine import WiredeskError
+from engine.text.display import one_line
+from tui.app.context import job
 
 QUERY_HINT = 'flood  #tag  "a phrase"  from:user  lang:fr  evac*  -sport\nA space means and; a comma means or.'
 
+DEMO = "demo"  # the app's result when the reader asks for it
+
 
 class Ask(ModalScreen[None]):
-    """Stays open, with the reason, until `accept` takes the answer without an error."""
+    """A question. It stays open, with the reason, until `accept` takes the answer without an error."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
 
@@ -49,6 +52,8 @@ class Ask(ModalScreen[None]):
 
 
 class Sheet(ModalScreen[None]):
+    """Something to read, over the desk."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close")]
 
     def __init__(self, title: str, body: Widget, keys: str = "") -> None:
@@ -60,3 +65,24 @@ class Sheet(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._body
+
+
+class Welcome(Ask):
+    """The first run's question."""
+
+    AUTO_FOCUS = "Input"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f2", "demo", "Demo")]
+
+    def __init__(self, watch: Callable[[str], Awaitable[None]]) -> None:
+        super().__init__("Welcome to Wiredesk", f"{QUERY_HINT}\nEsc starts with the news feeds alone.", watch)
+
+    def preamble(self) -> ComposeResult:
+        yield Static("Wiredesk collects public posts on the beats you watch, and ranks the stories in them.")
+        yield Button("Look at an invented sample day first (F2)", compact=True)
+        yield Static("[b]What would you like to watch?[/b] It is sent to your sources as a search.")
+
+    def on_button_pressed(self) -> None:
+        self.action_demo()
+
+    def action_demo(self) -> None:
+        self.app.exit(DEMO)

@@ -6,9 +6,13 @@ from datetime import datetime
 from textual.content import Content
 from textual.style import Style
 
-from engine import UNRANKED, Entry, Fold, Post, Trend, counted, is_backdated, one_line
-from tui.app.row import Row
-from tui.wording import TREND_MARKS, attribution, clock, rounded, sparkline
+from engine import Post, Trend
+from engine.browse.pages import UNRANKED, ListedStory
+from engine.browse.posts import PostGroup
+from engine.post import is_backdated
+from engine.text.display import counted, one_line
+from tui.app.rows import Row
+from tui.formatting import TREND_MARKS, attribution, clock, rounded, sparkline
 
 MUTED = "$foreground 62%"
 NAME = "$text-primary"
@@ -23,7 +27,7 @@ def plain(text: str, style: str = "") -> Content:
 
 
 def dotted(*parts: Content | str) -> Content:
-    """Those that are not empty, with a dot between. Strings are minor facts."""
+    """Join the parts that are not empty, with a dot between. Strings are minor facts."""
     return Content.styled(" · ", MUTED).join(plain(p, MUTED) if isinstance(p, str) else p for p in parts if p)
 
 
@@ -40,7 +44,7 @@ def searchable(words: Iterable[str]) -> Content:
     return dotted(*(plain(word, "italic $text-secondary").stylize(Style.from_meta({SEARCH: word})) for word in words))
 
 
-def story_row(entry: Entry) -> Row:
+def story_row(entry: ListedStory) -> Row:
     story = entry.story
     facts = dotted(
         Content.assemble(spark(entry.spark), (TREND_MARKS[story.trend], _TREND_STYLES[story.trend])),
@@ -61,18 +65,18 @@ def spark(counts: tuple[int, ...]) -> Content:
     return Content.assemble(*bars, " ") if any(counts) else Content()
 
 
-def post_row(fold: Fold, day: datetime | None, label: str = "") -> Row:
-    post = fold.post
+def post_row(group: PostGroup, day: datetime | None, label: str = "") -> Row:
+    post = group.post
     followers = post.author.followers
     facts = dotted(
         plain(label, "bold reverse $text-accent"),
         plain(attribution(post), f"bold {NAME}"),
         plain("★ trusted", "$text-warning") if post.author.trusted else "",
-        "" if followers is None else f"{rounded(followers)} follower{'s' * (followers != 1)}",
+        "" if followers is None else f"{rounded(followers)} follower{'' if followers == 1 else 's'}",
         clock(post.created_at, day, seconds=True) if post.created_at else "",
         f"seen {clock(post.observed_at, post.created_at or day, seconds=True)}" if post.observed_at else "",
         backdated_flag(post),
-        plain(f"+{counted(fold.copies, 'copy', 'copies')}", "$text-success") if fold.copies else "",
+        plain(f"+{counted(group.copies, 'copy', 'copies')}", "$text-success") if group.copies else "",
         ("sensitive picture" if post.sensitive else "picture") if post.pictures else "",
     )
     return Row(stacked(facts, plain(post.words)), spaced=True, most_lines=POST_LINES)

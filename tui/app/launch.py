@@ -9,10 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from engine import SAMPLE_DAY, Settings, WiredeskError, database_path
+from engine import SAMPLE_DAY, Settings, WiredeskError
+from engine.paths import database_path
 from tui.app.app import WiredeskApp
-from tui.app.backroom import Archive, Backroom
-from tui.app.welcome import DEMO
+from tui.app.context import AppContext, Archive
+from tui.app.dialogs import DEMO
 
 SAMPLE = Archive(
     "Sample day", (SAMPLE_DAY,), notice="Every place, person and event here is invented", keeps_marks=False
@@ -25,14 +26,14 @@ GARBAGE_THRESHOLDS = (2000, 5, 250)
 
 
 def open_desk(settings: Settings, search: str) -> None:
-    """The user's own database. The demo, if it is asked for, leads back to it."""
-    while _run(Backroom(database_path(), settings), search) == DEMO:
+    """Open the user's own database. The demo, if it is asked for, leads back to it."""
+    while _run(AppContext(database_path(), settings), search) == DEMO:
         open_demo()
 
 
 def open_archive(archive: Archive, settings: Settings, search: str = "") -> None:
     with TemporaryDirectory(prefix="wiredesk-") as folder:
-        _run(Backroom(Path(folder, "archive.db"), settings, archive), search)
+        _run(AppContext(Path(folder, "archive.db"), settings, archive), search)
 
 
 def open_demo() -> None:
@@ -49,10 +50,10 @@ def tune_interpreter() -> None:
     gc.set_threshold(*GARBAGE_THRESHOLDS)
 
 
-def _run(backroom: Backroom, search: str) -> str | None:
+def _run(context: AppContext, search: str) -> str | None:
     tune_interpreter()
     logging.getLogger("wiredesk").addHandler(logging.NullHandler())  # the status line tells of the sources
-    app = WiredeskApp(backroom, search)
+    app = WiredeskApp(context, search)
     for name in ("SIGTERM", "SIGHUP"):  # a closed window must not leave an archive's database behind
         if number := getattr(signal, name, None):
             signal.signal(number, lambda *_: _stop(app))

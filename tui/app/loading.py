@@ -8,8 +8,9 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import ProgressBar, Static
 
-from engine import Desk, Rejections
-from tui.app.backroom import Archive, Backroom
+from engine import Desk
+from engine.formats.options import Rejections
+from tui.app.context import AppContext, Archive
 from tui.app.drawing import plain
 
 REDRAW = 0.1  # seconds
@@ -20,9 +21,11 @@ class _Abandoned(Exception):
 
 
 class Loading(Screen[None]):
-    def __init__(self, backroom: Backroom, archive: Archive) -> None:
+    """Shows progress while an archive is imported."""
+
+    def __init__(self, context: AppContext, archive: Archive) -> None:
         super().__init__()
-        self._backroom, self._archive = backroom, archive
+        self._app_context, self._archive = context, archive
         self._progress: tuple[str, int, int | None] = ("Reading", 0, None)
         self._abandoned = threading.Event()
 
@@ -43,7 +46,7 @@ class Loading(Screen[None]):
             self._abandoned.set()
 
     def _import(self) -> Rejections:
-        with Desk.open(self._backroom.database, self._backroom.settings, self._note) as desk:
+        with Desk.open(self._app_context.database, self._app_context.settings, self._note) as desk:
             desk.import_files(self._archive.files, self._archive.reading)
             return desk.rejections
 

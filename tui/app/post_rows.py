@@ -1,25 +1,31 @@
 """Lists in which every row has a post behind it, and what can be done with that post."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from datetime import datetime
 from typing import ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
-from engine import Post, counted
-from tui.app import outside
-from tui.app.backroom import job, tell
+from engine import Post
+from engine.browse.posts import Order, PostGroup, StoryPosts
+from engine.text.display import counted
+from tui.app import desktop
+from tui.app.context import job, tell
 from tui.app.dialogs import Sheet
-from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, plain
-from tui.app.row import Row
-from tui.app.rows import Rows
-from tui.wording import attribution, citation, exact_time, paragraphs
+from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, plain, post_row
+from tui.app.rows import Row, Rows
+from tui.formatting import attribution, citation, exact_time, paragraphs
 
 T = TypeVar("T")
 
+EARLIEST = "earliest we collected"
+
 
 class PostRows(Rows[T]):
+    """A list whose rows can each be opened, cited and read in full."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("o", "open_link", "Open", tooltip="Open the post in the browser"),
         Binding("p", "open_picture", "Picture", show=False, tooltip="Open the picture in the browser"),
@@ -50,11 +56,11 @@ class PostRows(Rows[T]):
     @job()
     async def action_cite(self) -> None:
         if self.post:
-            await outside.copy(self, citation(self.post), "Citation copied")
+            await desktop.copy(self, citation(self.post), "Citation copied")
 
     async def _open(self, address: str | None, otherwise: str) -> None:
         if address:
-            await outside.open_link(self, address)
+            await desktop.open_link(self, address)
         elif self.post:
             tell(self, otherwise)
 
@@ -93,7 +99,7 @@ def _details(post: Post) -> Sequence[Row]:
     counts = {"repost": post.reposts, "like": post.likes}
     reach = {"follower": author.followers, "post": author.posts}
     facts = [
-        ("By", dotted(plain(attribution(post), f"bold {NAME}"), post.source, "★ trusted" * author.trusted)),
+        ("By", dotted(plain(attribution(post), f"bold {NAME}"), post.source, "★ trusted" if author.trusted else "")),
         ("Reach", plain(", ".join(counted(n, noun) for noun, n in reach.items() if n is not None))),
         ("Claimed", dotted(plain(exact_time(post.created_at)), backdated_flag(post)) if post.created_at else None),
         ("Observed", plain(exact_time(post.observed_at)) if post.observed_at else None),
@@ -104,3 +110,51 @@ def _details(post: Post) -> Sequence[Row]:
     ]
     text = [Row(Content(line), spaced=True) for line in paragraphs(post.words).splitlines()]
     return text + [Row(fact, Content.styled(f"{name:<10}", MUTED)) for name, fact in facts if fact]
+
+
+class PostList(PostRows[PostGroup]):
+    """The posts of a story or search, with copies grouped."""
+
+    def __init__(self) -> None:
+        super().__init__("posts")
+        self.border_title = "Posts"
+        self.story_posts: StoryPosts | None = None
+        self.order = Order.RANK
+        self.day: datetime | None = None  # the date that goes without saying
+        self._earliest: PostGroup | None = None
+
+    @property
+    def post(self) -> Post | None:
+        return self.current.post if self.current else None
+
+    def draw(self, item: PostGroup) -> Row:
+        return post_row(item, self.day, EARLIEST if item is self._earliest else "")
+
+    def identify(self, item: PostGroup) -> Hashable:
+        return item.post.source, item.post.id
+
+    def wait(self, message: str) -> None:
+        self.story_posts, self.border_title = None, "Posts"
+        self.show((), message)
+
+    def present(self, story_posts: StoryPosts) -> None:
+        """Show posts, or bring them up to date."""
+        self.story_posts = story_posts
+        self._earliest = story_posts.earliest if story_posts.whole else None
+        self.placeholder = "No posts."
+        self.update(story_posts.groups[self.order])
+        count = counted(len(story_posts.posts), "post")
+        self.border_title = f"{count} · {self.order}" if story_posts.whole else f"The newest {count} · reading on…"
+
+    def reorder(self, order: Order) -> None:
+        self.order = order
+        if self.story_posts:
+            self.show(())
+            self.present(self.story_posts)
+
+    def go_to_earliest(self) -> None:
+        if not self._earliest:
+            tell(self, "None of these posts has a time that can be relied on.")
+            return
+        self.reorder(Order.OLDEST)
+        self.move_to(self.items.index(self._earliest))

@@ -1,7 +1,7 @@
-"""A list of rows that wrap. Only those in view are drawn, so its length costs nothing."""
+"""A list of rows that wrap, and how one row is laid out. Only those in view are drawn, so its length costs nothing."""
 
 from collections.abc import Hashable, Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from textual import events
 from textual.binding import Binding, BindingType
@@ -11,16 +11,56 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from textual.style import Style
+from textual.visual import Visual
+from textual.widget import Widget
 
-from tui.app.row import Row
+POINTER = Content.styled("▌", "$text-primary")  # so that the cursor does not rest on colour alone
+CUT_SHORT = Content.styled("… Enter shows all", "dim")
 
 T = TypeVar("T")
 
 DRAWN_KEPT = 500  # rows
 
 
+class Row(NamedTuple):
+    """What one item of a list looks like."""
+
+    body: Content
+    gutter: Content = Content()  # to the left of the body, which hangs from it
+    aside: Content = Content()  # to its right
+    heading: Content = Content()  # above, and no part of the cursor
+    spaced: bool = False  # a blank line follows
+    most_lines: int | None = None
+
+    def lines(self, widget: Widget, width: int, cursor: Style | None) -> list[Strip]:
+        """Lay the row out. `cursor` is its style when the cursor is on it."""
+        style = widget.visual_style if cursor is None else cursor
+
+        def wrapped(content: Content, width: int, style: Style = style) -> list[Strip]:
+            return Visual.to_strips(widget, content, width, None, style, pad=True) if content and width > 0 else []
+
+        left, right = _widest(self.gutter), _widest(self.aside) + 1
+        middle = max(width - 1 - left - right, 2)
+        body = wrapped(self.body, middle)
+        if self.most_lines and len(body) > self.most_lines:
+            body[self.most_lines - 1 :] = wrapped(CUT_SHORT, middle)
+        columns = [(left, wrapped(self.gutter, left)), (middle, body), (right, wrapped(self.aside, right))]
+        height = max(len(column) for _, column in columns)
+        columns.insert(0, (1, [] if cursor is None else wrapped(POINTER, 1) * height))
+        lines = [
+            Strip.join(column[y] if y < len(column) else Strip.blank(w, style.rich_style) for w, column in columns)
+            for y in range(height)
+        ]
+        return wrapped(self.heading, width, widget.visual_style) + lines + ([Strip([])] if self.spaced else [])
+
+
+def _widest(content: Content) -> int:
+    return max(line.cell_length for line in content.split(allow_blank=True))
+
+
 class Rows(ScrollView, Generic[T], can_focus=True):
-    """It scrolls by rows and not by lines: `scroll_y` is the index of the top one."""
+    """A virtual list. It scrolls by rows and not by lines: `scroll_y` is the index of the top one."""
 
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
@@ -62,7 +102,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         return item
 
     def action_choose(self) -> None:
-        """Enter, or a double click."""
+        """Act on enter, or a double click."""
 
     @property
     def current(self) -> T | None:
@@ -73,19 +113,19 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         return self.scroll_offset.y
 
     def show(self, items: Sequence[T], placeholder: str = "") -> None:
-        """Other items, from the top."""
+        """Show other items, from the top."""
         self.placeholder = placeholder
         self._place(items, 0, 0)
 
     def update(self, items: Sequence[T]) -> None:
-        """The same items as they are now. The cursor stays on its item, and as far from the top of the view."""
+        """Show the same items as they are now. The cursor stays on its item, and as far from the top of the view."""
         wanted = None if self.current is None else self.identify(self.current)
         found = (index for index, item in enumerate(items) if self.identify(item) == wanted)
         cursor = next(found, min(self.cursor, max(len(items) - 1, 0)))
         self._place(items, cursor, self.top + cursor - self.cursor)
 
     def redraw(self) -> None:
-        """For when `draw` would now give other rows for the same items."""
+        """Draw everything again, for when `draw` would now give other rows for the same items."""
         self._drawn.clear()
         self._place(self.items, self.cursor, self.top)
 

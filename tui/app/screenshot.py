@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from engine import Period
 from tui.app.app import WiredeskApp
-from tui.app.backroom import Backroom
+from tui.app.context import AppContext
 from tui.app.launch import SAMPLE, demo_settings
 
 SIZE = (150, 48)
@@ -19,7 +19,7 @@ _WEB_FONT = re.compile(r"@font-face \{.*?\}", re.DOTALL)  # looking at the pictu
 
 
 async def draw(database: Path) -> str:
-    app = WiredeskApp(Backroom(database, demo_settings(), SAMPLE))
+    app = WiredeskApp(AppContext(database, demo_settings(), SAMPLE))
     async with app.run_test(size=SIZE) as pilot:
 
         async def finish_work() -> None:

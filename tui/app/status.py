@@ -8,25 +8,30 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from engine import Rejections, SourceStatus, State, Status, WiredeskError, counted, one_line
-from tui.app.backroom import Backroom
+from engine import Status, WiredeskError
+from engine.formats.options import Rejections
+from engine.status import SourceStatus, State
+from engine.text.display import counted, one_line
+from tui.app.context import AppContext
 from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, dotted, plain
 from tui.cli.status_view import status_blocks
-from tui.wording import clock
+from tui.formatting import clock
 
 _SIGNS = {State.OK: ("●", "$text-success"), State.NOTHING_NEW: ("●", "$text-success")}
 
 
 class StatusLine(Widget):
-    def __init__(self, backroom: Backroom, rejections: Rejections) -> None:
+    """One line on the sources' health, which opens their details."""
+
+    def __init__(self, context: AppContext, rejections: Rejections) -> None:
         super().__init__()
-        self._backroom, self._rejections = backroom, rejections
+        self._app_context, self._rejections = context, rejections
         self.status: Status | None = None
         self._trouble = ""  # why the screen is not being kept up to date
 
     async def check(self) -> None:
-        self.status = await self._backroom.counting.read(lambda reader: reader.wire.status())
+        self.status = await self._app_context.counting.read(lambda browser: browser.wire.status())
         self._trouble = ""
         self.refresh()
 
@@ -37,7 +42,7 @@ class StatusLine(Widget):
     def render(self) -> Content:
         if self._trouble or not (status := self.status):
             return plain(self._trouble, "bold $text-error")
-        if archive := self._backroom.archive:
+        if archive := self._app_context.archive:
             rejected = self._rejections.count
             return dotted(
                 plain(archive.notice, "$text-warning") or "Apart from your live data",
@@ -50,10 +55,10 @@ class StatusLine(Widget):
         self.show_details()
 
     def show_details(self) -> None:
-        if archive := self._backroom.archive:
+        if archive := self._app_context.archive:
             first, count = self._rejections.first, self._rejections.count
             lines = [*map(str, archive.files), f"{counted(count, 'record')} rejected.", *map(str, first)]
-            lines += [f"…and {count - len(first):,} more."] * (count > len(first))
+            lines += [f"…and {count - len(first):,} more."] if count > len(first) else []
             body = Static(Content("\n".join(map(one_line, lines))))
         else:
             body = Static(Group(*status_blocks(self.status)) if self.status else "Checking…")
@@ -61,7 +66,7 @@ class StatusLine(Widget):
 
 
 def health(status: Status, width: int) -> Content:
-    """Every source by name if there is room, and otherwise those at fault."""
+    """Name every source by name if there is room, and otherwise those at fault."""
     sources = [source for source in status.sources if source.state is not State.OFF]
     faulty = [source for source in sources if source.state.is_fault]
     posts = counted(status.posts, "post")
@@ -86,4 +91,6 @@ def _sign(source: SourceStatus) -> tuple[str, str]:
 
 def _source(source: SourceStatus) -> Content:
     state = "" if source.state in _SIGNS else f" {source.state}"
-    return Content.assemble(_sign(source), " ", plain(source.name + state, "$text-error" * source.state.is_fault))
+    return Content.assemble(
+        _sign(source), " ", plain(source.name + state, "$text-error" if source.state.is_fault else "")
+    )

@@ -1,40 +1,121 @@
-"""The story list beside the chosen story: fetches pages, and keeps the two in step."""
+"""The ranked stories beside the chosen one: fetch pages, keep the two in step, and star, mute and brief."""
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
+from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.content import Content
 from textual.message import Message
 
-from engine import Clippings, Entry, Page, Reader, Scope, WiredeskError, counted, one_line
-from tui.app.backroom import Backroom, job
-from tui.app.rows import Rows
-from tui.app.story_list import StoryList
-from tui.app.story_pane import StoryPane, Subject
+from engine import InputError, Post, WiredeskError, export_stories
+from engine.browse.browser import Browser
+from engine.browse.pages import UNRANKED, ListedStory, StoryPage
+from engine.browse.posts import StoryPosts
+from engine.browse.scope import Scope
+from engine.export.documents import Export
+from engine.outputs import check_destination
+from engine.store.marks import Mark
+from engine.text.display import counted, one_line
+from tui.app import desktop
+from tui.app.context import AppContext, job, tell
+from tui.app.dialogs import Ask, Sheet
+from tui.app.drawing import MUTED, plain, stacked, story_row
+from tui.app.muted import MutedList
+from tui.app.post_rows import PostRows
+from tui.app.rows import Row, Rows
+from tui.app.story_pane import Shown, StoryPane
+from tui.app.summary import SummaryScreen
+from tui.formatting import byline, local
 
 NEARBY = 8  # slots on each side that are ranked before they are asked for
 PREFETCH_AFTER = 0.5  # seconds, which are left to the story on screen
 
 
+class StoryList(PostRows[Shown]):
+    """The ranked stories. A search puts one more row above them, which stands for all of its posts."""
+
+    keeps_cursor_shown = True
+
+    @property
+    def entries(self) -> list[ListedStory]:
+        return [item for item in self.items if isinstance(item, ListedStory)]
+
+    @property
+    def entry(self) -> ListedStory | None:
+        return self.current if isinstance(self.current, ListedStory) else None
+
+    @property
+    def post(self) -> Post | None:
+        return self.entry.story.headline.lead if self.entry else None
+
+    @property
+    def picture(self) -> str | None:
+        return self.entry.story.image if self.entry else None
+
+    @property
+    def is_in_rank_order(self) -> bool:
+        ranks = [entry.story.rank for entry in self.entries]
+        return UNRANKED not in ranks and ranks == sorted(ranks)
+
+    def draw(self, item: Shown) -> Row:
+        if isinstance(item, ListedStory):
+            return story_row(item)
+        return Row(
+            stacked(plain("All matching posts", "bold"), plain("Enter reads them, and s summarizes them", MUTED)),
+            Content("    "),
+            spaced=True,
+        )
+
+    def identify(self, item: Shown) -> Hashable:
+        return item.key if isinstance(item, ListedStory) else "posts"
+
+    def action_choose(self) -> None:
+        self.call_later(self.run_action, "screen.pane(1)")
+
+
 class Stories(Horizontal):
+    """The story list and the story pane, with the keys that star, mute, mark, summarize and brief."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "summarize", "Summary", tooltip="Summarize the story or search, with its keyphrases"),
+        Binding("f", "earliest", "First", tooltip="Who posted it first? Go to the earliest we collected"),
+        Binding("space,asterisk", "star", "Star", tooltip="Star the story for the briefing, or unstar it"),
+        Binding("v", "order", "Order", show=False, tooltip="Order the posts by rank, oldest or newest"),
+        Binding("r", "rerank", "Re-rank", show=False, tooltip="Put stories that have arrived in rank order"),
+        Binding("u", "toggle_read", "Unread", show=False, tooltip="Mark the story unread, or read"),
+        Binding("R", "read_all", "All read", show=False, tooltip="Mark all of these stories read"),
+        Binding("m", "mute_story", "Mute story", show=False, tooltip="Mute the story"),
+        Binding("M", "mute_author", "Mute author", show=False, tooltip="Mute the post's author, and reposts of them"),
+        Binding("U", "muted", "Muted", show=False, tooltip="List what is muted, to unmute it"),
+        Binding("Y", "copy_briefing", "Copy briefing", show=False, tooltip="Copy the starred stories as Markdown"),
+        Binding("e", "save_briefing", "Save briefing", show=False, tooltip="Save the starred stories as Markdown"),
+    ]
+
     class Marked(Message):
         """Stories have been read, starred or muted."""
 
+    class AuthorsChanged(Marked):
+        """An author was muted, or anything unmuted, so the page must be made anew."""
+
     class Ranked(Message):
-        def __init__(self, page: Page) -> None:
+        def __init__(self, page: StoryPage) -> None:
             super().__init__()
             self.page = page
 
-    def __init__(self, backroom: Backroom) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self.backroom = backroom
+        self.context = context
         self.list = StoryList("stories")
-        self.pane = StoryPane(backroom)
+        self.pane = StoryPane(context)
         self.scope = Scope()
         self.is_search = False
         self._ranked = asyncio.Event()
@@ -59,12 +140,12 @@ class Stories(Horizontal):
         """Bring the list up to date. Nothing in it moves unless the reader is away."""
         await self._ranked.wait()
         scope, shown = self.scope, self.list.entries
-        held = () if self.backroom.attention.is_away(time.time()) else shown
-        page = await self.backroom.background.read(lambda reader: reader.page(scope, held))
+        held = () if self.context.idle.is_away(time.time()) else shown
+        page = await self.context.background.read(lambda browser: browser.page(scope, held))
         entries, marked_as = page.entries, None
         while marked_as is not self.list.items:  # the reader goes on marking meanwhile
             marked_as = self.list.items
-            entries = await self.backroom.quick.read(lambda reader: reader.marked(page))
+            entries = await self.context.quick.read(lambda browser: browser.marked(page))
         if self.scope is not scope or self.is_ranking or _keys(self.list.entries) != _keys(shown):
             await self.catch_up()
             return
@@ -72,11 +153,11 @@ class Stories(Horizontal):
         self.present(entries)
         self.post_message(self.Ranked(page))
 
-    def present(self, entries: Sequence[Entry], glimpse: Clippings | None = None) -> None:
-        rows: list[Subject] = [self.scope, *entries] if self.is_search else list(entries)
+    def present(self, entries: Sequence[ListedStory], newest_only: StoryPosts | None = None) -> None:
+        rows: list[Shown] = [self.scope, *entries] if self.is_search else list(entries)
         self.list.placeholder = self._why_empty()
         self.list.update(rows)
-        self.pane.open(self.list.current or (self.scope if self.scope.is_ranked else None), glimpse)
+        self.pane.open(self.list.current or (self.scope if self.scope.is_ranked else None), newest_only)
         self._write_titles()
 
     def rerank(self) -> None:
@@ -85,16 +166,16 @@ class Stories(Horizontal):
         self.list.move_to(self.list.cursor)
 
     @job()
-    async def mark_read(self, entries: Sequence[Entry], read: bool = True) -> None:
+    async def mark_read(self, entries: Sequence[ListedStory], read: bool = True) -> None:
         if keys := {entry.key for entry in entries if entry.unread == read}:
             self.present([replace(e, unread=not read) if e.key in keys else e for e in self.list.entries])
-            await self.backroom.quick.write(lambda reader: reader.marks.set_read(entries, read))
+            await self.context.quick.run(lambda browser: browser.marks.set_read(entries, read))
             self.post_message(self.Marked())
 
     @on(Rows.Moved, "#stories")
     def _read_story(self, event: Rows.Moved) -> None:
         self.pane.open(self.list.current)
-        seen = [item for item in (event.left, self.list.current) if isinstance(item, Entry)]
+        seen = [item for item in (event.left, self.list.current) if isinstance(item, ListedStory)]
         self.mark_read([entry for entry in seen if entry.key != self.set_aside])
         if event.left is not self.list.current:
             self.set_aside = None
@@ -115,41 +196,48 @@ class Stories(Horizontal):
         if not self.is_search:
             await self._prefetch(scope)
 
-    async def _page(self, scope: Scope) -> Page:
-        """Meanwhile, show a search's newest posts, or else that the stories are on their way."""
+    async def _page(self, scope: Scope) -> StoryPage:
+        """Get a scope's page. Meanwhile, show a search's newest posts, or else that the stories are on their way."""
         if self.is_search:
-            glimpse = await self.backroom.posts.read(lambda reader: reader.glimpse(scope))
+            newest_only = await self.context.posts.read(lambda browser: browser.newest_only(scope))
             self.list.show(())
-            self.present((), glimpse)
-        if page := await self.backroom.quick.read(lambda reader: reader.stored_page(scope)):
+            self.present((), newest_only)
+        if page := await self.context.quick.read(lambda browser: browser.stored_page(scope)):
             return page
         if not self.is_search:
             self.list.show((), "Ranking the stories… A long or busy period takes a while.")
             self.pane.open(None)
             self._write_titles()
-        return await self.backroom.ranking.read(lambda reader: reader.page(scope))
+        return await self.context.ranking.read(lambda browser: browser.page(scope))
 
     async def _prefetch(self, scope: Scope) -> None:
-        """On the ranking lane and never cut short, so that stepping onto a slot being ranked does not start again."""
+        """Rank the nearby slots.
+
+        That is never cut short, so that stepping onto one being ranked does not start again.
+        """
         await asyncio.sleep(PREFETCH_AFTER)
-        for nearby in await self.backroom.ranking.read(lambda reader: reader.nearby(scope, NEARBY)):
-            await self.backroom.ranking.write(partial(Reader.page, scope=nearby))
+        for nearby in await self.context.ranking.read(lambda browser: browser.nearby(scope, NEARBY)):
+            await self.context.ranking.run(partial(Browser.page, scope=nearby))
 
     def _write_titles(self) -> None:
         entries, scope = self.list.entries, self.scope
-        name = "Starred" if scope.starred else "Stories" + f" by {scope.method}" * (scope.method != "tracker")
+        name = "Starred" if scope.starred else "Stories" + (f" by {scope.method}" if scope.method != "tracker" else "")
         unread = sum(entry.unread for entry in entries)
-        self.list.border_title = name + (" · ranking…" if self.is_ranking else f" · {unread} unread" * bool(unread))
+        self.list.border_title = name + (
+            " · ranking…" if self.is_ranking else (f" · {unread} unread" if unread else "")
+        )
         arrived = sum(entry.unread and entry.key in self._arrived for entry in entries)
-        notes = [counted(arrived, "new story", "new stories")] * bool(arrived)
-        self.list.border_subtitle = " · ".join(notes + ["r puts them in order"] * (not self.list.is_in_rank_order))
+        notes = [counted(arrived, "new story", "new stories")] if arrived else []
+        self.list.border_subtitle = " · ".join(
+            notes + (["r puts them in order"] if not self.list.is_in_rank_order else [])
+        )
 
     def _why_empty(self) -> str:
         if not self.scope.is_ranked:
             return "Nothing here. Space stars a story, and the starred stories make your briefing."
         if self.scope.method != "tracker":
             return f"The {self.scope.method} method finds no story here. It needs hashtags and many posts; w goes back."
-        if self.scope.period or self.backroom.archive:
+        if self.scope.period or self.context.archive:
             return (
                 "No story in this period: too few posts, or none that read as news.\n\n"
                 "[ and ] step to other slots, 2 takes a whole day, and 0 everything."
@@ -158,6 +246,89 @@ class Stories(Horizontal):
             "No stories yet. They appear here as posts arrive.\n\na adds a beat, and ! shows how the sources are doing."
         )
 
+    def action_summarize(self) -> None:
+        if subject := self.pane.subject:
+            self.app.push_screen(SummaryScreen(self.context, subject))
 
-def _keys(entries: Sequence[Entry]) -> list[str]:
+    async def action_earliest(self) -> None:
+        if self.pane.subject:
+            self.pane.go_to_earliest()
+            await self.run_action("screen.go_to('posts')")
+
+    def action_order(self) -> None:
+        self.pane.next_order()
+
+    def action_rerank(self) -> None:
+        self.rerank()
+
+    def action_toggle_read(self) -> None:
+        if entry := self.list.entry:
+            self.set_aside = entry.key
+            self.mark_read([entry], entry.unread)
+
+    def action_read_all(self) -> None:
+        self.mark_read(self.list.entries)
+
+    @job()
+    async def action_star(self) -> None:
+        if entry := self.list.entry:
+            star = not entry.starred
+            self.present([replace(e, starred=star) if e.number == entry.number else e for e in self.list.entries])
+            await self._mark(Mark.STAR, entry, star)
+
+    @job()
+    async def action_mute_story(self) -> None:
+        if entry := self.list.entry:
+            self.present([other for other in self.list.entries if other.number != entry.number])
+            tell(self, f"{entry.story.headline.text}\nU brings it back.", "Story muted")
+            await self._mark(Mark.MUTE, entry, True)
+
+    @job()
+    async def action_mute_author(self) -> None:
+        focused = self.screen.focused
+        if isinstance(focused, PostRows) and (post := focused.post):
+            await self.context.quick.run(lambda browser: browser.marks.mute_author(post))
+            tell(self, f"{byline(post.writer)} is muted. U brings them back.")
+            self.post_message(self.AuthorsChanged())
+
+    def action_muted(self) -> None:
+        muted = MutedList(self.context, lambda: self.post_message(self.AuthorsChanged()))
+        self.app.push_screen(Sheet("Muted", muted, "Enter unmutes"))
+
+    @job()
+    async def action_copy_briefing(self) -> None:
+        briefing, size = await self._briefing()
+        await desktop.copy(self, await asyncio.to_thread("".join, briefing), "Briefing copied", f"{size}, as Markdown.")
+
+    def action_save_briefing(self) -> None:
+        async def save(name: str) -> None:
+            path = await asyncio.to_thread(_new_file, name)
+            briefing, size = await self._briefing()
+            await asyncio.to_thread(briefing.save, path)
+            tell(self, f"{size} in {path}", "Briefing saved")
+
+        name = f"briefing-{local(datetime.now(UTC)):%Y-%m-%d-%H%M}.md"
+        self.app.push_screen(Ask("Save the briefing as", "The starred stories, as Markdown.", save, name))
+
+    async def _mark(self, mark: Mark, entry: ListedStory, on: bool) -> None:
+        await self.context.quick.run(lambda browser: browser.marks.set_story(mark, entry.number, on))
+        self.post_message(self.Marked())
+
+    async def _briefing(self) -> tuple[Export, str]:
+        await self.context.quick.read(lambda _: None)  # after any star that is still being written
+        if not (stories := await self.context.summaries.read(lambda browser: browser.briefing())):
+            raise InputError("A briefing is made of starred stories; star some with Space.")
+        return export_stories(stories, "markdown", "Briefing"), counted(len(stories), "story", "stories")
+
+
+def _new_file(name: str) -> Path:
+    try:
+        path = Path(name).expanduser().absolute()
+        check_destination(path, overwrite=False, remedy="choose another name")
+    except (OSError, RuntimeError, ValueError):
+        raise InputError("That cannot be a file's name; choose another.") from None
+    return path
+
+
+def _keys(entries: Sequence[ListedStory]) -> list[str]:
     return [entry.key for entry in entries]

@@ -11,36 +11,42 @@ from textual.cache import LRUCache
 from textual.containers import Vertical
 from textual.worker import WorkerCancelled
 
-from engine import Clippings, Entry, Headline, Order, Point, Scope
-from tui.app.backroom import Backroom, job
-from tui.app.brief import Passages, brief
-from tui.app.post_list import PostList
+from engine import Headline
+from engine.browse.pages import ListedStory
+from engine.browse.posts import Order, StoryPosts
+from engine.browse.scope import Scope
+from engine.summaries.models import Point
+from tui.app.brief import BriefRows, brief
+from tui.app.context import AppContext, job
+from tui.app.post_rows import PostList
 
-Subject = Entry | Scope  # a story, or all of a scope's posts
+Shown = ListedStory | Scope  # a story, or all of a scope's posts
 
 STORIES_KEPT = 16
 SUMMARY_SENTENCES = 3
 SETTLE = 0.08  # seconds; longer than a held key's repeat, so that stories passed over are not read
 
 
-class Told(NamedTuple):
+class LoadedParts(NamedTuple):
     """As much as has been read of a subject."""
 
-    clippings: Clippings | None = None
+    story_posts: StoryPosts | None = None
     developments: Sequence[Headline] | None = None
     points: Sequence[Point] = ()
 
 
 class StoryPane(Vertical):
-    def __init__(self, backroom: Backroom) -> None:
+    """The chosen story's brief, above its posts."""
+
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self._backroom = backroom
-        self.subject: Subject | None = None
-        self.told = Told()
-        self.brief = Passages("brief")
+        self._app_context = context
+        self.subject: Shown | None = None
+        self.told = LoadedParts()
+        self.brief = BriefRows("brief")
         self.posts = PostList()
         self._story_order = Order.RANK
-        self._kept: LRUCache[str, Told] = LRUCache(STORIES_KEPT)
+        self._kept: LRUCache[str, LoadedParts] = LRUCache(STORIES_KEPT)
         self._has_all_posts = asyncio.Event()
 
     def compose(self) -> ComposeResult:
@@ -50,21 +56,21 @@ class StoryPane(Vertical):
     def on_mount(self) -> None:
         self._reading = self._read(None)
 
-    def open(self, subject: Subject | None, glimpse: Clippings | None = None) -> None:
+    def open(self, subject: Shown | None, newest_only: StoryPosts | None = None) -> None:
         """What is known at once is shown at once, and the rest as it is read."""
         before, self.subject = self.subject, subject
         if _is_same(before, subject):
-            if isinstance(before, Entry) and isinstance(subject, Entry) and before.story != subject.story:
+            if isinstance(before, ListedStory) and isinstance(subject, ListedStory) and before.story != subject.story:
                 self._present(self.told)
             return
         self._has_all_posts.clear()
-        self.brief.display = is_story = isinstance(subject, Entry)
+        self.brief.display = is_story = isinstance(subject, ListedStory)
         self.brief.show(())
         self.posts.order = self._story_order if is_story else Order.NEWEST
-        self.posts.day = subject.story.first_seen if isinstance(subject, Entry) else datetime.now(UTC)
+        self.posts.day = subject.story.first_seen if isinstance(subject, ListedStory) else datetime.now(UTC)
         self.posts.wait("Reading the posts…" if subject else "")
-        kept = self._kept.get(subject.key) if isinstance(subject, Entry) else None
-        self._present(kept or Told(glimpse))
+        kept = self._kept.get(subject.key) if isinstance(subject, ListedStory) else None
+        self._present(kept or LoadedParts(newest_only))
         self._reading = self._read(None if kept else subject)
 
     async def catch_up(self) -> None:
@@ -81,7 +87,7 @@ class StoryPane(Vertical):
     def next_order(self) -> None:
         orders = list(Order)
         self.posts.reorder(orders[(orders.index(self.posts.order) + 1) % len(orders)])
-        if isinstance(self.subject, Entry):
+        if isinstance(self.subject, ListedStory):
             self._story_order = self.posts.order
 
     @job("earliest")
@@ -92,43 +98,47 @@ class StoryPane(Vertical):
             self.posts.go_to_earliest()
 
     @job("read")
-    async def _read(self, subject: Subject | None) -> None:
+    async def _read(self, subject: Shown | None) -> None:
         if subject:
             await asyncio.sleep(SETTLE)
-            async for told in _parts(subject, self.told, self._backroom):
+            async for told in _parts(subject, self.told, self._app_context):
                 self._present(told)
-            if isinstance(subject, Entry):
+            if isinstance(subject, ListedStory):
                 self._kept[subject.key] = self.told
 
-    def _present(self, told: Told) -> None:
+    def _present(self, told: LoadedParts) -> None:
         self.told = told
-        if told.clippings and told.clippings is not self.posts.clippings:
-            self.posts.present(told.clippings)
-            if told.clippings.whole:
+        if told.story_posts and told.story_posts is not self.posts.story_posts:
+            self.posts.present(told.story_posts)
+            if told.story_posts.whole:
                 self._has_all_posts.set()
-        if isinstance(entry := self.subject, Entry):
+        if isinstance(entry := self.subject, ListedStory):
             self.brief.border_title = f"Story {entry.id}"
             self.brief.update(brief(entry, told.developments, told.points))
 
 
-def _is_same(one: Subject | None, other: Subject | None) -> bool:
-    if isinstance(one, Entry) and isinstance(other, Entry):
+def _is_same(one: Shown | None, other: Shown | None) -> bool:
+    if isinstance(one, ListedStory) and isinstance(other, ListedStory):
         return one.key == other.key
     if isinstance(one, Scope) and isinstance(other, Scope):
         return one.is_same(other)
     return one is other
 
 
-async def _parts(subject: Subject, told: Told, backroom: Backroom) -> AsyncIterator[Told]:
+async def _parts(subject: Shown, told: LoadedParts, context: AppContext) -> AsyncIterator[LoadedParts]:
     """Renew what is told of a subject part by part, the quickest first."""
-    lane = backroom.posts
+    thread = context.posts
     if isinstance(subject, Scope):
-        if not told.clippings:
-            yield Told(await lane.read(lambda reader: reader.glimpse(subject)))
-        yield Told(await lane.read(lambda reader: reader.matches(subject)))
+        if not told.story_posts:
+            yield LoadedParts(await thread.read(lambda browser: browser.newest_only(subject)))
+        yield LoadedParts(await thread.read(lambda browser: browser.matches(subject)))
         return
-    clippings = await lane.read(lambda reader: reader.clippings(subject))
-    yield (told := told._replace(clippings=clippings))
-    yield (told := told._replace(developments=await lane.read(lambda reader: reader.developments(subject, clippings))))
-    summary = await backroom.summaries.read(lambda reader: reader.summary(clippings, SUMMARY_SENTENCES))
+    story_posts = await thread.read(lambda browser: browser.story_posts(subject))
+    yield (told := told._replace(story_posts=story_posts))
+    yield (
+        told := told._replace(
+            developments=await thread.read(lambda browser: browser.developments(subject, story_posts))
+        )
+    )
+    summary = await context.summaries.read(lambda browser: browser.summary(story_posts, SUMMARY_SENTENCES))
     yield told._replace(points=summary.sentences)

@@ -12,29 +12,38 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from engine import SUMMARY_METHODS, Entry, Point, Reader, Scope, Summary, counted, one_line
-from tui.app.backroom import Backroom, job
-from tui.app.brief import Passages, point_passage
+from engine import Summary
+from engine.browse.browser import Browser
+from engine.browse.pages import ListedStory
+from engine.browse.scope import Scope
+from engine.summaries.models import Point
+from engine.summaries.summarize import SUMMARY_METHODS
+from engine.text.display import counted, one_line
+from tui.app.brief import BriefRows, point_row
+from tui.app.context import AppContext, job
 from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, heading, plain, spark, stacked
 from tui.app.post_rows import SearchFor
-from tui.app.row import Row
-from tui.app.rows import Rows
-from tui.app.story_pane import Subject
-from tui.wording import byline, clock
+from tui.app.rows import Row, Rows
+from tui.app.story_pane import Shown
+from tui.formatting import byline, clock
 
 SENTENCES = 8
 BAR_CELLS = 10
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
-class Phrase(NamedTuple):
+class WeightedPhrase(NamedTuple):
+    """A keyphrase or hashtag, and the length of its bar."""
+
     text: str
     weight: float  # 1 for the heaviest of its kind
     title: str = ""  # of the kind that it begins
 
 
-class Phrases(Rows[Phrase]):
-    def draw(self, item: Phrase) -> Row:
+class PhraseList(Rows[WeightedPhrase]):
+    """Phrases with bars. Choosing one searches for it."""
+
+    def draw(self, item: WeightedPhrase) -> Row:
         whole, part = divmod(max(round(item.weight * BAR_CELLS * 8), 1), 8)
         bar = Content.styled(("█" * whole + _EIGHTHS[part]).ljust(BAR_CELLS + 1), NAME)
         return Row(plain(item.text, "bold" if item.weight >= 0.5 else ""), bar, heading=heading(item.title))
@@ -48,6 +57,8 @@ class Phrases(Rows[Phrase]):
 
 
 class SummaryScreen(Screen[None]):
+    """A summary beside its keyphrases."""
+
     AUTO_FOCUS = "#phrases"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "Back"),
@@ -57,12 +68,12 @@ class SummaryScreen(Screen[None]):
         Binding("left,right", "app.focus_next", "Other pane", show=False, priority=True),
     ]
 
-    def __init__(self, backroom: Backroom, subject: Subject) -> None:
+    def __init__(self, context: AppContext, subject: Shown) -> None:
         super().__init__()
-        self._backroom, self._subject = backroom, subject
+        self._app_context, self._subject = context, subject
         self.method = SUMMARY_METHODS[0]
         self.summary: Summary | None = None
-        self.points, self.phrases = Passages("points"), Phrases("phrases")
+        self.points, self.phrases = BriefRows("points"), PhraseList("phrases")
         self._about = Static(id="about")
         self._fetched: list[str] | None = None  # what went wrong with fetching, once that has been tried
 
@@ -87,19 +98,19 @@ class SummaryScreen(Screen[None]):
 
     @job("summary")
     async def _summarize(self, *, is_fetch_asked_for: bool = False) -> None:
-        subject, method, lane = self._subject, self.method, self._backroom.summaries
-        title = plain(subject.story.headline.text if isinstance(subject, Entry) else str(subject.query), "bold")
+        subject, method, thread = self._subject, self.method, self._app_context.summaries
+        title = plain(subject.story.headline.text if isinstance(subject, ListedStory) else str(subject.query), "bold")
         self._about.update(title := title or plain("All posts", "bold"))
         self.points.border_title = f"Summary · {method}"
         self.phrases.show(())
-        if self._fetched is None and isinstance(subject, Scope) and not self._backroom.archive:
+        if self._fetched is None and isinstance(subject, Scope) and not self._app_context.archive:
             self.points.show((), "Asking the sources for recent posts…")
-            self._fetched = await lane.read(lambda reader: _fetch(reader, subject, is_fetch_asked_for))
+            self._fetched = await thread.read(lambda browser: _fetch(browser, subject, is_fetch_asked_for))
         self.points.show((), "Summarizing…")
-        self.summary = summary = await lane.read(lambda reader: reader.summarize(subject, SENTENCES, method))
+        self.summary = summary = await thread.read(lambda browser: browser.summarize(subject, SENTENCES, method))
         cautions = [plain(text, "$text-warning") for text in [summary.note or "", *(self._fetched or ())]]
         self._about.update(stacked(title, _numbers(summary), *cautions))
-        passages = [point_passage(point, facts=_source(point, summary.first_at)) for point in summary.sentences]
+        passages = [point_row(point, facts=_source(point, summary.first_at)) for point in summary.sentences]
         self.points.show(passages, "Nothing to summarize.")
         self.phrases.show(
             [
@@ -111,18 +122,18 @@ class SummaryScreen(Screen[None]):
         )
 
 
-def _fetch(reader: Reader, scope: Scope, is_asked_for: bool) -> list[str]:
+def _fetch(browser: Browser, scope: Scope, is_asked_for: bool) -> list[str]:
     """Ask the sources for a query that nobody watches. Returns a line for each that failed or was not asked."""
-    if not (is_asked_for and scope.query) and not reader.wire.needs_fetching(scope.query, scope.period):
-        word = reader.desk.settings.sources and reader.wire.private_word(scope.query)
+    if not (is_asked_for and scope.query) and not browser.wire.needs_fetching(scope.query, scope.period):
+        word = browser.desk.settings.sources and browser.wire.private_word(scope.query)
         return [f"No source was asked, since '{word}' is in your imported files. F asks them."] if word else []
-    return [f"{each.source}: {each.problem}" for each in reader.wire.fetch(scope.query) if each.problem]
+    return [f"{each.source}: {each.problem}" for each in browser.wire.fetch(scope.query) if each.problem]
 
 
-def _weighed(phrases: Sequence[tuple[str, float]], title: str) -> Iterator[Phrase]:
+def _weighed(phrases: Sequence[tuple[str, float]], title: str) -> Iterator[WeightedPhrase]:
     heaviest = max((weight for _, weight in phrases), default=0) or 1
     for n, (text, weight) in enumerate(phrases):
-        yield Phrase(text, weight / heaviest, title * (n == 0))
+        yield WeightedPhrase(text, weight / heaviest, title if n == 0 else "")
 
 
 def _numbers(summary: Summary) -> Content:
@@ -141,6 +152,6 @@ def _source(point: Point, day: datetime | None) -> Content:
         plain(byline(post.writer) or f"post {post.id}", NAME),
         clock(post.created_at, day) if post.created_at else "",
         backdated_flag(post),
-        counted(point.accounts, "account") * (point.accounts > 1),
+        (counted(point.accounts, "account") if point.accounts > 1 else ""),
         plain(f"earlier: {', '.join(one_line(f.text) for f in point.earlier)}", MUTED) if point.earlier else "",
     )

@@ -13,19 +13,19 @@ import click
 
 # Each command's place and its line in `--help`. Only the one that runs is imported, and the engine with it.
 COMMANDS = {
-    "demo": ("demo:demo", "Try Wiredesk on an invented sample day."),
+    "demo": ("browse:demo", "Try Wiredesk on an invented sample day."),
     "browse": ("browse:browse", "Open the news desk. This is what `wiredesk` alone does."),
     "stories": ("stories:stories", "Print ranked headlines for each timeslot."),
     "summarize": ("summarize:summarize", "Sum up a hashtag, a query or a story."),
     "search": ("search:search", "Print matching posts, newest first."),
-    "import": ("importing:import_files", "Store the posts of files and find their stories."),
+    "import": ("database:import_files", "Store the posts of files and find their stories."),
     "watch": ("collecting:watch", "Add a query to what is collected."),
     "unwatch": ("collecting:unwatch", "Stop collecting a query."),
     "collect": ("collecting:collect", "Collect without a screen."),
     "status": ("collecting:status", "Show sources, gaps, counts and spending."),
     "recheck": ("collecting:recheck", "Erase stored X posts that have been deleted there."),
-    "backup": ("upkeep:backup", "Copy the database."),
-    "prune": ("upkeep:prune", "Delete old posts."),
+    "backup": ("database:backup", "Copy the database."),
+    "prune": ("database:prune", "Delete old posts."),
 }
 
 

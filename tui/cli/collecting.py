@@ -7,7 +7,9 @@ from datetime import UTC, datetime
 import click
 import msgspec
 
-from engine import Collector, Period, Settings, Status, Wire, counted, one_line, parse_moment
+from engine import Collector, Period, Settings, Status, Wire
+from engine.dates import parse_moment
+from engine.text.display import counted, one_line
 from tui.cli.console import print_json, print_rich, progress_bar, warn
 from tui.cli.options import QueryCommand
 

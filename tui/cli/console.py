@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from engine import Progress, Rejections, json_lines, readable
+from engine.export.json_lines import json_lines
+from engine.formats.options import Rejections
+from engine.progress import Progress
+from engine.text.tokens import readable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

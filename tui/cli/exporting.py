@@ -10,15 +10,20 @@ from typing import Any
 
 import click
 
-from engine import Export, InputError, check_destination, format_of, readable
+from engine import InputError
+from engine.export.documents import Export, format_of
+from engine.outputs import check_destination
+from engine.text.tokens import readable
 from tui.cli.console import warn
 from tui.cli.options import FILE, Selection
 
-Command = Callable[..., None]
+CommandFunction = Callable[..., None]
 
 
 @dataclass(frozen=True)
-class Destination:
+class Output:
+    """Where a command's results go, and in what format."""
+
     format: str
     path: Path | None
     overwrite: bool
@@ -36,10 +41,10 @@ class Destination:
         sys.stdout.flush()
 
 
-def exporting(formats: Sequence[str]) -> Callable[[Command], Command]:
-    """Goes below `selecting`. Hands the command a `Destination`, or None when the results are for the screen."""
+def exporting(formats: Sequence[str]) -> Callable[[CommandFunction], CommandFunction]:
+    """Give a command the output options, below `selecting`. It gets an `Output`, or None for the screen."""
 
-    def decorate(command: Command) -> Command:
+    def decorate(command: CommandFunction) -> CommandFunction:
         @click.option("--format", type=click.Choice(formats, case_sensitive=False), help="Print a document.")
         @click.option("--output", type=FILE, metavar="FILE", help="Save it here. .md, .csv or .json sets the format.")
         @click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
@@ -52,14 +57,14 @@ def exporting(formats: Sequence[str]) -> Callable[[Command], Command]:
     return decorate
 
 
-def _destination(selection: Selection, format: str | None, path: Path | None, overwrite: bool) -> Destination | None:
+def _destination(selection: Selection, format: str | None, path: Path | None, overwrite: bool) -> Output | None:
     if selection.as_json and format not in (None, "json"):
         raise InputError(f"--json and --format {format} ask for different things; leave one out.")
     format = "json" if selection.as_json else format
     if path is None or path == Path("-"):
-        return Destination(format, None, False) if format else None
+        return Output(format, None, False) if format else None
     check_output(path, selection, overwrite=overwrite)
-    return Destination(format or format_of(path), path, overwrite)
+    return Output(format or format_of(path), path, overwrite)
 
 
 def check_output(path: Path, selection: Selection, *, overwrite: bool) -> None:

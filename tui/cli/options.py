@@ -1,4 +1,4 @@
-"""What the commands that read posts have in common: a query, a period, files and JSON output."""
+"""The options that the commands which read posts share: a query, a period, files, how to read them, and JSON output."""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -10,15 +10,33 @@ from typing import Any
 
 import click
 
-from engine import Desk, Period, Query, ReadOptions, Settings, parse_moment
+from engine import Desk, Period, Query, ReadOptions, Settings
+from engine.dates import DateOrder, parse_moment
 from tui.cli.console import progress_bar, report_rejections, warn
-from tui.cli.reading import reading_files
 
 FILE = click.Path(path_type=Path, allow_dash=True)
 
 
+def reading_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options, and hand them to it as `reading`."""
+
+    @click.option("--column", metavar="FIELD=NAME", multiple=True, help="Where a table has a field, as in text=Quote.")
+    @click.option("--dates", type=click.Choice([order.value for order in DateOrder]), help="How to read 03/04/2024.")
+    @click.option("--timezone", metavar="ZONE", help="Of a file's times that have no offset.  [default: UTC]")
+    @click.option("--encoding", metavar="NAME", help="Of the files, if it is not recognised.")
+    @functools.wraps(command)
+    def run(
+        column: tuple[str, ...], dates: str | None, timezone: str | None, encoding: str | None, **options: Any
+    ) -> None:
+        command(reading=ReadOptions.parse(column, dates, timezone, encoding), **options)
+
+    return run
+
+
 @dataclass(frozen=True)
 class Selection:
+    """The posts that a command was asked to read."""
+
     query: Query
     period: Period
     files: tuple[Path, ...]
@@ -51,7 +69,9 @@ class QueryCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # A leading space means nothing in a query, and keeps click from reading an option.
         excludes = [arg[:1] == "-" and arg[1:2] not in "-0123456789" and arg != "-h" for arg in args]
-        return super().parse_args(ctx, [" " * exclude + arg for exclude, arg in zip(excludes, args, strict=True)])
+        return super().parse_args(
+            ctx, [(" " if exclude else "") + arg for exclude, arg in zip(excludes, args, strict=True)]
+        )
 
 
 def selecting(command: Callable[..., None]) -> Callable[..., None]:

@@ -2,9 +2,10 @@
 
 import click
 
-from engine import EXPORT_FORMATS, export_posts
+from engine import export_posts
+from engine.export.documents import EXPORT_FORMATS
 from tui.cli.console import print_rich, warn
-from tui.cli.exporting import Destination, exporting
+from tui.cli.exporting import Output, exporting
 from tui.cli.options import QueryCommand, Selection, selecting
 
 SHOWN = 50  # a few screens
@@ -14,7 +15,7 @@ SHOWN = 50  # a few screens
 @selecting
 @exporting(EXPORT_FORMATS)
 @click.option("--limit", type=click.IntRange(0), metavar="N", help=f"0 for all.  [default: {SHOWN}; all with --output]")
-def search(selection: Selection, destination: Destination | None, limit: int | None) -> None:
+def search(selection: Selection, destination: Output | None, limit: int | None) -> None:
     """Matching posts, newest first."""
     if limit is None:
         limit = 0 if destination and destination.path else SHOWN

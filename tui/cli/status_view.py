@@ -9,8 +9,10 @@ from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
-from engine import SourceStatus, State, Status, counted, one_line
-from tui.wording import clock
+from engine import Status
+from engine.status import SourceStatus, State
+from engine.text.display import counted, one_line
+from tui.formatting import clock
 
 
 def status_blocks(status: Status) -> Iterator[RenderableType]:

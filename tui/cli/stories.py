@@ -2,9 +2,12 @@
 
 import click
 
-from engine import STORY_FORMATS, STORY_METHODS, WHOLE_PERIOD, export_stories, parse_slot
+from engine import export_stories
+from engine.desk import STORY_METHODS, WHOLE_PERIOD
+from engine.export.documents import STORY_FORMATS
+from engine.times import parse_slot
 from tui.cli.console import print_rich, warn
-from tui.cli.exporting import Destination, exporting
+from tui.cli.exporting import Output, exporting
 from tui.cli.options import QueryCommand, Selection, selecting
 
 
@@ -18,7 +21,7 @@ from tui.cli.options import QueryCommand, Selection, selecting
 @click.option("--all", "everything", is_flag=True, help="List every cluster, newsworthy or not.")
 @click.option("--method", type=click.Choice(STORY_METHODS), default=STORY_METHODS[0], show_default=True)
 def stories(
-    selection: Selection, destination: Destination | None, slot: str | None, top: int, everything: bool, method: str
+    selection: Selection, destination: Output | None, slot: str | None, top: int, everything: bool, method: str
 ) -> None:
     """Ranked headlines for each timeslot."""
     seconds = parse_slot(slot) if slot and slot != WHOLE_PERIOD else None

@@ -5,25 +5,17 @@ from pathlib import Path
 
 import click
 
-from engine import (
-    CLOUD_WORDS,
-    EXPORT_FORMATS,
-    FONT_REMEDY,
-    MOST_SENTENCES,
-    SUMMARY_METHODS,
-    Fetched,
-    InputError,
-    Settings,
-    Summary,
-    counted,
-    export_summary,
-    saving,
-    word_cloud,
-)
+from engine import InputError, Settings, Summary, export_summary
+from engine.export.documents import EXPORT_FORMATS
+from engine.outputs import saving
+from engine.status import Fetched
+from engine.summaries.models import CLOUD_WORDS
+from engine.summaries.summarize import MAX_SENTENCES, SUMMARY_METHODS
+from engine.text.display import counted
 from tui.cli.console import print_rich, warn
-from tui.cli.exporting import Destination, check_output, exporting
+from tui.cli.exporting import Output, check_output, exporting
 from tui.cli.options import FILE, QueryCommand, Selection, selecting
-from tui.wording import clock
+from tui.formatting import clock
 
 
 @click.command(cls=QueryCommand)
@@ -31,7 +23,7 @@ from tui.wording import clock
 @exporting(EXPORT_FORMATS)
 @click.option("--story", metavar="ID", help="Summarize this story, by the id that `wiredesk stories` shows.")
 @click.option(
-    "--sentences", type=click.IntRange(1, MOST_SENTENCES), default=5, show_default=True, metavar="N", help="Points."
+    "--sentences", type=click.IntRange(1, MAX_SENTENCES), default=5, show_default=True, metavar="N", help="Points."
 )
 @click.option("--keywords", type=click.IntRange(0), default=20, show_default=True, metavar="N", help="Keyphrases.")
 @click.option("--method", type=click.Choice(SUMMARY_METHODS), default=SUMMARY_METHODS[0], show_default=True)
@@ -42,7 +34,7 @@ from tui.wording import clock
 )
 def summarize(
     selection: Selection,
-    destination: Destination | None,
+    destination: Output | None,
     story: str | None,
     sentences: int,
     keywords: int,
@@ -98,6 +90,8 @@ def _fetch(selection: Selection, settings: Settings, is_asked_for: bool) -> list
 
 
 def _save_cloud(summary: Summary, path: Path, font: Path | None, overwrite: bool) -> None:
+    from engine.export.word_cloud import FONT_REMEDY, word_cloud
+
     if not summary.keywords:
         warn("No word cloud was drawn: there are no keywords.")
         return

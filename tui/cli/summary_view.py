@@ -8,9 +8,13 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from engine import Figure, Point, Role, Shared, Summary, Volume, counted, one_line
+from engine import Summary
+from engine.facts.figures import Figure
+from engine.summaries.models import Point, Role, Shared
+from engine.text.display import counted, one_line
+from engine.times import Volume
 from tui.cli.views import DOT, linked
-from tui.wording import byline, clock, sparkline
+from tui.formatting import byline, clock, sparkline
 
 _ROLE_STYLES = {Role.LATEST: "bold green", Role.DENIAL: "bold red"}
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
@@ -30,9 +34,9 @@ def summary_blocks(summary: Summary) -> Iterator[RenderableType]:
 
 def _numbers(summary: Summary) -> Text:
     facts = [counted(summary.posts, "post"), counted(summary.authors, "author")]
-    facts += [counted(summary.reposts, "repost")] * bool(summary.reposts)
+    facts += [counted(summary.reposts, "repost")] if summary.reposts else []
     if (first := summary.first_at) and (last := summary.last_at):
-        until = f" to {clock(last, first)}" * (clock(last) != clock(first))
+        until = f" to {clock(last, first)}" if clock(last) != clock(first) else ""
         facts.append(f"{clock(first)}{until} {last.astimezone():%Z}")
     return DOT.join(map(Text, facts))
 
@@ -58,7 +62,7 @@ def _point(point: Point, day: datetime | None) -> Group:
     source = [
         Text(byline(post.writer), "cyan"),
         Text(clock(post.created_at, day) if post.created_at else ""),
-        Text(counted(point.accounts, "account") * (point.accounts > 1), "dim"),
+        Text(counted(point.accounts, "account") if point.accounts > 1 else "", "dim"),
         linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
     ]
     label = (f"{point.role.label} ".lstrip(), _ROLE_STYLES.get(point.role, ""))

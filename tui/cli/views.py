@@ -10,8 +10,10 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from engine import Headline, Period, Post, Story, Trend, counted, one_line, web_address
-from tui.wording import TREND_MARKS, byline, clock, local, period_title
+from engine import Headline, Period, Post, Story, Trend
+from engine.formats.fields import web_address
+from engine.text.display import counted, one_line
+from tui.formatting import TREND_MARKS, byline, clock, local, period_title
 
 _COLOURS = {Trend.NEW: "bold red", Trend.GROWING: "green", Trend.FADING: "dim"}
 DOT = Text(" · ")
@@ -42,7 +44,7 @@ def _story(story: Story) -> Group:
         f"first seen {clock(story.first_seen, story.slot)}" if story.first_seen else "",
         story.id,
     ]
-    details = [Text(fact) for fact in facts if fact] + [linked("picture", story.image)] * bool(story.image)
+    details = [Text(fact) for fact in facts if fact] + ([linked("picture", story.image)] if story.image else [])
     developments = Table.grid(padding=(0, 1))
     developments.add_column(style="cyan")
     developments.add_column(overflow="fold")
@@ -50,16 +52,16 @@ def _story(story: Story) -> Group:
         developments.add_row("+", _headline(development, ""))
     return Group(
         _headline(story.headline, "bold"),
-        *[developments] * bool(story.developments),
+        *([developments] if story.developments else []),
         Text.assemble(DOT.join(details), style="dim"),
         Text(one_line(", ".join(story.keywords)) + "\n", "dim italic"),
     )
 
 
 def _headline(headline: Headline, style: str) -> Text:
-    source = byline(headline.lead.writer) + " ★ trusted" * headline.lead.author.trusted
+    source = byline(headline.lead.writer) + (" ★ trusted" if headline.lead.author.trusted else "")
     return Text.assemble(
-        linked(one_line(headline.text), headline.lead.link, style), (f"  {source}" * bool(source), "cyan")
+        linked(one_line(headline.text), headline.lead.link, style), (f"  {source}" if source else "", "cyan")
     )
 
 
@@ -69,7 +71,7 @@ def linked(text: str, address: str | None, style: str = "") -> Text:
 
 def post_block(post: Post) -> RenderableType:
     heading = [
-        Text(byline(post.author.handle) + " ★ trusted" * post.author.trusted, "bold cyan"),
+        Text(byline(post.author.handle) + (" ★ trusted" if post.author.trusted else ""), "bold cyan"),
         Text(f"reposted {byline(post.writer)}".strip() if post.repost_of else ""),
         Text(f"{clock(post.created_at)} {local(post.created_at):%Z}" if post.created_at else "", "dim"),
         linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),

@@ -12,17 +12,21 @@ from rapidfuzz.distance import LCSseq
 
 from engine.post import Post
 from engine.stories.twibing.preparation import phrases_of
-from engine.stories.twibing.thresholds import Thresholds
-from engine.text.folding import fold
-from engine.text.tokens import Kind, pairs, prose_chunks, tokens
+from engine.stories.twibing.thresholds import TwibingThresholds
+from engine.text.normalize import fold
+from engine.text.tokens import TokenKind, pairs, prose_chunks, tokens
 
 
-class Cluster(NamedTuple):
+class PhraseCluster(NamedTuple):
+    """Phrases that have merged, and their posts."""
+
     phrases: list[str]
     posts: list[Post]  # oldest first
 
 
-def bipartite_clusters(posts: Sequence[Post], trends: Mapping[str, float], thresholds: Thresholds) -> list[Cluster]:
+def bipartite_clusters(
+    posts: Sequence[Post], trends: Mapping[str, float], thresholds: TwibingThresholds
+) -> list[PhraseCluster]:
     """Step 5 (Algorithm 1). Merge phrases whose sets of posts are alike, until none are."""
     graph = nx.Graph()  # phrases are strings, and posts are their positions
     graph.add_edges_from(
@@ -32,10 +36,11 @@ def bipartite_clusters(posts: Sequence[Post], trends: Mapping[str, float], thres
     # One pass is enough: a pair can only become alike when one of the two grows, and that one is then checked again.
     for phrase in list(members):
         while phrase in members and (other := _most_alike(graph, phrase, thresholds.merge)):
-            graph.add_edges_from([(phrase, post) for post in graph.neighbors(other)])
-            graph.remove_node(other)
+            nx.contracted_nodes(graph, phrase, other, copy=False, store_contraction_as=None)
             members[phrase] += members.pop(other)
-    return [Cluster(names, [posts[at] for at in sorted(graph.neighbors(phrase))]) for phrase, names in members.items()]
+    return [
+        PhraseCluster(names, [posts[at] for at in sorted(graph.neighbors(phrase))]) for phrase, names in members.items()
+    ]
 
 
 def _most_alike(graph: nx.Graph, phrase: str, threshold: float) -> str | None:
@@ -47,7 +52,7 @@ def _most_alike(graph: nx.Graph, phrase: str, threshold: float) -> str | None:
     return min((other for other in jaccard if jaccard[other] > threshold), key=lambda o: (-jaccard[o], o), default=None)
 
 
-def fold_duplicates(posts: Sequence[Post], thresholds: Thresholds) -> list[list[Post]]:
+def fold_duplicates(posts: Sequence[Post], thresholds: TwibingThresholds) -> list[list[Post]]:
     """Step 6 (Algorithm 2). Each group is a post that stays, followed by the later ones that repeat it."""
     words = {text: _words(text) for text in dict.fromkeys(post.text for post in posts)}
     numbers: dict[str, int] = {}
@@ -70,5 +75,5 @@ def fold_duplicates(posts: Sequence[Post], thresholds: Thresholds) -> list[list[
 
 @lru_cache(maxsize=20_000)  # a post is in a cluster for each of its phrases
 def _words(text: str) -> list[str]:
-    found = [token for token in tokens(" ".join(prose_chunks(text))) if token.kind is not Kind.LINK]
-    return [word for kind, text in found for word in (pairs(text) if kind is Kind.UNSPACED else [fold(text)])]
+    found = [token for token in tokens(" ".join(prose_chunks(text))) if token.kind is not TokenKind.LINK]
+    return [word for kind, text in found for word in (pairs(text) if kind is TokenKind.UNSPACED else [fold(text)])]

@@ -3,32 +3,33 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from engine.helper import ALONE, Helper
+from engine.ids import digest, format_id
+from engine.parallel import IN_PROCESS, ParallelMap
 from engine.post import Post
-from engine.stories.ids import digest, spell
-from engine.stories.pictures import choose_picture
-from engine.stories.story import Story, Trend
-from engine.stories.trends import Volume
+from engine.stories.models import Story, Trend, choose_picture
+from engine.stories.trends import PostCount
 from engine.stories.twibing import clustering, preparation, scoring
-from engine.stories.twibing.clustering import Cluster
-from engine.stories.twibing.headline import write_headline
-from engine.stories.twibing.thresholds import Thresholds
+from engine.stories.twibing.clustering import PhraseCluster
+from engine.stories.twibing.scoring import write_headline
+from engine.stories.twibing.thresholds import TwibingThresholds
 from engine.stories.view import Slot, View
 from engine.times import to_datetime
 
 
-def find_stories(posts: Iterable[Post], view: View, thresholds: Thresholds, helper: Helper = ALONE) -> Iterator[Story]:
+def find_stories(
+    posts: Iterable[Post], view: View, thresholds: TwibingThresholds, parallel: ParallelMap = IN_PROCESS
+) -> Iterator[Story]:
     """Yield each slot's stories by rank, from all posts in time order that begin at `view.lookback`."""
-    now: dict[str, Volume] = {}
+    now: dict[str, PostCount] = {}
     counted: list[Post] = []
-    for slot in preparation.tagged_ahead(view.slots(posts, lambda post: post.at), helper):
+    for slot in preparation.tagged_ahead(view.slots(posts, lambda post: post.at), parallel):
         before = now if slot.before is counted else preparation.volumes(slot.before)
         now, counted = preparation.volumes(slot.items), slot.items  # 1
         yield from _slot_stories(slot, before, now, view, thresholds)
 
 
 def _slot_stories(
-    slot: Slot[Post], before: dict[str, Volume], now: dict[str, Volume], view: View, thresholds: Thresholds
+    slot: Slot[Post], before: dict[str, PostCount], now: dict[str, PostCount], view: View, thresholds: TwibingThresholds
 ) -> Iterator[Story]:
     trends = preparation.trending(now, before, thresholds)  # 2
     posts = [post for post in slot.items if preparation.is_authentic(post.author, thresholds)]  # 3
@@ -55,7 +56,7 @@ def _slot_stories(
         own_words = [post for post in ranked if not post.is_repost]
         phrase = topic.phrases[0]
         yield Story(
-            id=spell(digest(f"twibing {slot.start} {phrase}")),
+            id=format_id(digest(f"twibing {slot.start} {phrase}")),
             slot=to_datetime(slot.start),
             rank=len(printed),
             headline=headline,
@@ -66,7 +67,7 @@ def _slot_stories(
             reposts=len(members) - len(own_words),
             image=choose_picture(headline.lead, members),
             first_seen=to_datetime(members[0].at),
-            trend=Trend.of(phrase not in before, now[phrase].posts, before.get(phrase, Volume()).posts),
+            trend=Trend.of(phrase not in before, now[phrase].posts, before.get(phrase, PostCount()).posts),
         )
         if len(printed) == view.top:
             return
@@ -75,7 +76,7 @@ def _slot_stories(
 class _Topic:
     """A cluster whose duplicates are found only if it is needed: most never reach the top of a slot."""
 
-    def __init__(self, cluster: Cluster, thresholds: Thresholds) -> None:
+    def __init__(self, cluster: PhraseCluster, thresholds: TwibingThresholds) -> None:
         self.phrases, self._posts = cluster
         self._thresholds = thresholds
 

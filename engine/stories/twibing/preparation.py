@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import LCSseq
 
-from engine.helper import Helper
+from engine.parallel import ParallelMap
 from engine.post import Author, Post
-from engine.query import Alternative, Query, entry_of
-from engine.stories.trends import Volume, trend_score
-from engine.stories.twibing.thresholds import Thresholds
+from engine.query import Alternative, Query, search_terms_of
+from engine.stories.trends import PostCount, trend_score
+from engine.stories.twibing.thresholds import TwibingThresholds
 from engine.stories.view import Slot
-from engine.text.folding import fold
-from engine.text.gist import terms
 from engine.text.memo import Memo
+from engine.text.normalize import fold
 from engine.text.tagger import NOUNS, tag_text
-from engine.text.tokens import Kind, marked, readable, tokens
+from engine.text.terms import terms
+from engine.text.tokens import TokenKind, marked, readable, tokens
 
 
 def key_phrases(text: str, lang: str) -> frozenset[str]:
@@ -24,7 +24,7 @@ def key_phrases(text: str, lang: str) -> frozenset[str]:
         words = [word for word, tag in tag_text(readable(text)) if tag in NOUNS and word[0].isalnum()]
         nouns = {fold(word).removesuffix("'s") for word in words if len(word) > 1 and "/" not in word}
     else:
-        prose = " ".join(token.text for token in tokens(text) if token.kind in (Kind.WORD, Kind.UNSPACED))
+        prose = " ".join(token.text for token in tokens(text) if token.kind in (TokenKind.WORD, TokenKind.UNSPACED))
         nouns = {fold(term.word) for term in terms(prose, lang)}
     hashtags, mentions, _ = marked(text)
     return frozenset(nouns.union((f"#{fold(tag)}" for tag in hashtags), (f"@{fold(name)}" for name in mentions)))
@@ -37,10 +37,10 @@ def phrases_of(post: Post) -> frozenset[str]:
     return _phrases[post.text, post.lang]
 
 
-def tagged_ahead(slots: Iterable[Slot[Post]], helper: Helper) -> Iterator[Slot[Post]]:
+def tagged_ahead(slots: Iterable[Slot[Post]], parallel: ParallelMap) -> Iterator[Slot[Post]]:
     """The slots, each once its phrases are known. Tagging is half of the method's work, and needs no other slot."""
     texts = ((slot, list({(post.text, post.lang): None for post in slot.items})) for slot in slots)
-    for (slot, sent), found in helper.map(_phrases_of_all, ((job, job[1]) for job in texts)):
+    for (slot, sent), found in parallel.map(_phrases_of_all, ((job, job[1]) for job in texts)):
         _phrases.learn(zip(sent, found, strict=True))
         yield slot
 
@@ -49,25 +49,27 @@ def _phrases_of_all(texts: list[tuple[str, str]]) -> Iterator[frozenset[str]]:
     return map(_phrases.__getitem__, texts)
 
 
-def volumes(posts: Iterable[Post]) -> dict[str, Volume]:
+def volumes(posts: Iterable[Post]) -> dict[str, PostCount]:
     every: Counter[str] = Counter()
     reposted: Counter[str] = Counter()
     for post in posts:
         every.update(phrases := phrases_of(post))
         if post.is_repost:
             reposted.update(phrases)
-    return {phrase: Volume(count, reposted[phrase]) for phrase, count in every.items()}
+    return {phrase: PostCount(count, reposted[phrase]) for phrase, count in every.items()}
 
 
-def trending(now: Mapping[str, Volume], before: Mapping[str, Volume], thresholds: Thresholds) -> dict[str, float]:
+def trending(
+    now: Mapping[str, PostCount], before: Mapping[str, PostCount], thresholds: TwibingThresholds
+) -> dict[str, float]:
     """Step 2. The phrases whose min-max normalized trend score is above the threshold, with that score."""
-    scores = {phrase: trend_score(volume, before.get(phrase, Volume())) for phrase, volume in now.items()}
+    scores = {phrase: trend_score(volume, before.get(phrase, PostCount())) for phrase, volume in now.items()}
     low, high = min(scores.values(), default=0), max(scores.values(), default=0)
     normalized = {phrase: (score - low) / (high - low) if high > low else 1.0 for phrase, score in scores.items()}
     return {phrase: score for phrase, score in normalized.items() if score > thresholds.trend}
 
 
-def is_authentic(author: Author, thresholds: Thresholds) -> bool:
+def is_authentic(author: Author, thresholds: TwibingThresholds) -> bool:
     """Step 3. A count that the source does not give passes."""
     return (author.followers is None or author.followers > thresholds.followers) and (
         author.posts is None or author.posts > thresholds.author_posts
@@ -91,6 +93,6 @@ def user_posts(posts: Sequence[Post], trends: Iterable[str], query: Query) -> li
         if any(selected[term.keyword].isdisjoint(phrases_of(post)) for term in alternative.required if term.keyword):
             return False
         filters = tuple(term for term in alternative.required if not term.keyword)
-        return Alternative(filters, alternative.excluded).matches(entry_of(post))
+        return Alternative(filters, alternative.excluded).matches(search_terms_of(post))
 
     return [post for post in posts if not query or any(fits(post, alternative) for alternative in query.alternatives)]

@@ -5,14 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, ExitStack, closing
 from functools import partial
 
-from engine import Bulletin, Newsroom, Place, Settings, Span
+from engine import Settings
+from engine.alerts.destinations import ChatAddress
+from engine.alerts.schedule import Span
+from engine.alerts.service import AlertService
+from engine.collect.intake import Intake
+from engine.notices import Bulletin
 from engine.sources.base import Batch
-from engine.sources.intake import Intake
-from engine.store.stored import Store
+from engine.store.store import Store
 from engine.trusted import Trusted
 from tests.builders import NOON
 
-ME = Place(7)
+ME = ChatAddress(7)
 
 
 class Day(ExitStack):
@@ -24,11 +28,11 @@ class Day(ExitStack):
         self.db = self.enter_context(closing(Store(path))).db
         self.intake = Intake(self.db, self.settings.slot_seconds, Trusted(None), lambda: self.now)
         opened = AsyncExitStack()
-        self.newsroom = self.run(
-            opened.enter_async_context(Newsroom.open(self.settings, path, partial(ThreadPoolExecutor, 1)))
+        self.alerts = self.run(
+            opened.enter_async_context(AlertService.open(self.settings, path, partial(ThreadPoolExecutor, 1)))
         )
         self.callback(lambda: self.run(opened.aclose()))
-        self.chats, self.outbox = self.newsroom.chats, self.newsroom.outbox
+        self.chats, self.outbox = self.alerts.chats, self.alerts.outbox
 
     def destination(self, place=ME):
         return self.run(self.chats.get(place, self.now))
@@ -51,7 +55,7 @@ class Day(ExitStack):
     def publish(self, minute):
         self.close_slots(minute)
         for span in Span:
-            self.run(self.newsroom.publish_slots(span, self.now))
+            self.run(self.alerts.publish_slots(span, self.now))
 
     def slot(self, minute, place=ME):
         """Turn the clock to this many minutes after the start, and return what a place is then sent."""
@@ -59,15 +63,15 @@ class Day(ExitStack):
         return self.delivered().get(place, [])
 
     def breaking(self, place=ME):
-        self.run(self.newsroom.publish_breaking(self.now))
+        self.run(self.alerts.publish_breaking(self.now))
         return self.delivered().get(place, [])
 
     def delivered(self):
         notices = {}
-        while letters := self.run(self.outbox.due(self.now, (), 10_000)):
-            for letter in letters:
-                notices.setdefault(letter.place, []).append(letter.notice)
-                self.run(self.outbox.sent(letter, 1))
+        while messages := self.run(self.outbox.due(self.now, (), 10_000)):
+            for message in messages:
+                notices.setdefault(message.place, []).append(message.notice)
+                self.run(self.outbox.sent(message, 1))
         return notices
 
 

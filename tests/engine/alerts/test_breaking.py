@@ -1,6 +1,6 @@
 import pytest
 
-from engine import Occasion
+from engine.notices import Occasion
 from tests.builders import post, reposts
 from tests.engine.alerts.day import lines
 from tests.engine.alerts.news import FERRY, REPORTS, crowd

@@ -2,9 +2,12 @@ from datetime import time
 
 import pytest
 
-from engine import DAY, InputError, Place, Preferences, QueryError
+from engine import InputError, QueryError
 from engine.alerts.access import Access
-from engine.store.worker import Worker
+from engine.alerts.destinations import ChatAddress
+from engine.alerts.preferences import Preferences
+from engine.store.thread import DatabaseThread
+from engine.times import DAY
 from tests.builders import post
 from tests.engine.alerts.day import ME, lines
 from tests.engine.alerts.news import FERRY
@@ -50,7 +53,7 @@ def test_a_query_is_subscribed_to_once_however_it_is_typed(day):
 
 
 def test_an_invitation_works_once_and_only_the_first_makes_an_owner(day):
-    access = day.newsroom.access
+    access = day.alerts.access
     replaced, first = day.run(access.invite(0)), day.run(access.invite(0))
     attempts = [(replaced, 1), (first, 2), (first, 3)]
     assert [day.run(access.redeem(code, user, "Ann", 0)) for code, user in attempts] == [False, True, False]
@@ -61,24 +64,24 @@ def test_an_invitation_works_once_and_only_the_first_makes_an_owner(day):
 
 def test_whoever_is_removed_or_taken_out_of_the_settings_gets_nothing_more(day):
     async def restart_allowing(*users):
-        async with Worker(day.path) as db:
+        async with DatabaseThread.plain(day.path) as db:
             await Access(db, users).load()
 
-    day.run(day.newsroom.access.admit(9, "Bo"))
+    day.run(day.alerts.access.admit(9, "Bo"))
     for chat in (7, 8, 9):
-        day.subscribe("ferry", place=Place(chat))
+        day.subscribe("ferry", place=ChatAddress(chat))
     day.run(restart_allowing(7))
     day.collect(post(FERRY, 1))
     day.publish(15)
-    day.run(day.newsroom.access.remove(9))
+    day.run(day.alerts.access.remove(9))
     assert list(day.delivered()) == [ME]
 
 
 def test_a_migration_keeps_what_was_subscribed_to_under_either_id(day):
-    day.subscribe("ferry", place=Place(-5))
-    day.subscribe("tram", place=Place(-1005))
+    day.subscribe("ferry", place=ChatAddress(-5))
+    day.subscribe("tram", place=ChatAddress(-1005))
     day.collect(post(FERRY, 1))
     day.publish(15)
-    day.run(day.newsroom.access.migrate(-5, -1005))
-    assert lines(day.delivered()[Place(-1005)]) == [FERRY]
-    assert [each.query for each in day.destination(Place(-1005)).subscriptions] == ["ferry", "tram"]
+    day.run(day.alerts.access.migrate(-5, -1005))
+    assert lines(day.delivered()[ChatAddress(-1005)]) == [FERRY]
+    assert [each.query for each in day.destination(ChatAddress(-1005)).subscriptions] == ["ferry", "tram"]

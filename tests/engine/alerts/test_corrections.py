@@ -1,6 +1,7 @@
 import pytest
 
-from engine import Change, Place
+from engine.alerts.destinations import ChatAddress
+from engine.facts.corrections import Change
 from tests.builders import post, reposts
 from tests.engine.alerts.day import ME, lines
 from tests.engine.alerts.news import FERRY, REPORTS
@@ -34,13 +35,13 @@ def told(day, text, **preferences):
 )
 def test_a_correction_reaches_those_who_got_the_claim_whatever_its_rank_or_words(day, claim, later, change):
     told(day, claim, headlines=1)
-    day.subscribe("tram", place=Place(8))
+    day.subscribe("tram", place=ChatAddress(8))
     day.collect(big := post(REPORTS[1], 16), *reposts(big, 40), post(later, 17))
     day.publish(30)
     sent = day.delivered()
     assert (corrections(sent[ME]), lines(sent[ME])) == ([(change, later)], [REPORTS[1]])
     assert sent[ME][0].corrections[0].earlier_text == claim
-    assert Place(8) not in sent
+    assert ChatAddress(8) not in sent
     day.collect(post(f"{later} today", 31))
     assert day.slot(45) == []
 
@@ -109,8 +110,8 @@ def test_a_deletion_is_told_once_after_quiet_hours_and_its_words_are_not_kept(da
 def test_headlines_that_were_asked_for_are_corrected_and_not_pushed_again(day):
     day.subscribe("kesh")
     day.collect(post(BRIDGE, 1))
-    answer = day.run(day.newsroom.headlines(day.destination(), "", [3600], day.now))
-    day.run(day.newsroom.shown(day.destination(), answer, day.now))
+    answer = day.run(day.alerts.headlines(day.destination(), "", [3600], day.now))
+    day.run(day.alerts.shown(day.destination(), answer, day.now))
     assert (lines([answer.bulletin]), day.slot(15)) == ([BRIDGE], [])
     day.collect(post(denial := "Police deny that Orrin bridge has collapsed", 16))
     assert corrections(day.slot(30)) == [(Change.DENIED, denial)]

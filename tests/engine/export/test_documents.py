@@ -9,9 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from engine import Export, Headline, InputError, Story, Trend, export_posts, export_stories, export_summary, readable
-from engine.formats.cells import guard, unguard
-from engine.summaries.summary import Figure, Keyword, Point, Role, Summary
+from engine import Headline, InputError, Story, Summary, Trend, export_posts, export_stories, export_summary
+from engine.export.documents import Export
+from engine.facts.figures import Figure
+from engine.formats.files.columns import guard, unguard
+from engine.summaries.models import Keyword, Point, Role
+from engine.text.tokens import readable
 from tests.builders import NOON, post, reposts
 from tests.engine.formats.samples import WRITERS, items, read
 

@@ -7,8 +7,9 @@ from datetime import datetime, timedelta
 from html import escape
 from typing import NamedTuple
 
-from engine import ReadOptions, Rejections
-from engine.formats.files import read_posts
+from engine import ReadOptions
+from engine.formats.options import Rejections
+from engine.formats.read import read_posts
 from tests.builders import NOON
 
 FIRST_ID = 2031000000000000101

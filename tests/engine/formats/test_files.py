@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 from engine import InputError
-from engine.formats.opening import LARGEST_RECORD
+from engine.formats.files.opening import MAX_RECORD_LENGTH
 from tests.engine.formats import samples
 from tests.engine.formats.samples import TEXTS, WRITERS, items, read, write_json, write_records, write_text, write_zip
 
@@ -206,8 +206,9 @@ def test_file_without_posts_says_what_it_holds(tmp_path, name, content, cause):
         ("id,text\n", "1,%s\n", "", ""),
     ],
 )
+@pytest.mark.slow
 def test_huge_record_is_refused_in_bounded_memory(tmp_path, start, line, middle, end):
-    content = start + middle.join(line % text for text in ("a", "b", "x" * 10 * LARGEST_RECORD, "c")) + end
+    content = start + middle.join(line % text for text in ("a", "b", "x" * 10 * MAX_RECORD_LENGTH, "c")) + end
     (tmp_path / "a.gz").write_bytes(gzip.compress(content.encode(), 1))
     read(write_text(tmp_path / "warm-up.txt", "This loads the language model."))
     tracemalloc.start()
@@ -216,7 +217,7 @@ def test_huge_record_is_refused_in_bounded_memory(tmp_path, start, line, middle,
     tracemalloc.stop()
     assert [post.text for post in posts] == ["a", "b", "c"]
     assert ["longer than" in fault.reason for fault in rejections.first] == [True]
-    assert peak < 6 * LARGEST_RECORD
+    assert peak < 6 * MAX_RECORD_LENGTH
 
 
 @pytest.mark.parametrize("layout", ["%s\n%s\n%s", "[\n%s,\n%s,\n%s\n]"])

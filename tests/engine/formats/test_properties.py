@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import InputError, to_plain
-from engine.formats import columns, plain
+from engine import InputError
+from engine.formats.files import columns
+from engine.formats.networks import plain
+from engine.formats.networks.plain import to_plain
 from tests.engine.formats import samples
 from tests.engine.formats.samples import WRITERS, items, read
 

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import Author, InputError
-from engine.formats import bluesky, feeds, mastodon, telegram, twitter_v1, x_v2, x_web
+from engine.formats.networks import bluesky, feeds, mastodon, telegram, twitter_v1, x_v2, x_web
 from tests.engine.formats import samples
 
 ONE, TWO, THREE = samples.items()
@@ -12,7 +12,7 @@ ARTICLE = "https://kesh.example/flood"
 
 
 def parse_page(page):
-    return list(map(x_v2.Page(page).parse, x_v2.items(page)))
+    return list(map(x_v2.ReplyParser(page).parse, x_v2.items(page)))
 
 
 def test_v1_extended_post_has_its_whole_text_and_attachments():

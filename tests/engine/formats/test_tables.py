@@ -5,7 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from engine import DateOrder, InputError, ReadOptions
+from engine import InputError, ReadOptions
+from engine.dates import DateOrder
 from tests.engine.formats import samples
 from tests.engine.formats.samples import items, read, write_table, write_text, write_workbook
 

@@ -1,14 +1,14 @@
 import pytest
 
-from engine import State
 from engine.sources import bluesky
+from engine.status import State
 from tests.servers.bluesky import BlueskyServer
 from tests.servers.loopback import eventually
 
 
 @pytest.fixture(autouse=True)
 def brief_listening(monkeypatch):
-    monkeypatch.setattr(bluesky, "SHORTEST_LISTEN", 0.3)
+    monkeypatch.setattr(bluesky, "MIN_LISTEN_SECONDS", 0.3)
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ from email.utils import formatdate
 import pytest
 from aiohttp import web
 
-from engine import State
-from engine.sources import http, on_demand
+from engine.collect import on_demand
+from engine.sources import http
+from engine.status import State
 from tests.servers.feeds import FeedServer
 from tests.servers.loopback import eventually, iso
 from tests.servers.mastodon import MastodonServer
@@ -82,7 +83,7 @@ def test_reply_that_drips_meets_the_deadline(room, server, monkeypatch):
             await response.write(b" ")
             await asyncio.sleep(0.05)
 
-    monkeypatch.setattr(http, "DEADLINE", 0.5)
+    monkeypatch.setattr(http, "REPLY_TIMEOUT_SECONDS", 0.5)
     server.fault = drip
     room.once()
     assert (room.status().state, room.status().detail) == (State.UNREACHABLE, "it did not answer within 0.5 s")
@@ -98,7 +99,7 @@ def test_reply_is_capped_at_its_unpacked_size(room, server):
 
 
 def test_stalled_source_delays_no_other(room, server, monkeypatch):
-    monkeypatch.setattr(http, "DEADLINE", 600)
+    monkeypatch.setattr(http, "REPLY_TIMEOUT_SECONDS", 600)
     server.stall()
     feed = room.add("rss", FeedServer(), "/feed")
     with room.collecting():
@@ -109,7 +110,7 @@ def test_stalled_source_delays_no_other(room, server, monkeypatch):
 
 
 def test_look_up_gives_what_came_in_time(room, server, monkeypatch):
-    monkeypatch.setattr(on_demand, "PATIENCE", 3)
+    monkeypatch.setattr(on_demand, "FETCH_TIMEOUT_SECONDS", 3)
     server.stall()
     room.add("mastodon", MastodonServer()).post("Ferry is late #ferry", age=600)
     stalled, answered = room.fetch("#ferry")

@@ -1,4 +1,4 @@
-from engine import State
+from engine.status import State
 from tests.servers.feeds import FeedServer
 
 

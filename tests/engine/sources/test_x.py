@@ -1,6 +1,6 @@
 import pytest
 
-from engine import State
+from engine.status import State
 from tests.servers.x import XServer
 
 

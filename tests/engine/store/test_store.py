@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from engine import SAMPLE_DAY, Desk, ImportReport, InputError, Period, StoreError
+from engine.ids import format_id
 from engine.store.migrations import FORMAT_VERSION, migrations
-from engine.stories.ids import spell
 from tests.builders import at, post, reposts, write_lines
 
 LINES = SAMPLE_DAY.read_text("utf-8").splitlines()
@@ -145,8 +145,8 @@ def test_story_is_found_under_any_id_that_it_has_had(path, load):
     first, second, third = (story for (story,) in sql(path, "SELECT story FROM placements"))
     sql(path, f"INSERT INTO merges VALUES ({first}, 0, {second}, 'archive'), ({second}, 900, {third}, 'archive')")
     with Desk.open(path) as desk:
-        assert desk.story(spell(first)) == desk.story(spell(third))
-        assert (desk.story(spell(first)).id, len(desk.story(spell(first)).posts)) == (spell(third), 3)
+        assert desk.story(format_id(first)) == desk.story(format_id(third))
+        assert (desk.story(format_id(first)).id, len(desk.story(format_id(first)).posts)) == (format_id(third), 3)
 
 
 def test_new_database_is_private_numbered_and_in_wal_mode(path):

@@ -3,7 +3,7 @@
 import pytest
 
 from engine import SAMPLE_DAY, Desk, Period, Trend
-from engine.stories.placements import ARCHIVE
+from engine.placements import ARCHIVE
 from engine.stories.tracker import Tracker
 from tests.builders import at, desk_of, post, reposts
 

@@ -5,13 +5,13 @@ import math
 import pytest
 
 from engine import Author, Query
-from engine.stories.trends import Volume, trend_score
+from engine.stories.trends import PostCount, trend_score
 from engine.stories.twibing import clustering, preparation, scoring
-from engine.stories.twibing.headline import write_headline
-from engine.stories.twibing.thresholds import Thresholds
+from engine.stories.twibing.scoring import write_headline
+from engine.stories.twibing.thresholds import TwibingThresholds
 from tests.builders import desk_of, post, reposts
 
-PAPER = Thresholds()
+PAPER = TwibingThresholds()
 
 
 def tagged(*phrase_sets):
@@ -31,9 +31,9 @@ def test_1_other_languages_take_all_but_stop_words():
 @pytest.mark.parametrize(
     ("now", "before", "score"),
     [
-        (Volume(10, 6), Volume(4, 2), 10 * math.log(1 + (4 / 6 + 1) / 5)),
-        (Volume(3, 0), Volume(0, 0), 3 * math.log(2)),
-        (Volume(5, 0), Volume(9, 4), 0),
+        (PostCount(10, 6), PostCount(4, 2), 10 * math.log(1 + (4 / 6 + 1) / 5)),
+        (PostCount(3, 0), PostCount(0, 0), 3 * math.log(2)),
+        (PostCount(5, 0), PostCount(9, 4), 0),
     ],
 )
 def test_2_trend_score(now, before, score):
@@ -42,13 +42,19 @@ def test_2_trend_score(now, before, score):
 
 def test_2_volumes_count_reposts_as_posts_too():
     first, second = tagged("a b", "a")
-    assert preparation.volumes([first, second, *reposts(first, 2)]) == {"#a": Volume(4, 2), "#b": Volume(3, 2)}
+    assert preparation.volumes([first, second, *reposts(first, 2)]) == {"#a": PostCount(4, 2), "#b": PostCount(3, 2)}
 
 
 def test_2_scores_are_normalized_and_cut():
-    now = {"top": Volume(201), "half": Volume(101), "above": Volume(3), "below": Volume(2), "least": Volume(1)}
+    now = {
+        "top": PostCount(201),
+        "half": PostCount(101),
+        "above": PostCount(3),
+        "below": PostCount(2),
+        "least": PostCount(1),
+    }
     assert preparation.trending(now, {}, PAPER) == pytest.approx({"top": 1, "half": 0.5, "above": 0.01})
-    assert preparation.trending({"a": Volume(2), "b": Volume(2)}, {}, PAPER) == {"a": 1, "b": 1}
+    assert preparation.trending({"a": PostCount(2), "b": PostCount(2)}, {}, PAPER) == {"a": 1, "b": 1}
 
 
 @pytest.mark.parametrize(
@@ -148,4 +154,4 @@ def test_all_steps_together():
     assert set(story.keywords) == {"fire", "bridge", "river", "#kesh"}
     assert story.posts == (told[0], echo[0], *told[1:])
     assert (story.authors, story.reposts, story.image) == (3, 1, "https://a.example/p.jpg")
-    assert not list(desk_of(told, twibing=Thresholds(posts=4)).stories(method="twibing"))
+    assert not list(desk_of(told, twibing=TwibingThresholds(posts=4)).stories(method="twibing"))

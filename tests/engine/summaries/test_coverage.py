@@ -1,7 +1,7 @@
 import pytest
 
-from engine.summaries.passages import passage
-from engine.text.usage import NO_USAGE
+from engine.text.cleaning import NO_USAGE
+from engine.text.statements import best_passage
 from tests.builders import desk_of, post
 from tests.engine.summaries.scenes import FACTS, fire
 
@@ -55,12 +55,12 @@ def test_a_point_is_credited_to_its_writer_and_not_to_a_reposter():
     ],
 )
 def test_a_passage_stands_alone(text, shown):
-    found = passage(post(text), NO_USAGE)
+    found = best_passage(post(text), NO_USAGE)
     assert (found and found.text) == shown
 
 
 def test_a_passage_never_loses_who_said_it():
-    found = passage(post("The Kesh dam is about to burst above the town, says @keshradio"), NO_USAGE)
+    found = best_passage(post("The Kesh dam is about to burst above the town, says @keshradio"), NO_USAGE)
     assert found is None or "keshradio" in found.text
 
 

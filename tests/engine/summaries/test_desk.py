@@ -2,8 +2,9 @@ import math
 
 import pytest
 
-from engine import SAMPLE_DAY, Desk, InputError, Period, Query, Shared
-from engine.stories.ids import spell
+from engine import SAMPLE_DAY, Desk, InputError, Period, Query
+from engine.ids import format_id
+from engine.summaries.models import Shared
 from tests.builders import at, desk_of, post, write_lines
 from tests.engine.summaries.scenes import FACTS, fire
 
@@ -71,7 +72,7 @@ def test_a_story_reads_the_same_from_files_and_from_the_database(tmp_path):
         assert stored.summarize(story=story.id).to_json() == summary.to_json()
         assert stored.summarize("zebra", story=story.id).posts == 0
         merge, *_ = stored._collection.tracked(Query(), -math.inf, math.inf)[1].values()
-        assert stored.summarize(story=spell(merge.story)) == stored.summarize(story=spell(merge.into))
+        assert stored.summarize(story=format_id(merge.story)) == stored.summarize(story=format_id(merge.into))
 
 
 @pytest.mark.parametrize(

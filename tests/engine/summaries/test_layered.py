@@ -4,14 +4,13 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from engine.summaries.centrality import lexrank, similarities, textrank, word_graph
 from engine.summaries.layered import keyphrases
-from engine.summaries.lexrank import lexrank, similarities
-from engine.summaries.textrank import textrank, word_graph
-from engine.summaries.thresholds import Thresholds
+from engine.summaries.models import LayeredThresholds
 from engine.text.words import words
 from tests.builders import desk_of, post, reposts
 
-EXACT = Thresholds(tolerance=1e-12)
+EXACT = LayeredThresholds(tolerance=1e-12)
 
 
 def lines(*texts):
@@ -25,7 +24,7 @@ def stationary(graph):
 
 
 def layered(posts, /, **thresholds):
-    return desk_of(posts, layered=Thresholds(**thresholds)).summarize(method="layered")
+    return desk_of(posts, layered=LayeredThresholds(**thresholds)).summarize(method="layered")
 
 
 def test_cosine_weighs_words_by_frequency_and_idf():
@@ -42,7 +41,7 @@ def test_lexrank_on_a_chain_of_three():
 
 
 def test_no_edge_is_made_below_the_similarity_threshold():
-    assert lexrank([["a"], ["a", "b"], ["b"]], Thresholds(similarity=0.8)) == pytest.approx([1 / 3] * 3)
+    assert lexrank([["a"], ["a", "b"], ["b"]], LayeredThresholds(similarity=0.8)) == pytest.approx([1 / 3] * 3)
 
 
 def test_lexrank_agrees_with_networkx():

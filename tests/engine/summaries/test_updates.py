@@ -1,7 +1,7 @@
 import pytest
 
-from engine import Role
-from engine.summaries.counts import counts
+from engine.facts.counts import extract_counts
+from engine.summaries.models import Role
 from tests.builders import at, desk_of, post
 from tests.engine.summaries.scenes import fire, shared
 
@@ -29,7 +29,7 @@ def points(posts, role=None, query="#keshfire", **options):
     ],
 )
 def test_counts(text, lang, expected):
-    assert [count[:2] for count in counts(text, lang)] == expected
+    assert [count[:2] for count in extract_counts(text, lang)] == expected
 
 
 def test_the_latest_toll_and_its_denial_are_shown_though_hardly_shared():

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.summaries.thresholds import Thresholds
-from engine.summaries.walk import MOST_MARKS, walk_scores
+from engine.summaries.models import LayeredThresholds
+from engine.summaries.walk import MAX_TAGS, walk_scores
 from tests.builders import post
 
-EXACT = Thresholds(tolerance=1e-12)
+EXACT = LayeredThresholds(tolerance=1e-12)
 
 
 def scores(*texts, thresholds=EXACT):
@@ -59,11 +59,11 @@ def test_letter_case_does_not_part_hashtags():
 )
 def test_the_fast_form_agrees_with_a_plain_graph(marks, alpha):
     posts = [post(" ".join(sorted(own))) for own in marks]
-    fast = walk_scores(posts, Thresholds(hashtag_weight=alpha, tolerance=1e-12))
+    fast = walk_scores(posts, LayeredThresholds(hashtag_weight=alpha, tolerance=1e-12))
     assert fast == pytest.approx(plain_scores(posts, alpha), rel=1e-6)
 
 
 def test_a_pile_of_hashtags_links_by_its_most_widespread():
-    pile = " ".join(f"#tag{number}" for number in range(5 * MOST_MARKS))
+    pile = " ".join(f"#tag{number}" for number in range(5 * MAX_TAGS))
     spam, _, plain, alone = scores(f"#kesh {pile}", f"#kesh {pile}", "#kesh", "#orlu")
     assert spam > plain > alone

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.text.cleaning import TagUsage
 from engine.text.readability import READABLE
 from engine.text.statements import last_resort, statements
-from engine.text.usage import Usage
 
 
 def best(text, lang="en", others=()):
-    return max(statements(text, lang, Usage(others)), key=lambda statement: statement.quality)
+    return max(statements(text, lang, TagUsage(others)), key=lambda statement: statement.quality)
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,11 @@ import wordfreq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.text.folding import fold, lower
-from engine.text.gist import gist
+from engine.facts.analysis import news_score, text_features
+from engine.text.frequency import MIN_FREQUENCY, word_frequency
 from engine.text.language import language_of
 from engine.text.memo import Memo, by_language
-from engine.text.newsworthiness import newsworthiness
-from engine.text.rarity import RAREST_SHARE, share
-from engine.text.stems import stem
+from engine.text.normalize import fold, lower, stem
 from engine.text.tokens import _TOKEN, marked, readable, scan, tag_words, tokens
 
 
@@ -81,7 +79,7 @@ def test_language_comes_from_the_source_and_else_from_the_text(text, code, lang)
 
 
 def test_figures_are_the_same_in_letters_and_digits():
-    assert gist("Twelve hurt", "en").figures == gist("12 hurt", "en").figures == {"12"}
+    assert text_features("Twelve hurt", "en").figures == text_features("12 hurt", "en").figures == {"12"}
 
 
 @pytest.mark.parametrize(
@@ -93,8 +91,8 @@ def test_figures_are_the_same_in_letters_and_digits():
     ],
 )
 def test_reports_read_as_news_and_chatter_does_not(lang, news, noise):
-    assert newsworthiness(news, lang, gist(news, lang)) > 0.5
-    assert newsworthiness(noise, lang, gist(noise, lang)) < 0.15
+    assert news_score(news, lang, text_features(news, lang)) > 0.5
+    assert news_score(noise, lang, text_features(noise, lang)) < 0.15
 
 
 @given(st.text("aZéÉıɏ×09_#@\"“(,.:;!?”)…-'", max_size=7))
@@ -107,8 +105,8 @@ def test_the_quick_reading_of_a_chunk_agrees_with_the_full_one(chunk):
 def test_shares_are_wordfreqs_own(lang, table):
     known = wordfreq.get_frequency_dict(table, "small")
     plain = {word: common for word, common in known.items() if lower(word, lang).casefold() == word}
-    assert len(plain) > 20_000 and {word: share(word, lang) for word in plain} == plain
-    assert {share(f"qzx{n}", lang) for n in range(50_000)} == {RAREST_SHARE}
+    assert len(plain) > 20_000 and {word: word_frequency(word, lang) for word in plain} == plain
+    assert {word_frequency(f"qzx{n}", lang) for n in range(50_000)} == {MIN_FREQUENCY}
 
 
 def test_a_full_memo_forgets_its_older_half():

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from tui.app import beats, live, outside, stories, story_pane
+from tui.app import beats, desktop, live, stories, story_pane
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def plain_setting(own_home, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     for module, name in [(live, "PULSE"), (live, "STATUS_PULSE")]:
         monkeypatch.setattr(module, name, 0.05)
-    for module, name in [(beats, "COUNT_AFTER"), (story_pane, "SETTLE"), (stories, "NEARBY"), (live, "REST")]:
+    for module, name in [(beats, "COUNT_AFTER"), (story_pane, "SETTLE"), (stories, "NEARBY"), (live, "PAUSE_FACTOR")]:
         monkeypatch.setattr(module, name, 0)
     time.tzset()
 
@@ -26,8 +26,8 @@ def opened(monkeypatch):
     """The addresses given to the browser. Neither it nor the system's clipboard is really used."""
     addresses = []
     monkeypatch.setenv("BROWSER", "none")
-    monkeypatch.setattr(outside.webbrowser, "open", lambda address: not addresses.append(address))
-    monkeypatch.setattr(outside.pyperclip, "copy", lambda text: None)
+    monkeypatch.setattr(desktop.webbrowser, "open", lambda address: not addresses.append(address))
+    monkeypatch.setattr(desktop.pyperclip, "copy", lambda text: None)
     return addresses
 
 

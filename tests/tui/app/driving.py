@@ -9,7 +9,7 @@ from textual.keys import _character_to_key
 
 from engine import Settings
 from tui.app.app import WiredeskApp
-from tui.app.backroom import Backroom
+from tui.app.context import AppContext
 from tui.app.launch import SAMPLE, demo_settings
 
 PATIENCE = 60  # seconds
@@ -75,12 +75,12 @@ class User:
     async def settled(self):
         """On the desk, with its stories and the chosen one's posts."""
         await self.until(lambda: self.app.screen is self.desk and not self.desk.stories.is_ranking)
-        await self.until(lambda: self.posts.clippings and self.posts.clippings.whole)
+        await self.until(lambda: self.posts.story_posts and self.posts.story_posts.whole)
 
 
 @asynccontextmanager
 async def opened_on(path, settings=None, archive=None, search="", size=(160, 50), settle=True):
-    app = WiredeskApp(Backroom(path, settings or Settings(sources=()), archive), search)
+    app = WiredeskApp(AppContext(path, settings or Settings(sources=()), archive), search)
     async with app.run_test(size=size) as pilot:
         user = User(pilot)
         if settle:

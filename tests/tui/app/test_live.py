@@ -3,16 +3,17 @@ from datetime import UTC, datetime
 
 import pytest
 
-from engine import InputError, Settings, SourceStatus, State, Status, StoreError, Wire
-from engine.source_settings import ReplaySettings
-from engine.sources.collector import JOB
+from engine import InputError, Settings, Status, StoreError, Wire
+from engine.collect.collector import JOB
+from engine.sources.replay import ReplaySettings
+from engine.status import SourceStatus, State
 from engine.store.database import lock_for
 from tests.builders import post, write_lines
-from tests.engine.reading.news import FIRE, QUAKE, STRIKE, arrive, story, withdraw
+from tests.engine.browse.news import FIRE, QUAKE, STRIKE, arrive, story, withdraw
 from tests.tui.app.driving import opened_on
-from tui.app.backroom import Archive
+from tui.app.context import Archive
+from tui.app.dialogs import DEMO
 from tui.app.status import health
-from tui.app.welcome import DEMO
 
 pytestmark = pytest.mark.anyio
 

@@ -5,11 +5,11 @@ from rich.cells import cell_len
 
 from engine import Settings, Wire
 from tests.builders import at, post, reposts, write_lines
-from tests.engine.reading.news import FIRE, QUAKE, STRIKE, store, story
+from tests.engine.browse.news import FIRE, QUAKE, STRIKE, store, story
 from tests.tui.app.driving import demo, opened_on
-from tui.app import outside
-from tui.app.backroom import Archive
-from tui.wording import citation
+from tui.app import desktop
+from tui.app.context import Archive
+from tui.formatting import citation
 
 pytestmark = pytest.mark.anyio
 
@@ -29,7 +29,7 @@ async def test_read_star_mute_and_theme_outlast_the_app(news):
     async with opened_on(news) as user:
         assert user.headlines == [FIRE[0], QUAKE[0]]
         assert [(e.starred, e.unread) for e in user.stories.entries] == [(True, False), (False, True)]
-        assert (user.app.theme, user.app.backroom.remembered.bell) == ("nord", True)
+        assert (user.app.theme, user.app.context.ui_state.bell) == ("nord", True)
         await user.press("U")
         await user.see("Story   Tolven Rail")
         await user.press("enter", "escape")
@@ -97,7 +97,7 @@ async def test_links_pictures_and_citations(news, opened):
         await user.press("j", "o")
         await user.see("without a link")
         for address in ("file:///notes.txt", "javascript:void(0)", "--new-window"):
-            await outside.open_link(user.stories, address)
+            await desktop.open_link(user.stories, address)
         assert opened == ["https://town.example/fire", "https://town.example/fire.jpg"]
 
 

@@ -1,0 +1,141 @@
+"""Answers for someone who asks now. These read every timeline, and may take seconds."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.alerts.destinations import Destination
+from engine.alerts.rankings import MAX_RANK, Candidate
+from engine.alerts.schedule import LINES
+from engine.alerts.sent import SentLine
+from engine.collect import backlog
+from engine.collect.wire import Wire
+from engine.collection import Filtered
+from engine.desk import WHOLE_PERIOD, Desk
+from engine.errors import InputError
+from engine.notices import Bulletin, Occasion
+from engine.placements import HISTORY
+from engine.post import Post
+from engine.query import Query
+from engine.settings import Settings
+from engine.status import Fetched, Status
+from engine.store.store import Store
+from engine.store.thread import on_database
+from engine.stories.models import Headline
+from engine.summaries.models import Keyword, Summary
+from engine.text.statements import statements
+from engine.times import ALL_TIME, Period, horizon, to_datetime
+from engine.watchlist import parse_stored
+
+
+class Answer(NamedTuple):
+    """The headlines that a chat asked for, with the lines to record as sent and what each source gave."""
+
+    bulletin: Bulletin
+    claims: list[SentLine]
+    fetched: Sequence[Fetched]
+
+
+class StoryAnswer(NamedTuple):
+    """As much of a story as `/story` shows."""
+
+    id: str
+    posts: int
+    earliest: Post
+    timeline: list[Headline]
+
+
+def warm_up() -> None:
+    """Load what answers need, so that a new worker's first answer is as quick as the rest."""
+    import engine.summaries.coverage  # noqa: F401
+
+    statements("Officials say that the bridge (on route 4) has closed", "en")
+
+
+def draw_word_cloud(keywords: Sequence[Keyword]) -> bytes:
+    from engine.export.word_cloud import word_cloud
+
+    return word_cloud(keywords).png
+
+
+class Answers:
+    """Answers one request. Each call opens the database for itself, so any thread or process may make one."""
+
+    def __init__(self, path: Path, settings: Settings, *, imports: bool = False) -> None:
+        self._path, self._settings, self._imports = path, settings, imports
+
+    def headlines(
+        self, destination: Destination, text: str, spans: Sequence[float], is_new: bool, now: float
+    ) -> Answer:
+        """The top stories of the first span that has any. Without a query, those of the subscriptions.
+
+        A query that is new is always fetched: it is being collected, but nothing may have come yet.
+        """
+        queries = [text] if text else [subscription.query for subscription in destination.subscriptions]
+        parse = Query.parse if text else parse_stored
+        query = Query(tuple(alternative for each in queries for alternative in parse(each).alternatives))
+        fetched = self._fetch(query, _last(spans[-1], now), always=is_new) if text else []
+        if any(source.posts for source in fetched):
+            on_database(self._path, backlog.catch_up, self._path, HISTORY)
+        wanted = Filtered(Store(self._path, imports=self._imports), lambda: destination.post_filter)
+        with Desk(wanted, self._settings) as desk:
+            for span in spans:
+                if candidates := _top(desk, destination, query, _last(span, now), [] if text else queries):
+                    break
+        items = tuple(candidate.item for candidate in candidates)
+        bulletin = Bulletin(Occasion.ASKED, destination.preferences.tzinfo.key, now - span, now, items)
+        return Answer(bulletin, [claim for candidate in candidates for claim in candidate.claims], fetched)
+
+    def summary(self, text: str, span: float | None, keywords: int, now: float) -> Summary:
+        query, period = Query.parse(text), _last(span, now) if span else ALL_TIME
+        fetched = self._fetch(query, period)
+        with self._desk() as desk:
+            summary = dataclasses.replace(desk.summarize(query, period, keywords=keywords), fetched=tuple(fetched))
+        if self._imports and self._settings.sources:
+            with Wire(self._path, self._settings) as wire:
+                if word := wire.private_word(query):
+                    note = f"No source was asked, since '{word}' is in your imported files; /subscribe asks them."
+                    return dataclasses.replace(summary, note=" ".join(filter(None, [summary.note, note])))
+        return summary
+
+    def story(self, story_id: str) -> StoryAnswer:
+        with self._desk() as desk:
+            try:
+                dossier = desk.story(story_id)
+            except InputError:
+                raise InputError(f"There is no story '{story_id[:40]}'; each one's id is under its headline.") from None
+        return StoryAnswer(dossier.id, len(dossier.placements), dossier.earliest, dossier.timeline)
+
+    def _desk(self) -> Desk:
+        return Desk.of_store(Store(self._path, imports=self._imports), self._settings)
+
+    def status(self) -> Status:
+        with Wire(self._path, self._settings) as wire:
+            return wire.status()
+
+    def _fetch(self, query: Query, period: Period, *, always: bool = False) -> list[Fetched]:
+        with Wire(self._path, self._settings) as wire:
+            return wire.fetch(query) if always or wire.needs_fetching(query, period) else []
+
+
+def _last(span: float, now: float) -> Period:
+    return Period(to_datetime(max(now - span, 0)), to_datetime(horizon(now)))
+
+
+def _top(
+    desk: Desk, destination: Destination, query: Query, period: Period, subscriptions: list[str]
+) -> list[Candidate]:
+    candidates: list[Candidate] = []
+    for story in desk.stories(query, period, slot=WHOLE_PERIOD, top=MAX_RANK):
+        candidate = Candidate.of(story)
+        claims = candidate.claims
+        if story.id not in destination.muted_stories:
+            matched = tuple(each for each in subscriptions if any(map(parse_stored(each).matches, story.posts)))
+            item = replace(candidate.item, lines=tuple(claim.line for claim in claims[:LINES]), matched=matched)
+            candidates.append(Candidate(item, tuple(claims[:LINES])))
+        if len(candidates) == destination.preferences.headlines:
+            break
+    return candidates

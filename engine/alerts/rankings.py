@@ -1,0 +1,189 @@
+"""The live stories of each subscribed query. Each is ranked once, however many chats hold it, and only as needed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, tee
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from engine.alerts.destinations import Destination, Subscription
+from engine.alerts.sent import SentLine
+from engine.ids import format_id
+from engine.notices import BulletinItem
+from engine.placements import Placement, main_story
+from engine.query import Alternative, Query, TermRole
+from engine.settings import Settings
+from engine.store import stories
+from engine.stories.filters import PostFilter
+from engine.stories.models import Story
+from engine.stories.ranking import rank_stories, without_chatter
+from engine.stories.view import View
+from engine.times import Period, slot_start, to_datetime
+from engine.watchlist import Watchlist, parse_stored
+
+MAX_RANK = 50  # in one slot
+
+
+class Candidate(NamedTuple):
+    """A story that a chat might be told, and the lines that it could be told in, the best first."""
+
+    item: BulletinItem  # without lines
+    claims: tuple[SentLine, ...]
+    is_followed: bool = False  # one post of an account that was asked for by name
+
+    @classmethod
+    def of(cls, story: Story, is_followed: bool = False) -> "Candidate":
+        headlines = (story.headline, *story.developments)
+        return cls(
+            BulletinItem.of(story), tuple(SentLine.of(headline, story.id) for headline in headlines), is_followed
+        )
+
+    @property
+    def story(self) -> str:
+        return self.item.story
+
+    @property
+    def size(self) -> int:
+        return self.item.authors + self.item.reposts
+
+
+class RankingKey(NamedTuple):
+    """All that decides which stories a subscription has."""
+
+    query: str
+    post_filter: PostFilter
+    method: str
+    start: float
+
+    @classmethod
+    def of(cls, destination: Destination, subscription: Subscription, start: float) -> "RankingKey":
+        return cls(subscription.query, destination.post_filter, destination.preferences.method, start)
+
+    def admits(self, placement: Placement) -> bool:
+        return self.post_filter.admits(placement.post)
+
+
+def sort_by_query(placements: Iterable[Placement], queries: Iterable[str]) -> dict[str, list[Placement]]:
+    holders: dict[Alternative, list[str]] = defaultdict(list)
+    for text in (distinct := set(queries)):
+        for alternative in parse_stored(text).alternatives:
+            holders[alternative].append(text)
+    watchlist = Watchlist(map(parse_stored, distinct))
+    matching: dict[str, list[Placement]] = defaultdict(list)
+    for placement in placements:
+        for text in {text for alternative in watchlist.matching(placement.post) for text in holders[alternative]}:
+            matching[text].append(placement)
+    return matching
+
+
+class SubscriptionRankings:
+    """The ranked stories of each subscription in the closed slots before `end`.
+
+    The placements begin one slot early, for the first slot's trends.
+    """
+
+    def __init__(
+        self,
+        db: Database,
+        settings: Settings,
+        placements: list[Placement],
+        end: float,
+        queries: Iterable[str],
+        story_id: Callable[[str], str],
+    ) -> None:
+        self._settings, self._slot = settings, settings.slot_seconds
+        self._placements, self._end = placements, end
+        self._successors = stories.successors(db, placements[0].post.at - self._slot, end) if placements else {}
+        self._matching = sort_by_query(placements, queries)
+        self._story_id = story_id
+        self._candidates: dict[RankingKey, Iterator[Candidate]] = {}
+        self._stories: dict[RankingKey, set[str]] = {}
+
+    def key(self, destination: Destination, subscription: Subscription, start: float) -> RankingKey:
+        """The key of a subscription's ranking, which has nothing from before the slot in which it was made."""
+        return RankingKey.of(destination, subscription, max(start, slot_start(subscription.since, self._slot)))
+
+    def size(self, query: str) -> int:
+        """How many posts match, which is what ranking them costs."""
+        return len(self._matching.get(query, ()))
+
+    def candidates(self, key: RankingKey) -> Iterator[Candidate]:
+        """A subscription's stories by rank. Every caller gets an iterator of its own over the one ranking."""
+        if key not in self._candidates:
+            self._candidates[key] = tee(self._rank(key), 1)[0]
+        return copy(self._candidates[key])
+
+    def stories(self, key: RankingKey) -> set[str]:
+        """Every story that has a matching post."""
+        if key not in self._stories:
+            numbers = {p.story for p in self._matching.get(key.query, ()) if p.post.at >= key.start}
+            self._stories[key] = {self._story_id(format_id(number)) for number in numbers}
+        return self._stories[key]
+
+    def _rank(self, key: RankingKey) -> Iterator[Candidate]:
+        if key.start >= self._end or not self.stories(key):
+            return
+        query = parse_stored(key.query)
+        view = View(query, Period(to_datetime(key.start), to_datetime(self._end)), self._slot, MAX_RANK)
+        placements = [p for p in self._matching[key.query] if p.post.at >= view.lookback and key.admits(p)]
+        followed = _followed(placements, query)
+        for placement in followed.values():
+            for story in rank_stories([placement], {}, replace(view, top=None)):
+                yield Candidate.of(replace(story, id=self._story_id(story.id)), is_followed=True)
+        if key.method == "twibing":
+            stories = self._twibing(key, view)
+        else:
+            placements = [placement for placement in placements if id(placement) not in followed]
+            stories = without_chatter(rank_stories(placements, self._successors, view), placements, self._slot)
+        stories = (replace(story, id=self._story_id(story.id)) for story in stories)
+        yield from map(Candidate.of, stories if self._end - key.start <= self._slot else _across_slots(stories))
+
+    def _twibing(self, key: RankingKey, view: View) -> Iterator[Story]:
+        """TwiBiNG's stories, under the ids of the tracker's stories, which last beyond a slot and so can be opened and
+        muted.
+        """
+        from engine.stories.twibing.method import find_stories
+
+        posts = (p.post for p in self._placements if p.post.at >= view.lookback and key.admits(p))
+        for story in find_stories(posts, view, self._settings.twibing):
+            if number := main_story(self._story_of[post.key] for post in story.posts):
+                yield replace(story, id=format_id(number))
+
+    @cached_property
+    def _story_of(self) -> dict[str, int]:
+        return {placement.post.key: placement.story for placement in self._placements}
+
+
+def _followed(placements: list[Placement], query: Query) -> dict[int, Placement]:
+    """What accounts that were asked for by name wrote to everyone. It need not read as news."""
+    named = Query(
+        tuple(each for each in query.alternatives if any(term.role is TermRole.AUTHOR for term in each.required))
+    )
+    if not named:
+        return {}
+    return {id(p): p for p in placements if named.matches(p.post) and not p.post.is_repost and p.post.text[:1] != "@"}
+
+
+def _across_slots(stories: Iterable[Story]) -> list[Story]:
+    """Each story once, the largest first, with the headline of each of its slots before any further development."""
+    by_id: dict[str, list[Story]] = defaultdict(list)
+    for story in sorted(stories, key=lambda story: -len(story.posts)):
+        by_id[story.id].append(story)
+    joined = []
+    for slots in by_id.values():
+        posts = tuple(post for story in slots for post in story.posts)
+        writers = {post.account for post in posts if not post.is_repost}  # one author, in however many slots
+        joined.append(
+            replace(
+                slots[0],
+                posts=posts,
+                authors=min(sum(story.authors for story in slots), len(writers)),
+                reposts=sum(story.reposts for story in slots),
+                developments=tuple(chain((s.headline for s in slots[1:]), *(s.developments for s in slots))),
+            )
+        )
+    return sorted(joined, key=lambda story: -len(story.posts))

@@ -1,0 +1,198 @@
+"""Everything that a front end asks of the database while someone reads it."""
+
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Self
+
+from msgspec import structs
+
+from engine import ids
+from engine.browse.calendar import Calendar
+from engine.browse.marks import Marks
+from engine.browse.pages import (
+    ListedStory,
+    PageRanker,
+    StoryPage,
+    keep_order,
+    spark_of,
+    still_stands,
+    time_span,
+    trending,
+)
+from engine.browse.posts import StoryPosts
+from engine.browse.scope import Scope
+from engine.collect.wire import Wire
+from engine.collection import Filtered, InMemory
+from engine.desk import Desk
+from engine.errors import InputError
+from engine.progress import no_progress
+from engine.query import Query
+from engine.settings import Settings
+from engine.store import pages, stories
+from engine.store.marks import Mark
+from engine.store.store import Store
+from engine.store.thread import DatabaseThread
+from engine.stories.dossier import Dossier
+from engine.stories.models import Headline, Story
+from engine.stories.ranking import rank_stories
+from engine.stories.view import View
+from engine.summaries.models import Summary
+from engine.summaries.summarize import SUMMARY_METHODS
+from engine.surges import breaking_stories, cooling_down, surging_posts
+from engine.times import ALL_TIME
+
+NEWEST_SHOWN = 200  # the newest matches of a search, shown while the rest are read
+
+
+class Browser:
+    """One reader's view of a database. It belongs to the thread that made it.
+
+    An `archive` is a database to which nothing more will be added.
+    """
+
+    def __init__(self, store: Store, settings: Settings, *, archive: bool = False) -> None:
+        self._store = store
+        self._db = self._store.db
+        self.marks = Marks(self._db)
+        self._unmuted = Filtered(self._store, self.marks.post_filter)
+        self._slot = settings.slot_seconds
+        self._announced: dict[int, float] = {}  # when each story last broke
+        self.desk = Desk(self._unmuted, settings)
+        self.calendar = Calendar(self._db, self._slot, archive=archive)
+        self._ranks = PageRanker(self._store, self.desk, self.calendar, self._go_on)
+
+    @cached_property
+    def wire(self) -> Wire:
+        return Wire(self._store.path, self.desk.settings)
+
+    def close(self) -> None:
+        if "wire" in vars(self):
+            self.wire.close()
+        self._store.close()
+
+    def breaking_news(self, now: float) -> list[Story]:
+        """The live stories that are surging, apart from those that are muted or have lately broken."""
+        known = cooling_down(self._db, self._announced.items(), now) | set(self.marks.stories(Mark.MUTE))
+        fresh = (placement for placement in surging_posts(self._db, now) if placement.story not in known)
+        stories = breaking_stories(self._unmuted.among(fresh), Query())
+        self._announced |= {ids.parse_id(story.id): now for story in stories}
+        return stories
+
+    @classmethod
+    def thread(cls, path: Path, settings: Settings, *, archive: bool) -> "DatabaseThread[Self]":
+        """A thread that runs jobs on a browser of its own."""
+        return DatabaseThread(path, partial(cls, settings=settings, archive=archive))
+
+    def stamp(self) -> tuple[object, ...]:
+        """A value that changes whenever any page may have."""
+        return pages.stamp(self._db)
+
+    def stored_page(self, scope: Scope) -> StoryPage | None:
+        """The page, if it can be had without ranking."""
+        scope = self.calendar.resolve(scope)
+        entries = self._ranks.stored(scope) if scope.is_ranked else None
+        return None if entries is None else StoryPage(scope, self.marks.apply(entries))
+
+    def page(self, scope: Scope, shown: Sequence[ListedStory] = ()) -> StoryPage:
+        """A scope's stories by rank, or in the order of those already `shown`."""
+        scope = self.calendar.resolve(scope)
+        if not scope.is_ranked:
+            numbers = [ids.parse_id(scope.story)] if scope.story else self.marks.stories(Mark.STAR)
+            return StoryPage(scope, self.whole_stories(numbers))
+        entries = self.marks.apply(self._ranks.entries(scope))
+        return StoryPage(scope, keep_order(self._db, self.marks.apply(shown), entries) if shown else entries)
+
+    def marked(self, page: StoryPage) -> list[ListedStory]:
+        """A page's entries with the marks that they have now."""
+        return self.marks.apply(page.entries, with_muted=not page.scope.is_ranked)
+
+    def still_stands(self, story: Story) -> bool:
+        return still_stands(self._db, story)
+
+    def nearby(self, scope: Scope, slots: int) -> list[Scope]:
+        """The slots on either side that are worth ranking before they are asked for, the nearest first."""
+        found: list[Scope] = []
+        ends = {False: scope, True: scope} if scope.is_ranked else {}
+        for _ in range(slots):
+            ends = {later: step for later, end in ends.items() if (step := self.calendar.step(end, forward=later))}
+            found += filter(self._ranks.is_kept, ends.values())
+        return found
+
+    def find(self, text: str, method: str) -> Scope:
+        """The story with this id if there is one, and otherwise a search of everything."""
+        if self._has_story(text):
+            return Scope(method=method, story=text.strip().lower())
+        return Scope(Query.parse(text), method=method)
+
+    def is_new(self) -> bool:
+        """Whether nothing has been collected or asked for yet."""
+        return not self.wire.watching() and not any(self._store.latest(Query(), ALL_TIME.start, ALL_TIME.end, 1))
+
+    def whole_stories(self, numbers: Sequence[int]) -> list[ListedStory]:
+        """These stories from their first post to their last, muted or not. Those with no posts left are passed over."""
+        now = self.calendar.extent().end
+        stories = [replace(story, rank=rank) for rank, story in enumerate(filter(None, map(self._whole, numbers)), 1)]
+        entries = [ListedStory.of(trending(s, now, self._slot), spark_of(s.posts, *time_span([s]))) for s in stories]
+        return self.marks.apply(entries, with_muted=True)
+
+    def briefing(self) -> list[Story]:
+        """The starred stories, each with all of its developments in time order."""
+        starred = self.whole_stories(self.marks.stories(Mark.STAR))
+        return [replace(entry.story, developments=tuple(self.desk.story(entry.id).timeline)) for entry in starred]
+
+    def story_posts(self, entry: ListedStory) -> StoryPosts:
+        """All of a story's posts, whatever the scope in which it was found."""
+        if entry.story.posts:
+            return StoryPosts.of(list(self._unmuted.among(self._ranks.placements(entry.story))))
+        return StoryPosts.of(self._unmuted.story(entry.number)[1])
+
+    def developments(self, entry: ListedStory, story_posts: StoryPosts) -> list[Headline]:
+        """A story's developments, in the order in which they came.
+
+        A long story takes seconds, far more than its posts do.
+        """
+        return Dossier(entry.number, tuple(story_posts.placements), self._go_on).timeline if story_posts.posts else []
+
+    def newest_only(self, scope: Scope) -> StoryPosts:
+        """The newest of a scope's posts, at once."""
+        return StoryPosts.newest_only(
+            list(self.desk.search(scope.query, self.calendar.resolve(scope).period, NEWEST_SHOWN))
+        )
+
+    def matches(self, scope: Scope) -> StoryPosts:
+        """All of a scope's posts."""
+        period = self.calendar.resolve(scope).period
+        return StoryPosts.of(list(self._unmuted.tracked(scope.query, period.start, period.end)[0]))
+
+    def summary(self, story_posts: StoryPosts, sentences: int, method: str = SUMMARY_METHODS[0]) -> Summary:
+        """Summarize of posts that have already been read."""
+        desk = Desk(InMemory(story_posts.posts, no_progress), self.desk.settings)
+        return desk.summarize(sentences=sentences, method=method)
+
+    def summarize(self, subject: ListedStory | Scope, sentences: int, method: str) -> Summary:
+        if isinstance(subject, ListedStory):
+            return self.summary(self.story_posts(subject), sentences, method)
+        period = self.calendar.resolve(subject).period
+        return self.desk.summarize(subject.query, period, sentences=sentences, method=method)
+
+    def _go_on(self, task: str, done: int, total: int | None) -> None:
+        if self._store.is_abandoned():
+            raise CancelledError
+
+    def _has_story(self, story_id: str) -> bool:
+        try:
+            number = stories.current_id(self._db, ids.parse_id(story_id))
+        except InputError:
+            return False
+        return stories.has_posts(self._db, number)
+
+    def _whole(self, number: int) -> Story | None:
+        number, placements = self._unmuted.story(number)
+        merged = [structs.replace(placement, story=number) for placement in placements]
+        return next(rank_stories(merged, {}, View(Query(), ALL_TIME, None, None)), None)
+
+
+BrowserThread = DatabaseThread[Browser]

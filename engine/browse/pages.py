@@ -1,0 +1,198 @@
+"""A page of stories: rank it, store it once its period is closed, and update it without moving what is on screen."""
+
+import json
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, reduce
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from sqlite_utils import Database
+
+from engine import ids
+from engine.browse.calendar import Calendar
+from engine.browse.scope import Scope
+from engine.desk import WHOLE_PERIOD, Desk
+from engine.placements import Placement, id_at, main_story
+from engine.post import Post
+from engine.progress import Progress
+from engine.query import Query
+from engine.store import marks, pages, posts, problems, stories
+from engine.store.store import Store
+from engine.stories.models import Story, Trend
+from engine.times import UNDATED, Period
+
+SPARK_BARS = 8
+
+UNRANKED = 0  # the rank of a story that is still shown though it has left the ranking
+
+TOP = 25  # stories on a page: what a tall terminal shows
+
+
+@dataclass(frozen=True, slots=True)
+class ListedStory:
+    """A story as a row of a page, with the shape of its volume and its marks."""
+
+    story: Story  # without its posts, unless it is twibing's, whose stories cannot be looked up again
+    number: int  # the tracker's story, under its id now; stars and mutes are kept by it
+    posts: int
+    spark: tuple[int, ...]
+    unread: bool = True
+    starred: bool = False
+
+    @classmethod
+    def of(cls, story: Story, spark: Sequence[int]) -> "ListedStory":
+        """List one of the tracker's stories."""
+        return cls(replace(story, posts=()), ids.parse_id(story.id), len(story.posts), tuple(spark))
+
+    @property
+    def id(self) -> str:
+        return ids.format_id(self.number)
+
+    @property
+    def key(self) -> str:
+        """What tells it from the other rows of a page. Twibing may find several stories where the tracker has one."""
+        return self.story.id if self.story.posts else self.id
+
+    @property
+    def lines(self) -> set[int]:
+        """What there is to read. A fact keeps its number through merges, so a story is unread again only with news."""
+        return {
+            line.development or ids.digest(line.lead.key) for line in (self.story.headline, *self.story.developments)
+        }
+
+
+class StoryPage(NamedTuple):
+    """The stories of one scope."""
+
+    scope: Scope  # with its period as it was when the page was made
+    entries: list[ListedStory]
+
+
+def spark_of(posts: Iterable[Post], first: float, last: float) -> tuple[int, ...]:
+    """How some posts are spread between two times."""
+    bars = [0] * SPARK_BARS
+    for post in posts:
+        if post.at > UNDATED:
+            bars[min(int((post.at - first) / (last - first or 1) * SPARK_BARS), SPARK_BARS - 1)] += 1
+    return tuple(bars)
+
+
+def time_span(stories: Iterable[Story]) -> tuple[float, float]:
+    """The time from the first dated post of some stories to the last."""
+    times = [post.at for story in stories for post in story.posts if post.at > UNDATED]
+    return min(times, default=UNDATED), max(times, default=UNDATED)
+
+
+def trending(story: Story, until: float, slot: int) -> Story:
+    """A story of a long period, with the trend of that period's end: a slot's length against the one before."""
+    now = sum(post.at > until - slot for post in story.posts)
+    before = sum(post.at > until - 2 * slot for post in story.posts) - now
+    is_new = story.first_seen is None or story.first_seen.timestamp() > until - slot
+    return replace(story, trend=Trend.of(is_new, now, max(before, 1)))
+
+
+def keep_order(db: Database, shown: Sequence[ListedStory], ranked: Sequence[ListedStory]) -> list[ListedStory]:
+    """Each story where it was, and newcomers below. One that has left the ranking stays while its words stand."""
+    fresh = {entry.key: entry for entry in ranked}
+    held = {}
+    for entry in shown:
+        if entry.key in fresh:
+            held[entry.key] = fresh[entry.key]
+        elif still_stands(db, entry.story):
+            held[entry.key] = replace(entry, story=replace(entry.story, rank=UNRANKED, trend=Trend.FADING))
+    return list((held | fresh).values())
+
+
+def still_stands(db: Database, story: Story) -> bool:
+    """Whether every post that it quotes is neither withdrawn nor edited."""
+    quoted = {line.lead.key: line.lead.text for line in (story.headline, *story.developments)}
+    return quoted == {key: post.text for key, (_, post) in posts.by_key(db, quoted).items()}
+
+
+_decode = msgspec.msgpack.Decoder(list[ListedStory]).decode
+
+
+class PageRanker:
+    """Ranks pages, and stores those of closed periods."""
+
+    def __init__(self, store: Store, desk: Desk, calendar: Calendar, progress: Progress) -> None:
+        self._progress = progress
+        self._db = store.db
+        self._desk = desk
+        self._calendar = calendar
+        self._slot = desk.settings.slot_seconds
+
+    def stored(self, scope: Scope) -> list[ListedStory] | None:
+        body = pages.load(self._db, self._key(scope))
+        return problems.decoded(self._db, _decode, body, "copy of a ranked page", "was ranked again") if body else None
+
+    def is_kept(self, scope: Scope) -> bool:
+        return scope.method == "tracker" and self._calendar.is_closed(scope.period)
+
+    def entries(self, scope: Scope) -> list[ListedStory]:
+        if (stored := self.stored(scope)) is not None:
+            return stored
+        if not self.is_kept(scope):
+            return self._rank(scope)
+        since = scope.period.start - SPARK_BARS * self._slot
+        reservation = pages.reserve(self._db, self._key(scope), since, scope.period.end)
+        entries = self._rank(scope)
+        pages.fill(self._db, reservation, msgspec.msgpack.encode(entries))
+        return entries
+
+    def placements(self, story: Story) -> list[Placement]:
+        """The tracker's findings about the posts of a story that twibing found."""
+        stored = posts.by_key(self._db, [post.key for post in story.posts]).values()
+        rows = sorted(((row, post.at) for row, post in stored), key=lambda row: row[1])
+        return list(stories.placements(self._db, rows))
+
+    def _key(self, scope: Scope) -> str:
+        """A stored page's key: everything but the posts that a page depends on."""
+        asked = [str(scope.query), scope.period.start, scope.period.end, scope.method]
+        return json.dumps([_ranking_version(), self._slot, marks.muted_authors(self._db, marks.TERMINAL), *asked])
+
+    def _rank(self, scope: Scope) -> list[ListedStory]:
+        is_slot = self._calendar.is_slot(scope.period)
+        slot = None if is_slot else WHOLE_PERIOD
+        stories = []
+        for story in self._desk.stories(scope.query, scope.period, slot=slot, top=TOP, method=scope.method):
+            self._progress("Ranking", story.rank, TOP)
+            stories.append(story)
+        first, last = time_span(stories)
+        if not is_slot:
+            stories = [trending(story, last, self._slot) for story in stories]
+        if scope.method != "tracker":
+            return [entry for story in stories if (entry := self._adopted(story, spark_of(story.posts, first, last)))]
+        if is_slot:
+            sparks = self._recent_volumes(stories, scope.query, scope.period)
+            return [ListedStory.of(story, sparks[story.id]) for story in stories]
+        return [ListedStory.of(story, spark_of(story.posts, first, last)) for story in stories]
+
+    def _recent_volumes(self, ranked: list[Story], query: Query, slot: Period) -> dict[str, list[int]]:
+        """Each story's posts in this slot and the few before it."""
+        start = slot.end - SPARK_BARS * self._slot
+        successors = stories.successors(self._db, start, slot.end)
+        sparks = {story.id: [0] * (SPARK_BARS - 1) + [len(story.posts)] for story in ranked}
+        names = {ids.parse_id(story.id): story.id for story in ranked}
+        for story, step, count in stories.posts_per_story_and_step(self._db, query, start, self._slot, SPARK_BARS - 1):
+            if name := names.get(id_at(story, successors, slot.end)):
+                sparks[name][step] += count
+        return sparks
+
+    def _adopted(self, story: Story, spark: tuple[int, ...]) -> ListedStory | None:
+        """One of twibing's stories, filed under the tracker's story that has most of its posts."""
+        number = main_story(placement.story for placement in self.placements(story))
+        return ListedStory(story, number, len(story.posts), spark) if number else None
+
+
+@cache
+def _ranking_version() -> int:
+    """A checksum of the code and data that make a page, so that any change to them retires the stored pages."""
+    engine = Path(__file__).parents[1]
+    files = sorted(
+        file for package in ("text", "facts", "stories", "browse") for file in (engine / package).glob("*.*")
+    )
+    return reduce(lambda checksum, file: zlib.crc32(file.read_bytes(), checksum), files, 0)

@@ -1,0 +1,84 @@
+"""Whether two posts speak of the same thing, so that one's figure or denial bears on the other."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from engine.facts.counts import toll
+from engine.facts.reports import Report
+from engine.text.frequency import ORDINARY_FREQUENCY, word_frequency
+from engine.text.lexicon import word_cues
+from engine.text.terms import Term, is_keyword, terms
+
+BACKGROUND = 0.25  # a term in this share of the wordings is what the posts at large are about
+UNIVERSAL = 0.6  # and in this share, like the hashtag itself, it tells no two of them apart
+SAMPLE = 600  # wordings from which names are told from ordinary words
+SHARED_TERMS = 2
+TERSE = 3  # terms of its own; "Toll rises to 12 #Kesh" leaves its subject to the hashtag
+
+
+class Subject(NamedTuple):
+    """What one report is about."""
+
+    background: frozenset[str]
+    own: frozenset[str]  # its terms, without the universal ones, figures, tolls and words such as "police say"
+    names: frozenset[str]  # those of its own that are written with a capital
+
+    def matches(self, other: "Subject") -> bool:
+        """Whether two subjects are one: they share a name, or else enough other terms and no names set them apart."""
+        if self.names & other.names:
+            return True
+        if self.names and other.names:
+            return False
+        common = (self.background | self.own) & (other.background | other.own)
+        is_terse = min(len(self.own), len(other.own)) <= TERSE
+        return len(common) >= SHARED_TERMS or (is_terse and bool(self.background & other.background))
+
+
+class Subjects:
+    """Reads each report's subject against what the reports at large are about."""
+
+    def __init__(self, reports: Sequence[Report]) -> None:
+        sample = reports[:: len(reports) // SAMPLE + 1]
+        spread = Counter(key for report in sample for key in report.features.vector)
+        self._background = {key for key, count in spread.items() if count >= BACKGROUND * len(sample)}
+        self._universal = {key for key, count in spread.items() if count >= UNIVERSAL * len(sample)}
+        self._ordinary = {
+            term.key
+            for report in sample
+            for term in terms(report.post.words, report.post.lang)
+            if term.word.islower() and f" {term.word}" in report.post.text
+        } - self._background
+        self.of = cache(self._read)
+
+    @property
+    def are_many(self) -> bool:
+        """The posts are about no one thing, as those of a whole day are."""
+        return not self._background
+
+    def is_central(self, report: Report) -> bool:
+        """Whether it mentions what the posts at large are about, if they are about one thing."""
+        return self.are_many or not self._background.isdisjoint(report.features.vector)
+
+    def _read(self, report: Report) -> Subject:
+        lang = report.post.lang
+        found = [
+            term
+            for term in terms(report.post.words, lang)
+            if is_keyword(term.word, lang) and not word_cues(term.word, lang) and not toll(term.word, lang)
+        ]
+        own = [term for term in found if term.key not in self._universal]
+        return Subject(
+            frozenset(self._background.intersection(report.features.vector)),
+            frozenset(term.key for term in own),
+            frozenset(term.key for term in own if self._is_name(term, report)),
+        )
+
+    def _is_name(self, term: Term, report: Report) -> bool:
+        if not term.word[0].isupper() or term.key in self._ordinary:
+            return False
+        return (
+            not report.post.words.startswith(term.word)
+            or word_frequency(term.word, report.post.lang) < ORDINARY_FREQUENCY
+        )

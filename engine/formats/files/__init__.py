@@ -1,0 +1,1 @@
+"""Open a file of any kind, and find the records in it."""

@@ -1,0 +1,194 @@
+"""Read one unpacked file: tell its kind from its content, parse its records, and account for what is lost."""
+
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from engine.dates import AmbiguousDateError
+from engine.errors import InputError
+from engine.formats import fields
+from engine.formats.files import json_values, opening, tables, workbooks
+from engine.formats.files.generic import GenericParser
+from engine.formats.files.opening import BAD_BYTES, DAMAGE, TOO_LARGE, UNDECODABLE, PeekableStream
+from engine.formats.files.shapes import Parse, Shapes, refuse
+from engine.formats.networks import feeds
+from engine.formats.options import ReadOptions, Rejection, Rejections
+from engine.post import PLAIN, Post
+
+# A record's line, its parser, and the record or what is wrong with it.
+RawRecord = tuple[int | None, Parse, Any]
+
+_MARKUP = re.compile(r"\s*<(?:\?xml|!--|!doctype|html|rss|feed|rdf:)", re.IGNORECASE)
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
+_MAX_CONTROL = 0.05  # of a text's characters; random bytes have 9 in 100
+_EMPTY = "it is empty, or has only headings or notices"
+_OTHER_FILES = {
+    b"\xd0\xcf\x11\xe0": "it is an old or locked Office file; save it as xlsx or CSV",
+    b"%PDF": "it is a PDF; give the data that it was made from",
+    b"BZh9": "it is packed with bzip2; unpack it",
+    b"\xfd7zXZ": "it is packed with xz; unpack it",
+    b"\x28\xb5\x2f\xfd": "it is packed with zstd; unpack it",
+}
+
+
+class NoPostsError(InputError):
+    """A file holds nothing that can be read as a post."""
+
+    def __init__(self, path: Path, reason: str, place: str = "") -> None:
+        if reason == fields.ONLY_AN_ID:
+            reason = "it has only ids or links; fetch the posts first, for example with `twarc2 hydrate`"
+        elif place:
+            reason = f"{place}: {reason}"
+        remedy = "" if ";" in reason else " Give an export of posts, a feed, a table or a text with one post a line."
+        super().__init__(f"{path} holds no posts: {reason}.{remedy}")
+        self.reason = reason
+
+
+class FileReader:
+    """Reads the posts of one unpacked file."""
+
+    def __init__(self, path: Path, rejections: Rejections, options: ReadOptions, archive_owner: str | None) -> None:
+        self.path = path
+        self._rejections = rejections
+        self._options = options
+        self._loose = GenericParser(options)
+        self._shapes = Shapes(self._loose, archive_owner)
+        self._sheet = path  # what messages name; in a workbook, the sheet too
+        self._faults = Rejections()
+
+    def posts(self, data: PeekableStream) -> Iterator[Post]:
+        return self._accounted(self._entries(data))
+
+    def workbook_posts(self, file: IO[bytes]) -> Iterator[Post]:
+        return self._accounted(self._workbook_entries(file))
+
+    def _entries(self, data: PeekableStream) -> Iterator[RawRecord]:
+        for start, reason in _OTHER_FILES.items():
+            if data.head.startswith(start):
+                raise InputError(reason)
+        suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
+        is_json = suffix in (".json", ".jsonl", ".ndjson", ".js") or data.head.startswith(b'{"')
+        # JSON is UTF-8 by definition, so one odd line in it is damage even if all the others are ASCII.
+        encoding = self._options.encoding or opening.encoding_of(data.head, stray_lines=is_json)
+        head = io.StringIO(data.head.decode(encoding, "replace"), newline=None).read()
+        if len(_CONTROL.findall(head)) > _MAX_CONTROL * len(head) + 1 and not json_values.looks_like_json(head):
+            raise InputError("it is not text")
+        if _MARKUP.match(head):
+            yield from self._feed_entries(feeds.split_feed(io.BufferedReader(data).read(feeds.MAX_FEED_BYTES + 1)))
+        elif is_json or json_values.looks_like_json(head) or json_values.has_record_lines(head):
+            yield from self._json_entries(json_values.values(data.text(encoding), head))
+        elif dialect := tables.find_dialect(head, self._options.columns, is_table=suffix in (".csv", ".tsv")):
+            yield from self._table_entries(tables.text_rows(data.text(encoding, newline=""), *dialect))
+        elif fields.are_bare_ids(head.split("\n")[: tables.HEADER_WITHIN]):
+            raise InputError(fields.ONLY_AN_ID)
+        else:
+            yield from _line_entries(opening.lines(data.text(encoding)))
+
+    def _feed_entries(self, feed: feeds.ParsedFeed) -> Iterator[RawRecord]:
+        if feed.is_damaged:
+            self._note("its XML is damaged or cut short, so entries may be missing")
+        return ((None, partial(feeds.parse_entry, feed.about), entry) for entry in feed.entries)
+
+    def _json_entries(self, values: json_values.Values) -> Iterator[RawRecord]:
+        for line, value in values:
+            try:
+                for parse, record in self._shapes.records(value):
+                    yield line, parse, record
+            except RecursionError:
+                yield line, refuse, InputError(json_values.TOO_DEEP)
+
+    def _table_entries(self, rows: Iterator[tables.TableRow]) -> Iterator[RawRecord]:
+        return ((line, self._loose.parse_row, row) for line, row in tables.records(rows, self._options.columns))
+
+    def _workbook_entries(self, file: IO[bytes]) -> Iterator[RawRecord]:
+        """Yield the rows of each sheet that holds a table. Sheets of notes and charts may stand beside the posts."""
+        refusals, has_table = {}, False
+        for name, rows in workbooks.sheets(file):
+            self._sheet = Path(f"{self.path} [{name}]")
+            try:
+                for entry in self._table_entries(rows):
+                    has_table = True
+                    yield entry
+            except InputError as error:
+                refusals[name] = error
+        if refusals and not has_table:
+            raise next(iter(refusals.values()))
+        for name, reason in refusals.items():
+            self._note(f"sheet '{name}' was not read: {reason}")
+
+    def _accounted(self, entries: Iterator[RawRecord]) -> Iterator[Post]:
+        """Yield the posts, and account for what was lost.
+
+        A file without one post is an error. Otherwise its faults are added to the others'.
+        """
+        count = undated = unsigned = 0
+        try:
+            for post in self._parsed(entries):
+                count += 1
+                undated += post.created_at is None
+                unsigned += post.author.handle is None
+                yield post
+        except AmbiguousDateError:
+            raise
+        except InputError as error:
+            raise NoPostsError(self.path, str(error)) from None
+        if not count:
+            fault = self._faults.first[0] if self._faults.first else Rejection(self.path, None, _EMPTY)
+            raise NoPostsError(self.path, fault.reason, ", ".join(fault.place))
+        self._rejections.extend(self._faults)
+        if undated == count and self._loose.may_have_missed_times:
+            self._note("no times were recognised; if a column has them, name it with --column created_at=NAME")
+        missing = {field: lost for field, lost in (("time", undated), ("author", unsigned)) if 0 < lost < count}
+        for field, lost in (missing | self._loose.unreadable | self._shapes.unreadable).items():
+            self._note(f"'{field}' is missing or unreadable in {lost:,} of {count:,} posts, which were kept without it")
+
+    def _note(self, sentence: str) -> None:
+        self._rejections.notes.append(f"{self.path}: {sentence}.")
+
+    def _parsed(self, entries: Iterator[RawRecord]) -> Iterator[Post]:
+        """Parse the records.
+
+        Records dated like 03/04/2024 wait until the file's other dates have shown which number is the day.
+        """
+        waiting = []
+        line: int | None = 0
+        previous: int | None = 0
+        try:
+            for number, (line, parse, record) in enumerate(entries, 1):
+                try:
+                    if isinstance(record, InputError):
+                        raise record
+                    yield parse(record)
+                except AmbiguousDateError as error:
+                    waiting.append((self._rejection(line, number, previous, error), parse, record))
+                except (InputError, RecursionError) as error:
+                    self._faults.add(self._rejection(line, number, previous, error))
+                previous = line
+        except DAMAGE:
+            self._faults.add(Rejection(self.path, (line or 0) + 1, "the file is cut short or damaged from here on"))
+        if waiting:
+            self._loose.settle_dates(waiting[0][0])
+        for rejection, parse, record in waiting:
+            try:
+                yield parse(record)
+            except InputError as error:
+                self._faults.add(rejection._replace(reason=str(error).rstrip(".")))
+
+    def _rejection(self, line: int | None, number: int, previous: int | None, error: Exception) -> Rejection:
+        reason = json_values.TOO_DEEP if isinstance(error, RecursionError) else str(error).rstrip(".")
+        return Rejection(self._sheet, line, reason, number if line in (previous, None) else None)
+
+
+def _line_entries(lines: Iterator[str | None]) -> Iterator[RawRecord]:
+    """Yield each line as a record. Posts are numbered, and empty lines are not."""
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line is None or line.strip())
+    return ((number, partial(_parse_line, post_id), line) for post_id, (number, line) in enumerate(filled, 1))
+
+
+def _parse_line(post_id: int, line: str | None) -> Post:
+    if line is None or BAD_BYTES.search(line):
+        raise InputError(TOO_LARGE if line is None else UNDECODABLE)
+    return fields.post(post_id, line.lstrip("\ufeff").strip(), PLAIN)

@@ -1,0 +1,137 @@
+"""Bluesky's post views and feed items, and the bare records that Jetstream carries."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.errors import InputError
+from engine.formats import fields
+from engine.formats.fields import Record, first, inner
+from engine.post import BLUESKY, Author, Post
+
+POSTS = "app.bsky.feed.post"
+REPOSTS = "app.bsky.feed.repost"
+
+_POST_URI = re.compile(rf"at://(?P<did>[^/\s]+)/{re.escape(POSTS)}/(?P<rkey>[^/\s]+)")
+_SENSITIVE_LABELS = {"porn", "sexual", "nudity", "graphic-media", "gore", "!warn", "!hide"}
+_UNVERIFIED_HANDLE = "handle.invalid"  # shared by every account whose domain no longer answers
+
+
+class Event(NamedTuple):
+    """One event of Jetstream, in either version."""
+
+    did: str
+    commit: Record  # operation, collection, rkey and record; empty for an event of another kind
+    account: Record
+
+
+def parse_record(did: str, rkey: str, record: Record) -> Post:
+    """A post as its author wrote it. It has no counts, and its author is known only by `did`."""
+    embed = fields.record(record.get("embed"))
+    features = [
+        item for facet in fields.records(record.get("facets")) for item in fields.records(facet.get("features"))
+    ]
+    card = inner(_media(embed), "external", "uri")
+    blobs = fields.names([inner(image, "image", "ref", "$link") for image in _images(embed)])
+    return fields.post(
+        f"at://{did}/{POSTS}/{rkey}",
+        fields.text(record.get("text")),
+        BLUESKY,
+        author=Author(did),
+        created_at=fields.time(record.get("createdAt")),
+        lang=next(iter(fields.names(record.get("langs"))), None),
+        url=fields.web_address(f"https://bsky.app/profile/{did}/post/{rkey}"),
+        tags=fields.names(record.get("tags")),
+        links=fields.addresses([*(feature.get("uri") for feature in features), card]),
+        pictures=fields.addresses([f"https://cdn.bsky.app/img/feed_fullsize/plain/{did}/{cid}@jpeg" for cid in blobs]),
+        sensitive=_is_sensitive(inner(record, "labels", "values")),
+        quote_of=_quoted(embed),
+        reply_to=fields.name(inner(record, "reply", "parent", "uri")),
+    )
+
+
+def parse_view(post_view: Record) -> Post:
+    """A post as the API shows it, with its author's handle and its counts."""
+    uri = _POST_URI.fullmatch(fields.post_id(post_view.get("uri")))
+    if not uri:
+        raise InputError("its uri is not that of a Bluesky post")
+    post = parse_record(uri["did"], uri["rkey"], fields.record(post_view.get("record")))
+    embed = fields.record(post_view.get("embed"))
+    pictures = [*(first(image, "fullsize", "thumb") for image in _images(embed)), _media(embed).get("thumbnail")]
+    return replace(
+        post,
+        author=Author(handle_of(fields.record(post_view.get("author"))) or uri["did"]),
+        created_at=post.created_at or fields.time(post_view.get("indexedAt")),
+        pictures=fields.addresses(pictures) or post.pictures,
+        sensitive=post.sensitive or _is_sensitive(post_view.get("labels")),
+        reposts=fields.count(post_view.get("repostCount")),
+        likes=fields.count(post_view.get("likeCount")),
+        replies=fields.count(post_view.get("replyCount")),
+    )
+
+
+def parse_feed_item(item: Record) -> Post:
+    """An entry of an author's or list's feed: a post, or somebody's repost of it."""
+    post = parse_view(fields.record(item.get("post")))
+    reason = fields.record(item.get("reason"))
+    if not str(reason.get("$type")).endswith("#reasonRepost"):
+        return post
+    by = fields.record(reason.get("by"))
+    uri = fields.name(reason.get("uri")) or repost_id(post.id, fields.post_id(first(by, "did", "handle")))
+    repost = Post(uri, "", BLUESKY, Author(handle_of(by)), fields.time(reason.get("indexedAt")), url=post.url)
+    return repost.reposting(post)
+
+
+def repost_id(uri: str, did: str) -> str:
+    """Make an id for a repost, for sources that do not give a repost's own uri.
+
+    An account can repost a post only once.
+    """
+    return f"{uri}#repost-by-{did}"
+
+
+def thread_views(thread: Record) -> Iterator[Record]:
+    """The posts of a thread, with those above and below the one asked for. Deleted and blocked ones have none."""
+    waiting = [thread]
+    while waiting:
+        node = waiting.pop()
+        if "post" in node:
+            yield fields.record(node["post"])
+        waiting += fields.records([node.get("parent")]) + fields.records(node.get("replies"))[::-1]
+
+
+def is_new_post(commit: Record) -> bool:
+    return commit.get("collection") == POSTS and commit.get("operation") != "delete"
+
+
+def parse_commit(commit: Record) -> Post:
+    did, rkey = fields.post_id(commit.get("did")), fields.post_id(commit.get("rkey"))
+    return parse_record(did, rkey, fields.record(commit.get("record")))
+
+
+def handle_of(profile: Record) -> str | None:
+    handle = fields.name(profile.get("handle"))
+    return handle if handle and handle != _UNVERIFIED_HANDLE else fields.name(profile.get("did"))
+
+
+def _media(embed: Record) -> Record:
+    """A quote with pictures keeps them one level down."""
+    return fields.record(embed.get("media")) or embed
+
+
+def _images(embed: Record) -> list[Record]:
+    return fields.records(first(_media(embed), "images", "items"))
+
+
+def _quoted(embed: Record) -> str | None:
+    """The uri of the post that this one quotes. Lists and feeds can be embedded too, and are no quotes."""
+    uri = fields.name(inner(embed, "record", "uri") or inner(embed, "record", "record", "uri"))
+    return uri if uri and _POST_URI.fullmatch(uri) else None
+
+
+def _is_sensitive(labels: object) -> bool:
+    return any(
+        fields.name(label.get("val")) in _SENSITIVE_LABELS and not label.get("neg") for label in fields.records(labels)
+    )

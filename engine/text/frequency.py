@@ -1,0 +1,61 @@
+"""How common a word is in its language, from wordfreq's tables."""
+
+import gzip
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+from typing import cast
+
+from msgspec import msgpack
+
+from engine.text.normalize import lower
+
+STOP_WORD_FREQUENCY = 7e-4  # a word that makes up more of its language than this carries no subject
+ORDINARY_FREQUENCY = 2e-5  # capitalised words rarer than this are mostly names
+MIN_FREQUENCY = 1e-6  # where the tables end
+
+_TABLES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
+
+
+def word_frequency(word: str, lang: str) -> float:
+    """The word's share of all words in the language."""
+    (hashes, shares), wanted = _table(lang), hash(lower(word, lang).casefold().encode(errors="replace"))
+    at = bisect_right(hashes, wanted) - 1
+    return shares[at] if hashes[at] == wanted else MIN_FREQUENCY
+
+
+def is_stop_word(word: str, lang: str) -> bool:
+    return word_frequency(word, lang) > STOP_WORD_FREQUENCY
+
+
+@cache
+def ordinary_words(lang: str) -> frozenset[str]:
+    return frozenset(
+        word for common, words in _words_by_frequency(lang).items() if common > ORDINARY_FREQUENCY for word in words
+    )
+
+
+@cache
+def _table(lang: str) -> tuple[Sequence[int], Sequence[float]]:
+    """The words' hashes in order, and their shares. A busy day has forty languages, which as dicts take 160 MB."""
+    import numpy as np
+
+    words = _words_by_frequency(lang)
+    encoded = map(str.encode, chain.from_iterable(words.values()))  # as strings, `on` and `湯` have one hash
+    hashes = np.fromiter(map(hash, encoded), np.int64)
+    order = hashes.argsort()
+    return hashes[order].data, np.repeat(list(words), list(map(len, words.values())))[order].data
+
+
+def _words_by_frequency(lang: str) -> dict[float, list[str]]:
+    """Read from wordfreq's file, since importing wordfreq takes longer than a small command's whole work."""
+    folder = Path(str(cast(ModuleSpec, find_spec("wordfreq")).origin)).with_name("data")
+    file = folder / f"small_{_TABLES.get(lang, lang)}.msgpack.gz"
+    if not file.exists():
+        return _words_by_frequency("en")
+    _, *ranks = msgpack.decode(gzip.decompress(file.read_bytes()))  # a header, then the words of each centibel
+    return {10 ** (-centibels / 100): words for centibels, words in enumerate(ranks)}

@@ -1,0 +1,89 @@
+"""The small closed word lists of `lexicon.toml`, which explains each."""
+
+import tomllib
+from functools import cache, reduce
+from operator import or_
+from pathlib import Path
+from typing import Final
+
+from engine.text.memo import by_language
+from engine.text.normalize import fold, lower
+from engine.text.tokens import Token, TokenKind, pairs, readable, tokens
+
+
+class Cue:
+    """Bits to combine with `|`. Plain integers, since `enum.Flag` is too slow for the innermost loops."""
+
+    NEGATION: Final = 1 << 0
+    DENIAL: Final = 1 << 1
+    HEDGE: Final = 1 << 2
+    SOURCE: Final = 1 << 3
+    PERSONAL: Final = 1 << 4
+    FEELING: Final = 1 << 5
+    SLANG: Final = 1 << 6
+    PROMO: Final = 1 << 7
+    LABEL: Final = 1 << 8
+    OUTLET: Final = 1 << 9
+    DANGLING: Final = 1 << 10
+    LEANING: Final = 1 << 11
+    NUMBER: Final = 1 << 12
+    SHORT: Final = 1 << 13
+    POINTER: Final = 1 << 14
+
+    CONTRARY: Final = NEGATION | DENIAL
+    QUALIFIER: Final = NEGATION | DENIAL | HEDGE | SOURCE  # a claim means something else without it
+
+
+def word_cues(word: str, lang: str) -> int:
+    return _table(lang).get(lower(word, lang), 0)
+
+
+def token_cues(token: Token, lang: str) -> int:
+    if token.kind is not TokenKind.UNSPACED:
+        return word_cues(token.text, lang) if token.kind in (TokenKind.WORD, TokenKind.HASHTAG) else 0
+    return reduce(or_, (word_cues(pair, lang) for pair in pairs(token.text)))
+
+
+def text_cues(text: str, lang: str) -> int:
+    return reduce(or_, map(_chunks(lang).__getitem__, readable(text).split()), 0)
+
+
+@cache
+def figure_words(lang: str) -> dict[str, str]:
+    """A language's figures in letters: `twelve` is `12`, and `dozens` stays itself."""
+    entries = [entry.partition("=") for entry in _lexicon()["cues"].get(lang, {}).get("number", "").split()]
+    return {word: value or word for word, _, value in entries}
+
+
+def count_word_kind(word: str, lang: str) -> str | None:
+    """The list under `[counts]` that a word is in, such as `dead` or `units`."""
+    return _count_words(lang).get(fold(word))
+
+
+@cache
+def _count_words(lang: str) -> dict[str, str]:
+    lists = _lexicon()["counts"].get(lang, {})
+    return {fold(word): kind for kind, listed in lists.items() for word in listed.split()}
+
+
+@cache
+def _lexicon() -> dict[str, dict[str, dict[str, str]]]:
+    return tomllib.loads(Path(__file__).with_name("lexicon.toml").read_text("utf-8"))
+
+
+@cache
+def _table(lang: str) -> dict[str, int]:
+    table: dict[str, int] = {}
+    for lists in (_lexicon()["cues"]["any"], _lexicon()["cues"].get(lang, {})):
+        for name, words in lists.items():
+            for word in words.split():
+                word = word.partition("=")[0]
+                table[word] = table.get(word, 0) | getattr(Cue, name.upper())
+    return table
+
+
+def _chunk_cues(lang: str, chunk: str) -> int:
+    return reduce(or_, [token_cues(token, lang) for token in tokens(chunk)], 0)
+
+
+_chunks = by_language(_chunk_cues, limit=30_000)

@@ -1,0 +1,83 @@
+"""What a query can find in a post. The search index and the live matcher both read posts through this."""
+
+from typing import NamedTuple
+
+from engine.text.memo import by_language
+from engine.text.normalize import fold, stem, stem_language
+from engine.text.tokens import Token, TokenKind, prose_chunks, scan
+
+# Raise this when anything changes what `search_terms` returns. Databases then rebuild their index.
+INDEX_VERSION = 2
+
+_GAP = "_"  # between two unspaced runs, so that no word is found across a space or a comma
+_RUN_EDGE = "\0"
+
+
+class SearchTerms(NamedTuple):
+    """Two strings of tokens, each token with a space on either side."""
+
+    words: str  # folded and in order; an unspaced script gives a token for each character
+    keys: str  # stems, hashtags, words in capitals, the author and the language
+
+
+def search_terms(text: str, lang: str, handle: str | None = None) -> SearchTerms:
+    chunks = list(map(_chunks(stem_language(lang)).__getitem__, prose_chunks(text)))
+    words = "".join([chunk.words for chunk in chunks])
+    if _RUN_EDGE in words:
+        words = words.replace(_RUN_EDGE * 2, f"{_GAP} ").replace(_RUN_EDGE, "")
+    keys = "".join([chunk.keys for chunk in chunks])
+    return SearchTerms(f" {words}", f" {keys}{language_key(lang)} {author_key(handle or '')} ")
+
+
+def stem_keys(word: str, lang: str) -> set[str]:
+    """A word's stems, with and without its accents, since people type both and the stemmers tell them apart."""
+    return {f"{lang}~{stem(word, lang)}", f"{lang}~{stem(_bare(word), lang)}"}
+
+
+def hashtag_key(tag: str) -> str:
+    return f"#{_bare(tag)}"
+
+
+def capitals_key(word: str) -> str:
+    return f"^{_bare(word)}"
+
+
+def author_key(handle: str) -> str:
+    return f"from:{fold(handle).encode().hex()}"  # a handle can hold any character
+
+
+def language_key(lang: str) -> str:
+    return f"lang:{lang}"
+
+
+def _bare(word: str) -> str:
+    """The word folded, so that `U.S` is `us`, and with nothing in it that would split a token."""
+    word = fold(word)
+    return "".join((word if word[:1].isdigit() else word.replace(".", "")).split())
+
+
+def _chunk_terms(lang: str, chunk: str) -> SearchTerms:
+    words: list[str] = []
+    keys: list[str] = []
+    for kind, text in _with_tag_words(scan(chunk)):
+        if not _bare(text):
+            continue
+        if kind is TokenKind.WORD:
+            words.append(f"{_bare(text)} ")
+            keys += sorted(stem_keys(text, lang))
+            if text.isupper():
+                keys.append(capitals_key(text))
+        elif kind is TokenKind.UNSPACED:
+            words.append(f"{_RUN_EDGE}{' '.join(_bare(text))} {_RUN_EDGE}")
+        elif kind is TokenKind.HASHTAG:
+            keys.append(hashtag_key(text))
+        elif kind is TokenKind.MENTION:
+            words.append(f"@{fold(text)} ")
+    return SearchTerms("".join(words), "".join(f"{key} " for key in keys))
+
+
+def _with_tag_words(found: tuple[Token, ...]) -> list[Token]:
+    return [part for token in found for part in (token, *(scan(token.text) if token.kind is TokenKind.HASHTAG else ()))]
+
+
+_chunks = by_language(_chunk_terms)

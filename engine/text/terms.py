@@ -1,0 +1,98 @@
+"""The terms of a text: the stems that carry its subject, each weighted by its rarity in the language."""
+
+import math
+import re
+import sys
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.text.frequency import MIN_FREQUENCY, STOP_WORD_FREQUENCY, word_frequency
+from engine.text.lexicon import Cue, figure_words, token_cues, word_cues
+from engine.text.memo import by_language
+from engine.text.normalize import fold, lower, stem
+from engine.text.tokens import Token, TokenKind, pairs, prose_chunks, scan, tag_words
+
+Vector = dict[str, float]
+
+TERM_LENGTH = 6  # cutting stems this short joins "Syria" with "Syrian", and forgives a wrong guess of language
+STRADDLING_WEIGHT = 0.5  # a pair of characters that is no known word probably spans two
+
+_HAS_HIRAGANA = re.compile("[\u3041-\u309f]")
+
+
+class Term(NamedTuple):
+    """A word that carries a text's subject."""
+
+    key: str
+    weight: float
+    word: str  # as written
+
+
+class _Chunk(NamedTuple):
+    terms: tuple[Term, ...]
+    figures: tuple[str, ...]
+    cues: int
+
+
+def terms(text: str, lang: str) -> list[Term]:
+    """The words that carry a text's subject, weighted by their rarity in the language."""
+    return [term for chunk in prose_chunks(text) for term in chunk_terms(lang)[chunk].terms]
+
+
+@lru_cache(maxsize=16_384)
+def is_keyword(word: str, lang: str) -> bool:
+    """Whether a term tells a reader the subject: not a bare number, a compound tag, `says` or `BREAKING`."""
+    if word.isdigit() or (len(tag_words(word)) > 1 and word.isalpha() and word_frequency(word, lang) == MIN_FREQUENCY):
+        return False
+    return not word_cues(word, lang) & ~(Cue.OUTLET | Cue.SOURCE | Cue.SHORT) and word.lower() not in ("says", "said")
+
+
+def dot(short: Vector, long: Vector) -> float:
+    return sum([weight * long[key] for key, weight in short.items() if key in long])
+
+
+def _read_chunk(lang: str, chunk: str) -> _Chunk:
+    if (word := chunk.rstrip(",.:!?")) != chunk and word.isalpha():
+        return chunk_terms(lang)[word]
+    found: list[Term] = []
+    figures: list[str] = []
+    cues = 0
+    for token in scan(chunk):
+        found += _token_terms(token, lang)
+        cues |= (own_cues := token_cues(token, lang))
+        if token.kind is TokenKind.WORD and token.text[0].isdigit():
+            figures.append(fold(token.text))
+        elif own_cues & Cue.NUMBER:
+            figures.append(figure_words(lang)[lower(token.text, lang)])
+    return _Chunk(tuple(found), tuple(figures), cues)
+
+
+def _token_terms(token: Token, lang: str) -> list[Term]:
+    kind, text = token
+    if kind is TokenKind.WORD:
+        return _word_terms(text, lang)
+    if kind is TokenKind.UNSPACED:
+        return [term for pair in pairs(text) for term in _pair_terms(pair, lang)]
+    if kind is TokenKind.LINK:
+        return []
+    parts = [part for word in tag_words(text) for part in scan(word)]
+    found = [term for part in parts for term in _token_terms(part, lang)]
+    if kind is TokenKind.HASHTAG and len(parts) > 1:  # so that #PrayForKesh also meets #prayforkesh
+        found += _word_terms(text, lang)
+    return found
+
+
+def _word_terms(word: str, lang: str) -> list[Term]:
+    if len(word) < 2 or word in ("RT", "via") or (common := word_frequency(word, lang)) > STOP_WORD_FREQUENCY:
+        return []
+    return [Term(sys.intern(stem(word, lang)[:TERM_LENGTH]), -math.log10(common), word)]
+
+
+def _pair_terms(pair: str, lang: str) -> list[Term]:
+    common = word_frequency(pair, lang)
+    if common > STOP_WORD_FREQUENCY or _HAS_HIRAGANA.search(pair):  # hiragana spells Japanese grammar
+        return []
+    return [Term(fold(pair), -math.log10(common) * (STRADDLING_WEIGHT if common == MIN_FREQUENCY else 1.0), pair)]
+
+
+chunk_terms = by_language(_read_chunk)

@@ -1,0 +1,80 @@
+"""How posts, times and counts are put into words anywhere in the terminal."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime
+
+from engine import Period, Post, Trend
+from engine.text.display import one_line
+
+TREND_MARKS = {Trend.NEW: "● new", Trend.GROWING: "▲ growing", Trend.FADING: "▽ fading"}
+BARS = " ▁▂▃▄▅▆▇█"
+
+
+def paragraphs(text: str) -> str:
+    """Make text as safe as `one_line`, with the line breaks kept."""
+    return "\n".join(filter(None, map(one_line, text.splitlines())))
+
+
+def byline(handle: str | None) -> str:
+    return f"@{one_line(handle)}" if handle else ""
+
+
+def rounded(number: int) -> str:
+    """Write a count briefly: `480`, `1.3k`, `44k`, `2.1M`."""
+    size = float(f"{number:.2g}")
+    if number < 1000:
+        return str(number)
+    return f"{size / 1e3:g}k" if size < 1e6 else f"{size / 1e6:g}M"
+
+
+def sparkline(counts: Sequence[int]) -> str:
+    peak = max(counts, default=0) or 1
+    return "".join(BARS[math.ceil(count / peak * (len(BARS) - 1))] for count in counts)
+
+
+def local(moment: datetime) -> datetime:
+    """A post may claim a time at the calendar's very edge, which no other zone can show."""
+    try:
+        return moment.astimezone()
+    except (OverflowError, OSError, ValueError):
+        return moment
+
+
+def clock(moment: datetime, beside: datetime | None = None, *, seconds: bool = False) -> str:
+    """The local time, with the date too unless it is the same day as `beside`."""
+    here = local(moment)
+    time = f"{here:%H:%M:%S}" if seconds else f"{here:%H:%M}"
+    same_day = beside is not None and local(beside).date() == here.date()
+    return time if same_day else f"{here:%a} {here.day} {here:%b %Y} {time}"
+
+
+def exact_time(moment: datetime) -> str:
+    """Write a time to the second, and with the offset, since zones share their short names."""
+    here = local(moment)
+    offset = here.isoformat(timespec="seconds")[19:]
+    return f"{clock(moment, seconds=True)} {here:%Z}" + (f" (UTC{offset})" if here.tzname() != "UTC" else "")
+
+
+def period_title(period: Period) -> str:
+    since, until = period.since, period.until
+    if since is None:
+        return "All time"
+    if until is None:
+        return f"Since {clock(since)} {local(since):%Z}"
+    seconds = bool(since.second or until.second)
+    return f"{clock(since, seconds=seconds)}–{clock(until, since, seconds=seconds)} {local(since):%Z}"
+
+
+def attribution(post: Post) -> str:
+    """Whose words these are and, for a repost made by hand, who passed them on."""
+    poster = byline(post.author.handle)
+    if not post.is_repost:
+        return poster
+    return f"{byline(post.writer)} via {poster}" if poster else byline(post.writer)
+
+
+def citation(post: Post) -> str:
+    when = exact_time(post.created_at) if post.created_at else ""
+    source = ", ".join(filter(None, [attribution(post), when, one_line(post.link or "")]))
+    return f"“{one_line(post.words)}”" + (f" — {source}" if source else "")

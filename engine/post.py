@@ -13,6 +13,7 @@ from engine.times import CLOCK_SKEW, UNDATED
 PLAIN = "plain"  # the source of a post whose network is unknown
 BLUESKY = "bluesky"
 REPLAY = "replay"
+RSS = "rss"
 X = "x"
 
 _LINKS = re.compile(r"\s?https?://\S*")

@@ -11,9 +11,8 @@ from engine.errors import InputError
 from engine.formats import fields, html
 from engine.formats.fields import Record
 from engine.formats.files.opening import is_utf8
-from engine.post import Author, Post
+from engine.post import RSS, Author, Post
 
-RSS = "rss"
 MAX_FEED_BYTES = 256 * 1024 * 1024  # bytes; feedparser holds a feed whole, and real ones have a few million
 MAX_SUMMARY_LENGTH = 500  # characters; some feeds carry whole articles, which would swamp the posts around them
 

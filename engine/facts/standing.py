@@ -1,0 +1,39 @@
+"""Whose word counts: the standing of a post's source, and of several sources that say the same."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from engine.post import RSS, Post
+from engine.text.lexicon import Cue
+
+WIDE_REACH = 100_000  # followers
+SOME_REACH = 5_000
+WITNESSES = 3  # accounts that say a thing in their own words, and together stand as one strong source does
+
+
+class Standing(IntEnum):
+    """How far a source can be believed by itself. A tick or a domain can be bought, so neither counts."""
+
+    NONE = 0
+    SOME = 1  # it names its source, or has some reach
+    STRONG = 2  # it does both, or has wide reach, or is an outlet's own feed
+    TRUSTED = 3  # it is on the user's list
+
+
+def standing_of(post: Post, cues: int) -> Standing:
+    """The standing of whoever wrote a post's words, given the kinds of cue word in them."""
+    author = post.original.author
+    followers = 0 if post.original.is_repost else author.followers or 0  # a repost by hand has only the reposter's
+    if author.trusted and not post.original.is_repost:
+        return Standing.TRUSTED
+    if post.source == RSS or followers >= WIDE_REACH:
+        return Standing.STRONG
+    return Standing((followers >= SOME_REACH) + bool(cues & Cue.SOURCE))
+
+
+def joint_standing(sources: Iterable[tuple[str, Standing]]) -> Standing:
+    """The standing of a claim that some accounts each made in their own words."""
+    given = list(sources)
+    accounts = len({account for account, _ in given})
+    together = Standing.STRONG if accounts >= WITNESSES else Standing.SOME if accounts > 1 else Standing.NONE
+    return max([together, *(standing for _, standing in given)])

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from engine.errors import InputError
-from engine.formats.networks.feeds import RSS, parse_feed
-from engine.post import Post
+from engine.formats.networks.feeds import parse_feed
+from engine.post import RSS, Post
 from engine.query import Alternative, TermRole
 from engine.sources.base import (
     Batch,

@@ -16,11 +16,10 @@ from engine.formats import fields
 from engine.formats.fields import Record
 from engine.formats.files import columns
 from engine.formats.networks import bluesky, plain
-from engine.formats.networks.feeds import RSS
 from engine.formats.networks.mastodon import MASTODON
 from engine.formats.networks.telegram import TELEGRAM
 from engine.formats.options import ReadOptions, Rejection
-from engine.post import BLUESKY, Post, X
+from engine.post import BLUESKY, RSS, Post, X
 from engine.text.tokens import unescape
 
 _X_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(?:i/web|i|(?P<author>\w+))/status(?:es)?/(?P<id>\d+)")

@@ -1,191 +1,195 @@
-"""Figures that change: which is the latest, however little it was shared, and which it leaves behind."""
+"""Which figure stands for each measure of an event, which it overtook, and which dispute it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.facts.counts import LOWERED, TOLLS, Count, extract_counts, movement
+from engine.facts.counts import LOWERED, RAISED, TOLLS, extract_counts
+from engine.facts.mentions import Mention, tallies
+from engine.facts.qualifiers import ESTIMATE, MORE_THAN
 from engine.facts.reports import Report
+from engine.facts.standing import WITNESSES, Standing, joint_standing
 from engine.facts.subjects import Subjects
 from engine.post import Post
-from engine.text.lexicon import Cue, text_cues
 from engine.times import HOUR
 
-MIN_NEWS = 0.45  # chatter quotes any number
-MAX_TALLIED = 4000  # reports with figures; the heaviest half and the newest half
-SUBJECTS_PER_MEASURE = 3
-SMALL_TALLY = 10  # reports; among more, one account's unsourced figure is taken for a slip
-GRACE = 3 * HOUR  # for so long after a figure was last given, people may go on writing the old one
-CONSENSUS = 3  # reports
-TELLING_VALUE = 10  # two posts that give the same figure this high are counting the same thing
-STRAY_FACTOR = 20
-EARLIER_SHOWN = 3
+FRESH = 3 * HOUR  # for so long a figure is current, and people may go on writing the one before it
+STEP = 3  # a figure so many times larger or smaller than another may well count something else
+OTHERS_SHOWN = 3
 
 
 class Figure(NamedTuple):
-    """A figure, and the post that first gave it."""
+    """A figure, and a post that gave it."""
 
-    text: str
+    text: str  # as the post words it
     post: Post
+    value: int
+    qualifier: str | None = None
 
 
-class LatestFigure(NamedTuple):
-    """The figure that stands for one measure, with those that it overtook."""
+class StandingFigure(NamedTuple):
+    """The figure that stands for one measure of one event."""
 
     measure: str
-    report: Report  # gives the latest figure
-    earlier: tuple[Figure, ...]
+    figure: Figure
+    quotation: str  # the words of its post that give it
+    earlier: tuple[Figure, ...]  # overtaken, oldest first
+    disputed: tuple[Figure, ...]  # credible, current and different
+
+
+class Tally(NamedTuple):
+    """A standing figure with the reports that bear on it."""
+
+    stands: StandingFigure
+    report: Report  # the one that is quoted
+    support: list[Mention]  # give it
     stale: frozenset[Report]  # give another
+    is_main: bool  # no event has more mentions of its measure
 
 
-class _Mention(NamedTuple):
-    report: Report
-    counted: Count
+def find_figures(reports: Sequence[Report], subjects: Subjects) -> list[Tally]:
+    """Each credible figure, the main event's first and tolls before other counts. `reports` are in time order."""
+    found = []
+    for events in tallies(reports, subjects):
+        for mentions in events:  # beside one large event, the small ones are mostly its own parts
+            is_wanted = subjects.are_many or 2 * len(mentions) >= len(events[0])
+            if is_wanted and (support := _prevailing(mentions)):
+                found.append((mentions, support, mentions is events[0]))
+    stale = {m.report for mentions, support, _ in found for m in mentions if m.count.value != _value(support)}
+    return sorted((_tally(*each, stale) for each in found), key=_importance)
 
 
-class _Tally(NamedTuple):
-    latest: list[_Mention]
-    others: list[list[_Mention]]  # by figure
-    stale: frozenset[Report]
-    weight: float
+def standing(mentions: Sequence[Mention]) -> Standing:
+    return joint_standing((mention.writer, mention.standing) for mention in mentions)
 
 
-def find_latest_figures(reports: Sequence[Report], subjects: Subjects) -> list[LatestFigure]:
-    """Each figure that changed or that several posts agree on, the most reported first. `reports` are in time order."""
-    by_measure: dict[str, list[_Mention]] = defaultdict(list)
-    for report in _with_figures(reports):
-        for count in extract_counts(report.post.words, report.post.lang):
-            by_measure[count.measure].append(_Mention(report, count))
-    parted = (same for claims in by_measure.values() for same in _by_subject(claims, subjects))
-    tallies = sorted(filter(None, map(_tally, parted)), key=lambda tally: -tally.weight)
-    stale = frozenset(report for tally in tallies for report in tally.stale)
-    return [revision for tally in tallies if (revision := _latest_figure(tally, stale))]
+def _importance(tally: Tally) -> tuple[bool, int, int]:
+    measure = tally.stands.measure
+    rank = TOLLS.index(measure) if measure in TOLLS else len(TOLLS)
+    return not tally.is_main, rank, -len(tally.support) - len(tally.stale)
 
 
-def _with_figures(reports: Sequence[Report]) -> list[Report]:
-    found = [
-        report
-        for report in reports
-        if (report.features.figures or "one " in report.post.text.lower())
-        and report.post.created_at
-        and report.news >= MIN_NEWS
-        and not report.features.cues & (Cue.DENIAL | Cue.PROMO | Cue.SLANG)
-    ]
-    half = MAX_TALLIED // 2
-    kept = {*sorted(found, key=lambda report: -report.weight)[:half], *found[-half:]}
-    return [report for report in found if report in kept]
+def _prevailing(mentions: list[Mention]) -> list[Mention]:
+    """The mentions of the figure that stands, if any is credible. A guess stands only where nothing is counted."""
+    return _follow([mention for mention in mentions if mention.qualifier != ESTIMATE]) or _follow(mentions)
 
 
-def _by_subject(claims: list[_Mention], subjects: Subjects) -> Iterator[list[_Mention]]:
-    """One measure's claims, parted so that the dead of one event are not added to another's."""
-    for _ in range(SUBJECTS_PER_MEASURE):
-        if len(claims) < 2:
-            return
-        anchor, *others = sorted(claims, key=lambda claim: -claim.report.weight)
-        subject, members = subjects.of(anchor.report), {anchor}
-        for claim in others:
-            if subject.matches(own := subjects.of(claim.report)):
-                members.add(claim)
-                if not (subjects.are_many and subject.names):  # among many events, names would chain them all
-                    subject = subject._replace(names=subject.names | own.names)
-        values = {claim.counted.value for claim in members if claim.counted.value >= TELLING_VALUE}
-        members.update(c for c in others if c.counted.value in values and subjects.of(c.report).background)
-        yield [claim for claim in claims if claim in members]
-        claims = [claim for claim in claims if claim not in members]
+def _follow(mentions: list[Mention]) -> list[Mention]:
+    """Read the mentions in order, and let each credible figure challenge the one that stands."""
+    given: dict[int, list[Mention]] = defaultdict(list)
+    held: list[Mention] = []
+    past: set[int] = set()  # the figures that had been given when the one held took over
+    for mention in mentions:
+        same = given[mention.count.value]
+        same.append(mention)
+        if same is held or not standing(same):
+            continue
+        if not held or (_returns if mention.count.value in past else _overtakes)(same, held):
+            held = same
+            past = {value for value, each in given.items() if value < _value(held) or standing(each)}
+    return held
 
 
-def _tally(claims: list[_Mention]) -> _Tally | None:
-    by_value: dict[int, list[_Mention]] = defaultdict(list)
-    for claim in claims:
-        by_value[claim.counted.value].append(claim)
-    credible = [same for same in by_value.values() if _is_credible(same, claims)]  # by when each was first given
-    if not (latest := _latest(credible, claims)):
-        return None
-    value = latest[0].counted.value
-    stale = frozenset(claim.report for claim in claims if claim.counted.value != value)
-    others = [same for same in credible if same is not latest and not _is_stray(same, value, claims)]
-    return _Tally(latest, others, stale, _weight(claims))
+def _overtakes(new: list[Mention], held: list[Mention]) -> bool:
+    """Whether a figure that is new takes the place of the one held.
 
-
-def _latest_figure(tally: _Tally, stale: frozenset[Report]) -> LatestFigure | None:
-    if not (report := _best_told([claim for claim in tally.latest if claim.report not in stale] or tally.latest)):
-        return None
-    before = [claims for claims in tally.others if _since(claims) < report.post.at]
-    earlier = sorted(sorted(before, key=_weight, reverse=True)[:EARLIER_SHOWN], key=_since)
-    figures = tuple(Figure(claims[0].counted.text, claims[0].report.post) for claims in earlier)
-    if not figures and len(tally.latest) < CONSENSUS:
-        return None
-    return LatestFigure(tally.latest[0].counted.measure, report, figures, tally.stale if figures else frozenset())
-
-
-def _is_credible(claims: list[_Mention], tally: list[_Mention]) -> bool:
-    if _accounts(claims) > 1:
-        return True
-    is_toll = claims[0].counted.measure in TOLLS
-    return _is_sourced(claims) or (is_toll and (len(tally) <= SMALL_TALLY or any(_movements(claims))))
-
-
-def _latest(credible: list[list[_Mention]], tally: list[_Mention]) -> list[_Mention] | None:
-    """The mentions of the figure that stands.
-
-    Tolls rise, so a higher figure takes over at once. A lower one may be a part of the whole, and has to prevail.
+    A weaker source never does so alone while the figure held is fresh. A lower figure may be a part of the whole, so it
+    needs more than a higher one.
     """
-    latest = None
-    for claims in credible:
-        if not _is_forsaken(claims, tally) and (
-            not latest or claims[0].counted.value > latest[0].counted.value or _prevails(claims, latest, tally)
-        ):
-            latest = claims
-    return latest
-
-
-def _is_forsaken(claims: list[_Mention], tally: list[_Mention]) -> bool:
-    """Whether people went on to write other figures, long after anyone gave this one."""
-    last = claims[-1].report.post.at
-    enough = 1 if _accounts(claims) == 1 and not _is_sourced(claims) else max(CONSENSUS, len(claims))
-    return sum(claim.report.post.at > last + GRACE for claim in tally) >= enough
-
-
-def _is_stray(claims: list[_Mention], latest: int, tally: list[_Mention]) -> bool:
-    """A figure far above the latest, or a higher one that no one took up, probably counted something else."""
-    value = claims[0].counted.value
-    return value > STRAY_FACTOR * latest or (value > latest and _accounts(claims) == 1 and _is_forsaken(claims, tally))
-
-
-def _prevails(claims: list[_Mention], higher: list[_Mention], tally: list[_Mention]) -> bool:
-    """Whether a lower figure is called a correction, or has been given often enough since the higher one last was."""
-    if LOWERED in _movements(claims):
+    last, lead = new[-1], standing(new) - standing(held)
+    is_near, is_joint = _is_near(new, held), _writers(new) > 1
+    is_aged = last.at - max(m.at for m in held if m.standing or m is held[0]) > FRESH
+    if _value(new) > _value(held):
+        return lead >= 0 or is_near + is_joint + is_aged > 1
+    if lead >= 0 and last.movement == LOWERED:
         return True
-    later = [claim for claim in claims if claim.report.post.at > higher[-1].report.post.at]
-    if claims[0].counted.measure == "missing" and _is_sourced(claims):  # the missing are found
+    if last.qualifier == MORE_THAN:  # which is also true of the higher figure
+        return False
+    if not is_near:
+        return lead > 0
+    return lead > 0 or last.standing >= standing(held) or (is_aged and (is_joint or bool(last.movement)))
+
+
+def _returns(old: list[Mention], held: list[Mention]) -> bool:
+    """Whether an overtaken figure stands again, and is not just being posted late."""
+    since = [mention for mention in old if mention.at > held[-1].at]
+    is_higher = _value(old) > _value(held)
+    was_corrected = any(mention.movement == LOWERED for mention in held)
+    if not since or standing(since) < min(standing(held), Standing.STRONG):
+        return False
+    if since[-1].movement == LOWERED and not is_higher:
         return True
-    return len(later) >= CONSENSUS or (len(tally) <= SMALL_TALLY and _is_sourced(later))
+    if is_higher and not was_corrected:
+        return since[-1].movement == RAISED or _writers(since) >= WITNESSES
+    outnumbers = sum(mention.at > held[0].at for mention in old) > len(held)
+    return outnumbers and _writers(since) >= WITNESSES and since[-1].at - held[-1].at > FRESH and not was_corrected
 
 
-def _movements(claims: list[_Mention]) -> list[str | None]:
-    return [movement(claim.report.post.words, claim.report.post.lang) for claim in claims]
+def _tally(mentions: list[Mention], support: list[Mention], is_main: bool, stale: set[Report]) -> Tally:
+    by_value: dict[int, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        by_value[mention.count.value].append(mention)
+    others = [same for value, same in by_value.items() if value != _value(support)]
+    rivals = list(_rivals(others, support))
+    before = [
+        same
+        for same in others
+        if same[0].at < support[0].at
+        and (standing(same) or len(same[0].report.wording.accounts) > 1)
+        and all(_value(same) != _value(rival) for rival in rivals)
+    ]
+    best = _best(support, stale)
+    stands = StandingFigure(
+        best.count.measure,
+        _figure(best),
+        best.report.text if _is_quotable(best) else best.count.text,
+        tuple(_figure(same[0]) for same in _most_given(before)),
+        tuple(_figure(_best(same, stale)) for same in _most_given(rivals)),
+    )
+    return Tally(stands, best.report, support, frozenset(m.report for same in others for m in same), is_main)
 
 
-def _is_sourced(claims: list[_Mention]) -> bool:
-    return any(claim.report.features.cues & Cue.SOURCE for claim in claims)
+def _rivals(others: list[list[Mention]], held: list[Mention]) -> Iterator[list[Mention]]:
+    """The current mentions of each credible figure that the one held has neither risen from nor corrected."""
+    was_corrected = any(mention.movement == LOWERED for mention in held)
+    for same in others:
+        is_older, is_higher = same[0].at < held[0].at, _value(same) > _value(held)
+        if is_older and (was_corrected or not is_higher or held[0].count.measure == "missing"):
+            continue
+        current = [mention for mention in same if mention.at > held[-1].at - FRESH]
+        is_own_revision = is_older and {m.writer for m in current} <= {m.writer for m in held}
+        if standing(current) and not is_own_revision and (_is_near(same, held) or (is_higher and not is_older)):
+            yield current
 
 
-def _best_told(claims: list[_Mention]) -> Report | None:
-    """The weightiest report whose passage holds the figure."""
-    for report, count in sorted(claims, key=lambda claim: -claim.report.weight):
-        personal = text_cues(report.text, report.post.lang) & Cue.PERSONAL and count.measure not in TOLLS
-        if not personal and any(shown[:2] == count[:2] for shown in extract_counts(report.text, report.post.lang)):
-            return report
-    return None
+def _best(mentions: list[Mention], stale: set[Report]) -> Mention:
+    """The mention to cite: one that can be quoted, has no other figure that is outdated, and has the best source."""
+    ranked = sorted(mentions, key=lambda m: (m.report in stale, -m.standing, m.report.post.is_repost, -m.report.weight))
+    return next(filter(_is_quotable, ranked), ranked[0])
 
 
-def _accounts(claims: list[_Mention]) -> int:
-    return len({account for claim in claims for account in claim.report.wording.accounts})
+def _is_quotable(mention: Mention) -> bool:
+    shown = extract_counts(mention.report.text, mention.report.post.lang)
+    return any(count[:2] == mention.count[:2] for count in shown)
 
 
-def _since(claims: list[_Mention]) -> float:
-    return claims[0].report.post.at
+def _figure(mention: Mention) -> Figure:
+    return Figure(mention.count.text, mention.report.post, mention.count.value, mention.qualifier)
 
 
-def _weight(claims: list[_Mention]) -> float:
-    return sum(claim.report.weight for claim in claims)
+def _most_given(figures: list[list[Mention]]) -> list[list[Mention]]:
+    return sorted(sorted(figures, key=len, reverse=True)[:OTHERS_SHOWN], key=lambda same: same[0].at)
+
+
+def _is_near(one: list[Mention], other: list[Mention]) -> bool:
+    """Whether two figures can be counts of one thing. The missing are found, so theirs may be far apart."""
+    low, high = sorted((_value(one), _value(other)))
+    return high < STEP * low or one[0].count.measure == "missing"
+
+
+def _value(same: list[Mention]) -> int:
+    return same[0].count.value
+
+
+def _writers(mentions: list[Mention]) -> int:
+    return len({mention.writer for mention in mentions})

@@ -1,14 +1,15 @@
 """Whether two posts speak of the same thing, so that one's figure or denial bears on the other."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
 from engine.facts.counts import toll
 from engine.facts.reports import Report
 from engine.text.frequency import ORDINARY_FREQUENCY, word_frequency
-from engine.text.lexicon import word_cues
+from engine.text.lexicon import Cue, count_word_kind, word_cues
 from engine.text.terms import Term, is_keyword, terms
 
 BACKGROUND = 0.25  # a term in this share of the wordings is what the posts at large are about
@@ -16,6 +17,11 @@ UNIVERSAL = 0.6  # and in this share, like the hashtag itself, it tells no two o
 SAMPLE = 600  # wordings from which names are told from ordinary words
 SHARED_TERMS = 2
 TERSE = 3  # terms of its own; "Toll rises to 12 #Kesh" leaves its subject to the hashtag
+FEW = 3  # wordings; what fewer share is not what the posts at large are about
+MAX_NAMING_LENGTH = 400  # characters; a post has said where it happened by then
+SOURCE_REACH = 2  # terms; a name so near to "says" is the speaker's
+
+_SIGN_OFF = re.compile(r"(?:\s+(?:[#@]\S+|https?://\S*|via\b|[-–—|/](?: [A-Z]\S*){1,3}))+\s*$|@\w+")
 
 
 class Subject(NamedTuple):
@@ -40,8 +46,9 @@ class Subjects:
     """Reads each report's subject against what the reports at large are about."""
 
     def __init__(self, reports: Sequence[Report]) -> None:
+        reports = [r for r in reports if not r.post.is_reply and not r.features.cues & Cue.PROMO] or reports
         sample = reports[:: len(reports) // SAMPLE + 1]
-        spread = Counter(key for report in sample for key in report.features.vector)
+        self.spread = spread = Counter(key for report in sample for key in report.features.vector)
         self._background = {key for key, count in spread.items() if count >= BACKGROUND * len(sample)}
         self._universal = {key for key, count in spread.items() if count >= UNIVERSAL * len(sample)}
         self._ordinary = {
@@ -50,7 +57,9 @@ class Subjects:
             for term in terms(report.post.words, report.post.lang)
             if term.word.islower() and f" {term.word}" in report.post.text
         } - self._background
+        self._common = {key for key in self._background if spread[key] >= FEW}
         self.of = cache(self._read)
+        self.event_names = cache(self._event_names)
 
     @property
     def are_many(self) -> bool:
@@ -60,6 +69,44 @@ class Subjects:
     def is_central(self, report: Report) -> bool:
         """Whether it mentions what the posts at large are about, if they are about one thing."""
         return self.are_many or not self._background.isdisjoint(report.features.vector)
+
+    def is_common(self, key: str) -> bool:
+        return key in self._common
+
+    def is_main(self, report: Report) -> bool:
+        """Whether it is about what the posts at large are about, and does not merely carry their hashtag."""
+        names = self.event_names(report)
+        return not self._common.isdisjoint(names or report.features.vector) or not self._common
+
+    def is_same_event(self, report: Report, other: Report, names: Set[str]) -> bool:
+        """Whether a report is of another's event, which goes by these names.
+
+        Among posts about one thing a name is enough, and so is naming nothing else. Among others, one country can have
+        two disasters, so the two reports must have more in common.
+        """
+        own_names = self.event_names(report)
+        if own_names and names and not own_names & names:
+            return False
+        subject, others = self.of(report), self.of(other)
+        if self._common and (own_names & names or (not own_names and self.is_central(report))):
+            return True
+        words, other_words = (each.own - each.names for each in (subject, others))
+        shared = (subject.own | subject.background) & (others.own | others.background)
+        is_terse = min(len(words), len(other_words)) < TERSE
+        return len(shared) >= SHARED_TERMS or (is_terse and bool(shared or not self.are_many))
+
+    def _event_names(self, report: Report) -> frozenset[str]:
+        """The names that say where or to whom it happened: not its source's, nor the tags and credits at its end."""
+        lang = report.post.lang
+        found = terms(_SIGN_OFF.sub("", report.post.words[:MAX_NAMING_LENGTH]), lang)
+        sources = [at for at, term in enumerate(found) if word_cues(term.word, lang) & Cue.SOURCE]
+        return frozenset(
+            term.key
+            for at, term in enumerate(found)
+            if self._is_name(term, report)
+            and not (word_cues(term.word, lang) or count_word_kind(term.word, lang))
+            and (term.key in self._common or all(abs(at - source) > SOURCE_REACH for source in sources))
+        )
 
     def _read(self, report: Report) -> Subject:
         lang = report.post.lang

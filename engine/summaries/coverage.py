@@ -1,21 +1,19 @@
 """The default method: the paper's centralities as priors, a prior for reading as news, and choice by coverage."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
-from engine.facts.counts import TOLLS
-from engine.facts.denials import find_denials
-from engine.facts.figures import Figure, LatestFigure, find_latest_figures
+from engine.facts.known import KnownNow, weigh
 from engine.facts.repeats import SummarySoFar
 from engine.facts.reports import MIN_WEIGHT, Report, language_shares, read_reports, wordings_of
 from engine.facts.subjects import Subjects
 from engine.post import Post
 from engine.query import Query
+from engine.summaries.arrangement import arrange
 from engine.summaries.centrality import lexrank
 from engine.summaries.greedy_cover import Concept, Cover, concept_values, concepts
 from engine.summaries.keyphrases import keyphrases
-from engine.summaries.models import PAPER, Keyword, Point, Role
+from engine.summaries.models import PAPER, Keyword, Point
 from engine.summaries.walk import walk_scores
 from engine.text.lexicon import Cue
 from engine.text.tagger import tag_text
@@ -35,11 +33,9 @@ VOICES_POWER = 0.1
 APPEAL = 0.5  # what is left to "Donate now" or "Help the victims"
 OFF_SUBJECT = 0.6  # what is left to a post without any of the words that most of the others use
 
-POINTS_PER_UPDATE = 10  # a summary makes room for one changed toll and one denial, and again for each so many points
 
-
-def summarize(posts: Sequence[Post], size: int, query: Query) -> tuple[list[Point], list[Keyword]]:
-    """Up to `size` distinct points, and all the keyphrases, best first."""
+def summarize(posts: Sequence[Post], size: int, query: Query) -> tuple[list[Point], list[Keyword], KnownNow]:
+    """Up to `size` distinct points, all the keyphrases, best first, and what is known now."""
     reports = read_reports(wordings_of(posts, walk_scores(posts, PAPER)))
     candidates = _candidates(reports)
     said = [concepts(report.post.words, report.post.lang) for report in candidates]
@@ -49,13 +45,9 @@ def summarize(posts: Sequence[Post], size: int, query: Query) -> tuple[list[Poin
     shortlist = list(islice(_readable(candidates, said, priors, values), max(SHORTLIST, 3 * size)))
     main = list(_by_coverage(shortlist, priors, values))
 
-    changed = find_latest_figures(reports, subjects)
-    if subjects.are_many:  # a toll or a denial then matters only if its subject is in the summary
-        leading = {*main[:size]}
-        changed = [revision for revision in changed if leading & {revision.report, *revision.stale}]
-    shown = main[:size] + [revision.report for revision in changed]
-    denied = find_denials(reports, [] if subjects.are_many else shortlist, shown, subjects)
-    return _arranged(main, changed, denied, size), keyphrases(shortlist[:KEYWORD_PASSAGES], values, query)
+    findings = weigh(reports, subjects, shortlist, main[:size])
+    phrases = keyphrases(shortlist[:KEYWORD_PASSAGES], values, query)
+    return arrange(main, findings, size), phrases, findings.known
 
 
 def _candidates(reports: Sequence[Report]) -> list[Report]:
@@ -106,7 +98,7 @@ def _by_coverage(
     ]
     cover, told = Cover(values), SummarySoFar()
     for index in cover.offers(said, merits):
-        if _is_unsaid(told, _point(reports[index])):
+        if told.add(reports[index].text, reports[index].post.lang, is_denial=False):
             cover.take(said[index])
             yield reports[index]
 
@@ -117,37 +109,3 @@ def _is_appeal(report: Report) -> bool:
         return False
     word, tag = tag_text(" ".join(report.text.lower().split()[:5]))[0]
     return tag == "V" and not word.endswith(("s", "ed", "ing"))
-
-
-def _arranged(
-    main: Sequence[Report], changed: Sequence[LatestFigure], denied: Iterable[Report], size: int
-) -> list[Point]:
-    """The lead, then the latest tolls and the denials, then the rest. An outdated figure gives way to the latest."""
-    room = 1 + size // POINTS_PER_UPDATE
-    heaviest = {revision.measure: _latest_point(revision) for revision in reversed(changed)}
-    tolls = [heaviest[measure] for measure in TOLLS if measure in heaviest][:room]
-    distinct = islice(
-        filter(partial(_is_unsaid, SummarySoFar()), (_point(report, Role.DENIAL) for report in denied)), room
-    )
-    urgent = list(filter(None, chain.from_iterable(zip_longest(tolls, distinct))))
-    is_unsaid = partial(_is_unsaid, SummarySoFar())
-    urgent = list(filter(is_unsaid, urgent[:size]))
-    rest = list(islice(filter(is_unsaid, (_up_to_date(report, changed) for report in main)), size - len(urgent)))
-    return rest[:1] + urgent + rest[1:]
-
-
-def _up_to_date(report: Report, changed: Sequence[LatestFigure]) -> Point:
-    bearing = (_latest_point(each) for each in changed if report in each.stale or report is each.report)
-    return next(bearing, _point(report))
-
-
-def _point(report: Report, role: Role = Role.MAIN, earlier: tuple[Figure, ...] = ()) -> Point:
-    return Point(report.text, report.post, len(report.wording.accounts), role, earlier)
-
-
-def _latest_point(revision: LatestFigure) -> Point:
-    return _point(revision.report, Role.LATEST if revision.earlier else Role.MAIN, revision.earlier)
-
-
-def _is_unsaid(said: SummarySoFar, point: Point) -> bool:
-    return said.add(point.text, point.post.lang, is_denial=point.role is Role.DENIAL)

@@ -1,6 +1,6 @@
 """A summary as front ends and the JSON output see it, and the thresholds of the paper's method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
 from typing import Annotated, Any, NamedTuple
@@ -8,7 +8,9 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
-from engine.facts.figures import Figure
+from engine.facts.citation import Citation
+from engine.facts.figures import Figure, StandingFigure
+from engine.facts.known import KnownNow, Quotation
 from engine.post import Post
 from engine.status import Fetched
 from engine.times import Volume
@@ -48,10 +50,10 @@ class Point:
     def to_json(self) -> dict[str, Any]:
         return {
             "text": self.text,
-            **_source(self.post),
+            **cite(self.post),
             "accounts": self.accounts,
             "role": self.role.value,
-            "earlier": [{"text": figure.text, **_source(figure.post)} for figure in self.earlier],
+            "earlier": list(map(_figure, self.earlier)),
         }
 
 
@@ -82,6 +84,7 @@ class Summary:
     first_at: datetime | None = None
     last_at: datetime | None = None
     volume: Volume | None = None
+    known: KnownNow = field(default_factory=KnownNow)
     sentences: tuple[Point, ...] = ()
     keywords: tuple[Keyword, ...] = ()
     hashtags: tuple[Shared, ...] = ()
@@ -89,6 +92,11 @@ class Summary:
     nearby: tuple[Shared, ...] = ()  # hashtags to try when nothing matched
     fetched: tuple[Fetched, ...] = ()  # set by a caller that asked the sources first
     note: str | None = None  # what a reader must know to judge it, such as that the posts are few
+
+    @property
+    def further(self) -> list[Point]:
+        """The points that `known` does not already show."""
+        return [point for point in self.sentences if not self.known.quotes(point.text)]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -101,6 +109,11 @@ class Summary:
             "first_at": self.first_at and self.first_at.isoformat(),
             "last_at": self.last_at and self.last_at.isoformat(),
             "note": self.note,
+            "happened": self.known.happened and _quotation(self.known.happened),
+            "figures": list(map(_standing_figure, self.known.figures)),
+            "denied": [
+                {"claim": _quotation(claim), "denial": _quotation(denial)} for claim, denial in self.known.denied
+            ],
             "sentences": [point.to_json() for point in self.sentences],
             "keywords": [{"text": text, "score": round(score, 6)} for text, score in self.keywords],
             "hashtags": [shared._asdict() for shared in self.hashtags],
@@ -112,10 +125,31 @@ class Summary:
         }
 
 
-def _source(post: Post) -> dict[str, Any]:
+def _standing_figure(stands: StandingFigure) -> dict[str, Any]:
+    return {
+        "measure": stands.measure,
+        **_figure(stands.figure),
+        "text": stands.quotation,
+        "earlier": list(map(_figure, stands.earlier)),
+        "disputed": list(map(_figure, stands.disputed)),
+    }
+
+
+def _figure(figure: Figure) -> dict[str, Any]:
+    return {"value": figure.value, "qualifier": figure.qualifier, "text": figure.text, **cite(figure.post)}
+
+
+def _quotation(quotation: Quotation) -> dict[str, Any]:
+    return {"text": quotation.text, **cite(quotation.post)}
+
+
+def cite(post: Post) -> dict[str, Any]:
+    """The fields that say where some words come from."""
+    author, quoted = Citation.of(post)
     return {
         "post_id": post.id,
-        "author": post.writer,
+        "author": author,
+        "quoted_author": quoted,
         "created_at": post.created_at and post.created_at.isoformat(),
         "url": post.link,
     }

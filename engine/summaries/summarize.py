@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine.collection import Collection, find_story
 from engine.errors import InputError, suggest
+from engine.facts.known import KnownNow
 from engine.post import Post
 from engine.query import Query
 from engine.summaries import context
@@ -72,9 +73,9 @@ def compose(
     )
 
     if method == "layered":
-        points, phrases = layered.summarize(posts, sentences, thresholds)
+        (points, phrases), known = layered.summarize(posts, sentences, thresholds), KnownNow()
     else:
-        points, phrases = coverage.summarize(posts, sentences, query)
+        points, phrases, known = coverage.summarize(posts, sentences, query)
     dated = [post for post in posts if post.created_at]
     own = [post for post in posts if not post.is_repost]
     summary = Summary(
@@ -86,6 +87,7 @@ def compose(
         first_at=dated[0].created_at if dated else None,
         last_at=dated[-1].created_at if dated else None,
         volume=context.volume(dated),
+        known=known,
         sentences=tuple(points),
         keywords=tuple(phrases[:keywords]),
         hashtags=context.related_hashtags(posts, query),

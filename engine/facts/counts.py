@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from engine.text.lexicon import Cue, count_word_kind, figure_words, word_cues
-from engine.text.normalize import fold, lower
+from engine.facts.numbers import Number, join_thousands, read_numbers
+from engine.text.lexicon import Cue, word_cues, word_kinds
 from engine.text.tokens import MAX_PARSED_LENGTH, TokenKind
 from engine.text.words import Word, words
 
@@ -14,11 +14,11 @@ TOLLS = ("dead", "injured", "missing", "arrested", "evacuated")
 RAISED, LOWERED = "raised", "lowered"
 REACH = 4  # words between a number and the toll that it belongs to
 
-_WHOLE_NUMBER = re.compile(r"\d{1,9}|\d{1,3}(?:[.,]\d{3}){1,2}")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_NOT_A_COUNT = re.compile(r"(?<![\w/])(?:\d+(?:[:/-]\d+)+|[$€£#]\d[\d.,]*|\d[\d.,]* ?%|(?i:dead|dies|died) at \d+)")
-_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \xa0\u202f](?=\d{3}\b)")
-_BEFORE_FIGURE = re.compile(r"(?<=toll):|(?<=\d)\+", re.IGNORECASE)
+_NOT_A_COUNT = re.compile(r"(?<![\w/])(?:\d+(?:[:/-]\d+)+|[$€£#]\d[\d.,]*\w*|\d[\d.,]* ?%|(?i:dead|dies|died) at \d+)")
+_BEFORE_FIGURE = re.compile(r"(?<=toll):|(?<=\d)\+|[+*](?=\d)|(?<=\d)\*", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=\w\w[.!?;])\s+|\n| \| ")
+_PLURAL = re.compile("[a-zà-ÿ]+[^su]s")
+_PLURALS_IN_S = ("en", "fr", "es", "pt")
 
 
 class Count(NamedTuple):
@@ -29,77 +29,188 @@ class Count(NamedTuple):
     text: str  # the number with the words for what it counts
 
 
+class Counted(NamedTuple):
+    """A count, and whom it counts if they are a particular group: the stem of `nurses` in `two nurses killed`."""
+
+    found: Count
+    group: str = ""
+
+
 def extract_counts(text: str, lang: str) -> list[Count]:
-    """The first count of each measure."""
-    row = words(
-        _NOT_A_COUNT.sub("·", _BEFORE_FIGURE.sub("", _SPACED_THOUSANDS.sub(",", text[:MAX_PARSED_LENGTH]))), lang
-    )
-    found: dict[str, Count] = {}
-    for at, word in enumerate(row):
-        if word and word.joint != "-" and (value := _value(word, lang)) is not None:
-            before, after = _reach(row[:at][::-1], lang), _reach(row[at + 1 :], lang)
-            if count := _count(word.text, value, before, after, row, lang):
-                found.setdefault(count.measure, count)
-    return list(found.values())
+    """The first count of each measure. Parts of a toll, ages, dates, names and other years' tolls are left out."""
+    return [counted.found for counted in read_counts(text, lang).values()]
+
+
+def read_counts(text: str, lang: str) -> dict[str, Counted]:
+    """The counts of `extract_counts` by measure, each with its group."""
+    found: dict[str, Counted] = {}
+    plain = _NOT_A_COUNT.sub("·", _BEFORE_FIGURE.sub("", join_thousands(text[:MAX_PARSED_LENGTH])))
+    for part in _SENTENCE_END.split(plain):
+        row = words(part, lang)
+        if numbers := list(read_numbers(row, lang)):
+            for counted in _Sentence(row, numbers, lang).counts():
+                found.setdefault(counted.found.measure, counted)
+    return found
 
 
 def toll(word: str, lang: str) -> str | None:
     """Which of TOLLS a word speaks of."""
-    return kind if (kind := count_word_kind(word, lang)) in TOLLS else None
+    return next((kind for kind in word_kinds(word, lang) if kind in TOLLS), None)
 
 
 def is_unit(word: str, lang: str) -> bool:
-    return count_word_kind(word, lang) == "units"
+    """Whether a word after a number belongs to it, as `hours` and `million` do."""
+    kinds = word_kinds(word, lang)
+    return "units" in kinds or "scales" in kinds
 
 
 def movement(text: str, lang: str) -> str | None:
-    """RAISED or LOWERED, if a text says that a figure has moved."""
-    kinds = (count_word_kind(word.text, lang) for word in words(text, lang) if word)
-    return next((kind for kind in kinds if kind in (RAISED, LOWERED)), None)
-
-
-def _count(
-    number: str, value: int, before: list[Word], after: list[Word], row: list[Word | None], lang: str
-) -> Count | None:
-    if before and word_cues(before[0].text, lang) & Cue.NEGATION:  # "no one died"
-        return None
-    following = after[0] if after else None
-    if following and (
-        following.joint == "-" or is_unit(following.text, lang) or word_cues(following.text, lang) & Cue.NUMBER
-    ):
-        return None
-    # "kills 12 in Kesh", but not "killed in 2 blasts", nor "Route 12 and the dead"
-    closed = not following or following.is_stop
-    for word, measure in _tolls(takewhile(lambda word: not _joins(word, lang), after), lang):
-        return Count(measure, value, f"{number} {word.text}")
-    for word, measure in _tolls(before if closed else before[:1], lang):
-        return Count(measure, value, " ".join([*(part.text for part in before[before.index(word) :: -1]), number]))
-    if closed and any(count_word_kind(word.text, lang) in (RAISED, LOWERED) for word in before[:2]):
-        for word, measure in _tolls(filter(None, row), lang):
-            return Count(measure, value, f"{number} {word.text}")
-    if following and not closed and lang == "en" and value > 1 and re.fullmatch("[a-z]+[^su]s", following.text):
-        return Count(following.stem, value, f"{number} {following.text}")
+    """RAISED or LOWERED, if a text says that a figure has moved. `Down` counts only before `to` or `from`."""
+    row = [word_kinds(word.text, lang) if word else {} for word in words(text, lang)]
+    for kinds, following in zip(row, [*row[1:], {}], strict=False):
+        moved = next((kind for kind in (RAISED, LOWERED) if kind in kinds), None)
+        if moved and ("turning" not in kinds or "to" in following or "since" in following):
+            return moved
     return None
 
 
-def _joins(word: Word, lang: str) -> bool:
-    """A preposition or conjunction, which parts a number from the words after it. `12 are dead` has none."""
-    return bool(word_cues(word.text, lang) & Cue.DANGLING) and not count_word_kind(word.text, lang)
+def is_of_the_past(row: Sequence[Word | None], numbers: Iterable[Number], lang: str) -> bool:
+    """Whether a sentence is set in another year: `in 2019`, `the 2004 tsunami`, `ten years ago`, `last year`."""
+    kinds = [word_kinds(word.text, lang) if word else {} for word in row]
+    if any(number.is_year and (not number.start or "dating" in kinds[number.start - 1]) for number in numbers):
+        return True
+    return any(
+        "years" in own and any("past" in near for near in kinds[max(at - 3, 0) : at + 2])
+        for at, own in enumerate(kinds)
+    )
 
 
-def _tolls(row: Iterable[Word], lang: str) -> Iterator[tuple[Word, str]]:
-    return ((word, measure) for word in row if (measure := toll(word.text, lang)))
+class _Sentence:
+    """Reads each number of one sentence by the words on either side."""
 
+    def __init__(self, row: list[Word | None], numbers: list[Number], lang: str) -> None:
+        self._row, self._lang = row, lang
+        self._is_past = is_of_the_past(row, numbers, lang)
+        self._numbers = [number for number in numbers if self._is_figure(number)]
+        self._taken = {at for number in self._numbers for at in range(number.start, number.end)}
 
-def _reach(row: Sequence[Word | None], lang: str) -> list[Word]:
-    """The nearest words, up to a mark or another number."""
-    return [word for word in takewhile(lambda word: word and _value(word, lang) is None, row[: REACH + 1]) if word]
+    def counts(self) -> Iterator[Counted]:
+        for number in [] if self._is_past else self._numbers:
+            before = self._reach(range(number.start - 1, -1, -1))
+            after = self._reach(range(number.end, len(self._row)))
+            if self._may_count(number, before, after) and (counted := self._count(number, before, after)):
+                yield counted
 
+    def _is_figure(self, number: Number) -> bool:
+        """An ordinal, or a `one` that is also the article, is a figure only right before a toll: `un mort`."""
+        is_article = number.value == 1 and number.text.isalpha() and self._lang not in ("en", "ru", "uk")
+        if not (number.is_ordinal or is_article):
+            return True
+        ahead = takewhile(bool, self._row[number.end : number.end + REACH])
+        named = next((word for word in ahead if word and not self._is(word, "people", "verbs")), None)
+        return bool(named and toll(named.text, self._lang) and not self._is(named, "active", "total"))
 
-def _value(word: Word, lang: str) -> int | None:
-    if word.kind is not TokenKind.WORD:
-        return None
-    figure = figure_words(lang).get(lower(word.text, lang)) or fold(word.text)
-    if _WHOLE_NUMBER.fullmatch(figure) and not _YEAR.fullmatch(figure):
-        return int(re.sub("[.,]", "", figure))
-    return 1 if count_word_kind(figure, lang) == "one" else None
+    def _reach(self, places: range) -> list[Word]:
+        """The nearest words, up to a mark or another number."""
+        free = takewhile(lambda at: self._row[at] and at not in self._taken, places[: REACH + 1])
+        return [word for at in free if (word := self._row[at])]
+
+    def _may_count(self, number: Number, before: list[Word], after: list[Word]) -> bool:
+        first = self._row[number.start]
+        if number.unit or number.is_year or number.value % 1 or (first and first.joint == "-"):
+            return False
+        if after and (after[0].joint == "-" or self._is(after[0], "units") or self._has(after[0], Cue.NUMBER)):
+            return False
+        if before and self._is(before[0], "names", "since") and not self._is(before[0], "total"):
+            return False
+        if before and self._has(before[0], Cue.NEGATION) and not self._has(before[0], Cue.DANGLING):  # "no one died"
+            return False
+        return not self._is_a_word(number, before, after) and not self._is_a_part(before, after)
+
+    def _is_a_word(self, number: Number, before: list[Word], after: list[Word]) -> bool:
+        """`Pray 4 the dead`, `going 2 die`, `a loved one`."""
+        if number.text.lower() not in ("2", "4", "one") or not before:
+            return False
+        if self._is(before[0], "leading") or self._has(before[0], Cue.FEELING):
+            return True
+        return bool(after) and self._is(after[0], "articles")
+
+    def _is_a_part(self, before: list[Word], after: list[Word]) -> bool:
+        """`Including two children`, `among the dead are two`, `two children among the dead`; not `among 12 dead`."""
+        for at, word in enumerate(before):
+            if self._is(word, "including") and not any(self._tolls(before[:at])):
+                return True
+            if self._is(word, "among") and any(self._tolls(before[:at])):
+                return True
+        leading = takewhile(lambda word: not toll(word.text, self._lang), after)
+        return any(self._is(word, "among") and any(self._tolls(after[at:])) for at, word in enumerate(leading))
+
+    def _count(self, number: Number, before: list[Word], after: list[Word]) -> Counted | None:
+        value = int(number.value)
+        phrase = list(takewhile(lambda word: not self._joins(word), after))
+        for at, measure in self._tolls(phrase):
+            if not self._is(phrase[at], "active", "total"):
+                return Counted(Count(measure, value, f"{number.text} {phrase[at].text}"), self._group(phrase[:at]))
+            break
+        for at, measure in self._tolls(before):
+            is_subject = self._is(before[0], "verbs") and any(self._is(word, "people") for word in after[:1])
+            if (is_subject or self._leads_on(before[:at])) and not self._has_own_number(number.start - at - 1):
+                text = " ".join([*(word.text for word in before[at::-1]), number.text])
+                return Counted(Count(measure, value, text), self._group(phrase[:1]))
+            break
+        is_closed = (
+            not after or after[0].is_stop or self._is(after[0], "people", "total") or self._has(after[0], Cue.SOURCE)
+        )
+        is_closed = is_closed or after[0].kind is not TokenKind.WORD
+        if is_closed and (named := self._moved_toll(number, before)):
+            return Counted(Count(toll(named.text, self._lang) or "", value, f"{number.text} {named.text}"))
+        if is_closed or value < 2 or self._lang not in _PLURALS_IN_S or toll((thing := after[0]).text, self._lang):
+            return None
+        return (
+            Counted(Count(thing.stem, value, f"{number.text} {thing.text}")) if _PLURAL.fullmatch(thing.text) else None
+        )
+
+    def _leads_on(self, between: list[Word]) -> bool:
+        """Whether nothing parts a toll from the number after it: `kills at least 12`, but not `killed in 2 blasts`."""
+        if all(self._is(word, "verbs") for word in between):
+            return True
+        is_rough = any(self._is(word, "about") for word in between)
+        return is_rough and all(self._is(word, "about", "to", "since") for word in between)
+
+    def _has_own_number(self, at: int) -> bool:
+        """Whether the toll at this place is that of the number before it, as in `12 dead 40 homes lost`."""
+        word = self._row[at]
+        return bool(word and at - 1 in self._taken and not self._is(word, "active"))
+
+    def _moved_toll(self, number: Number, before: list[Word]) -> Word | None:
+        """The toll of `the number of dead in the fire rises to 12`, however far away it is named."""
+        near = [word for word in before if not self._is(word, "about") or self._is(word, "to")]
+        earlier = [word for word in self._row[: number.start] if word]
+        is_led = bool(near) and self._is(near[0], "to")
+        has_moved = any(self._is(word, RAISED, LOWERED) for word in (earlier[-2 * REACH :] if is_led else near[:1]))
+        is_total = any(self._is(word, "total") for word in earlier) and (
+            is_led or any(self._is(word, "verbs", "total") for word in near[:1])
+        )
+        if not (has_moved or is_total):
+            return None
+        later = [word for word in self._row[number.end :] if word]
+        named = [*earlier[::-1], *(later if has_moved else [])]
+        tolls = [named[at] for at, _ in self._tolls(named)]
+        return min(tolls, key=lambda word: self._is(word, "total"), default=None)
+
+    def _group(self, between: list[Word]) -> str:
+        named = (word for word in between[::-1] if not (word.is_stop or self._has(word, ~0)))
+        return next((word.stem for word in named if not word_kinds(word.text, self._lang)), "")
+
+    def _joins(self, word: Word) -> bool:
+        """A preposition or conjunction, which parts a number from the words after it. `12 are dead` has none."""
+        return self._has(word, Cue.DANGLING) and not self._is(word, "verbs")
+
+    def _tolls(self, row: Sequence[Word]) -> Iterator[tuple[int, str]]:
+        return ((at, measure) for at, word in enumerate(row) if (measure := toll(word.text, self._lang)))
+
+    def _is(self, word: Word, *kinds: str) -> bool:
+        return not word_kinds(word.text, self._lang).keys().isdisjoint(kinds)
+
+    def _has(self, word: Word, cues: int) -> bool:
+        return bool(word_cues(word.text, self._lang) & cues)

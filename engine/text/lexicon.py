@@ -1,6 +1,7 @@
 """The small closed word lists of `lexicon.toml`, which explains each."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache, reduce
 from operator import or_
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import Final
 from engine.text.memo import by_language
 from engine.text.normalize import fold, lower
 from engine.text.tokens import Token, TokenKind, pairs, readable, tokens
+
+_LONGEST_STEM = 16
+_NO_KINDS: Mapping[str, str] = {}
 
 
 class Cue:
@@ -55,15 +59,25 @@ def figure_words(lang: str) -> dict[str, str]:
     return {word: value or word for word, _, value in entries}
 
 
-def count_word_kind(word: str, lang: str) -> str | None:
-    """The list under `[counts]` that a word is in, such as `dead` or `units`."""
-    return _count_words(lang).get(fold(word))
+def word_kinds(word: str, lang: str) -> Mapping[str, str]:
+    """The lists under `[counts]` and `[claims]` that a word is in, each with the value that it gives the word."""
+    return _kinds(lang)[word]
+
+
+def _word_kinds(lang: str, word: str) -> Mapping[str, str]:
+    listed, word = _listed(lang), fold(word)
+    entries = [*(word[:end] + "*" for end in range(2, min(len(word), _LONGEST_STEM) + 1)), word]
+    return {kind: value for entry in entries if entry in listed for kind, value in listed[entry].items()} or _NO_KINDS
 
 
 @cache
-def _count_words(lang: str) -> dict[str, str]:
-    lists = _lexicon()["counts"].get(lang, {})
-    return {fold(word): kind for kind, listed in lists.items() for word in listed.split()}
+def _listed(lang: str) -> dict[str, dict[str, str]]:
+    found: dict[str, dict[str, str]] = {}
+    for table in ("counts", "claims"):
+        for kind, entries in _lexicon().get(table, {}).get(lang, {}).items():
+            for word, _, value in (entry.partition("=") for entry in entries.split()):
+                found.setdefault(fold(word), {})[kind] = value
+    return found
 
 
 @cache
@@ -87,3 +101,4 @@ def _chunk_cues(lang: str, chunk: str) -> int:
 
 
 _chunks = by_language(_chunk_cues, limit=30_000)
+_kinds = by_language(_word_kinds, limit=30_000)

@@ -17,7 +17,7 @@ RSS = "rss"
 X = "x"
 
 _LINKS = re.compile(r"\s?https?://\S*")
-_HAND_REPOST = re.compile(r"(?:[\"“]?[RM]T @(?P<reposted>\w[\w.@-]*):? ?|[\"“]@(?P<quoted>\w[\w.@-]*): )+")
+HAND_REPOST = re.compile(r"(?:[\"“]?[RM]T @(?P<reposted>\w[\w.@-]*):? ?|[\"“]@(?P<quoted>\w[\w.@-]*): )+")
 
 _KEY_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
 _KEY_LENGTH = 13
@@ -108,12 +108,12 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
 
     @property
     def is_repost(self) -> bool:
-        return bool(self.repost_of or _HAND_REPOST.match(self.text))
+        return bool(self.repost_of or HAND_REPOST.match(self.text))
 
     @property
     def words(self) -> str:
         """The text without the `RT @name:` of a repost made by hand."""
-        by_hand = _HAND_REPOST.match(self.text)
+        by_hand = HAND_REPOST.match(self.text)
         return self.text[by_hand.end() :] if by_hand else self.text
 
     @property
@@ -125,7 +125,7 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     @property
     def writer(self) -> str | None:
         """The handle of whoever wrote the words, which for a repost is not who posted them."""
-        by_hand = _HAND_REPOST.match(self.text)
+        by_hand = HAND_REPOST.match(self.text)
         return (by_hand["reposted"] or by_hand["quoted"]) if by_hand else self.original.author.handle
 
     @property

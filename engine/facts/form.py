@@ -1,0 +1,83 @@
+"""The form and register of a text, which tell a report from chatter whatever the subject or language."""
+
+import re
+from typing import NamedTuple
+
+import regex
+
+from engine.text.frequency import ORDINARY_FREQUENCY, word_frequency
+from engine.text.lexicon import Cue, word_cues
+
+_USUAL_TERMS = 5
+_AMPLE_TERMS = 8
+_USUAL_TAGS = 3
+
+_FACE = re.compile(r"[\U0001F600-\U0001F64F\U0001F910-\U0001F92F\U0001F493-\U0001F49F\U0001F44D-\U0001F44F❤♥☺]")
+_FIRST_WORD = re.compile(r"(?:@\w+ )*[\"“]?(\w+)")
+_NAME = regex.compile(r"[^.!?:\s] [\"“#]?\p{Lu}\w|\p{Lo}|^#|^\p{Lu}\w+:")
+_SMILEY = re.compile(r"[:;<&](?<!\S.)(?:(?<=[:;])-?[()DPp]+|(?<=<)3|(?<=&)lt;3)(?!\S)")
+_PITCH = re.compile(
+    r"\b(?:(?:rt|enter|follow|chance|want) to win|win a free|enter (?:now|here)|\d+% off|free shipping|use code"
+    r"|(?:buy|order|shop|book|join|apply) now|sign up|follow (?:me|us|back)|(?:please|pls|plz) (?:follow|rt|vote)"
+    r"|^follow (?!live|our|the)\w+|check (?:it )?out|dm (?:me|us)|link in bio|get your|make money)\b"
+)
+# Every pitch has one of these words. Few texts do, and the rest are spared the slow search.
+_PITCH_WORDS = frozenset(
+    "win enter off shipping code now sign follow please pls plz check dm bio your money".split()  # noqa: SIM905
+)
+
+
+class Form(NamedTuple):
+    """The signs that a text shows. The same record holds their weights, in log odds."""
+
+    start: float = 0  # every text shows it
+    terms: float = 0  # how many more than usual
+    source: float = 0
+    caution: float = 0  # hedges or denies
+    personal: float = 0
+    feeling: float = 0
+    slang: float = 0
+    promo: float = 0
+    link: float = 0
+    figure: float = 0
+    addressed: float = 0  # begins by addressing someone
+    conversational: float = 0  # begins with "I", "You", "It" or "But"
+    nameless: float = 0  # names no one and nowhere
+    lower_case: float = 0
+    shouted: float = 0
+    exclamations: float = 0
+    question: float = 0
+    emoji: float = 0
+    tag_pile: float = 0  # how many more hashtags and mentions than usual
+    sales_pitch: float = 0
+
+
+def read_form(text: str, lang: str, words: list[str], terms: int, has_figure: bool, cues: int) -> Form:
+    """The signs of a text, given its words in lower case, its number of terms and its kinds of cue word."""
+    opening = first[1] if (first := _FIRST_WORD.match(text)) else ""
+    return Form(
+        1,
+        min(terms, _AMPLE_TERMS) - _USUAL_TERMS,
+        cues & Cue.SOURCE > 0,
+        cues & (Cue.HEDGE | Cue.DENIAL) > 0,
+        cues & Cue.PERSONAL > 0,
+        cues & Cue.FEELING > 0,
+        cues & Cue.SLANG > 0,
+        cues & Cue.PROMO > 0,
+        "://" in text,
+        has_figure,
+        text.startswith("@"),
+        word_cues(opening, lang) & (Cue.PERSONAL | Cue.LEANING) > 0,
+        not (
+            has_figure
+            or _NAME.search(text)
+            or (opening.istitle() and word_frequency(opening, lang) < ORDINARY_FREQUENCY)
+        ),
+        text[:1].islower(),
+        text[:40].isupper(),
+        min(text.count("!") + text.count("！"), 2),
+        "? " in text or text.endswith(("?", "？", "؟")),
+        bool(_SMILEY.search(text) or (not text.isascii() and _FACE.search(text))),
+        min(max(text.count("#") + text.count("@") - _USUAL_TAGS, 0), 10),
+        not _PITCH_WORDS.isdisjoint(words) and bool(_PITCH.search(text.lower())),
+    )

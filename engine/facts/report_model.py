@@ -6,13 +6,14 @@
 import json
 import math
 import re
+from collections.abc import Iterable
 from functools import cache
-from itertools import pairwise, repeat
+from itertools import pairwise
 from operator import mul
 from pathlib import Path
-from typing import NamedTuple
 
 from engine.facts.form import Form
+from engine.text.memo import Memo
 
 WEIGHTS_FILE = Path(__file__).with_name("report_weights.json")
 START = "^"  # stands before the first word, so that a pair can say how a text opens
@@ -41,26 +42,35 @@ PRIOR = Form(
     sales_pitch=-2.8,
 )
 
-_MAX_ODDS = 30.0  # a very long text must not overflow the exponential
-_WORD = re.compile(r"://\S*|[#@&]\w+|([^\W\d_]+(?:'[a-z]+)?|\d+|[:?!\"])")
+_READ_WORDS = 30  # the posts that it learned from are no longer
+_STEM_LENGTH = 5
+_WORD = re.compile(r"([^\W\d_]+(?:'[a-z]+)?|\d+|:(?!//)|[?!\"])|://\S*|[#@&]\w+")
 
-Phrase = str | tuple[str, str]
+Pair = tuple[str, str]
 
 
-class Model(NamedTuple):
+class Model:
     """Weights in log odds, and the languages that they were learned for."""
 
-    languages: frozenset[str]
-    form: Form
-    phrases: dict[Phrase, float]
+    def __init__(self, languages: Iterable[str], form: Form, words: dict[str, float], pairs: dict[Pair, float]) -> None:
+        self.languages = frozenset(languages)
+        self.form = form
+        self.words = words
+        self.pairs = pairs
+        self._worth = Memo[str, float](lambda word: sum(words.get(key, 0.0) for key in word_keys(word)), limit=30_000)
 
     def score(self, form: Form, words: list[str], lang: str) -> float:
         """The chance that a text of this form and these words is a report."""
         if lang in self.languages:
-            odds = sum(map(mul, self.form, form)) + math.fsum(map(self.phrases.get, phrases(words), repeat(0.0)))
+            distinct, pairs = words_and_pairs(words)
+            odds = (
+                sum(map(mul, self.form, form))
+                + sum(map(self._worth.__getitem__, distinct))
+                + sum(filter(None, map(self.pairs.get, pairs)))
+            )
         else:
             odds = sum(map(mul, PRIOR, form))
-        return round(1 / (1 + math.exp(min(-odds, _MAX_ODDS))), 3)
+        return round(1 / (1 + math.exp(-odds)), 3)
 
 
 def split_words(text: str) -> list[str]:
@@ -68,14 +78,19 @@ def split_words(text: str) -> list[str]:
     return list(filter(None, _WORD.findall(text.replace("’", "'"))))
 
 
-def phrases(words: list[str]) -> set[Phrase]:
-    """The distinct words and pairs of neighbouring words."""
-    return {*words, *pairwise([START, *words])}
+def words_and_pairs(words: list[str]) -> tuple[Iterable[str], Iterable[Pair]]:
+    """The distinct words with which a text begins, and their pairs of neighbours."""
+    words = words[:_READ_WORDS]
+    return dict.fromkeys(words), pairwise([START, *words])
+
+
+def word_keys(word: str) -> tuple[str, ...]:
+    """A word has a weight of its own, and shares that of its stem with its other forms."""
+    return (word, word[:_STEM_LENGTH] + "-") if len(word) >= _STEM_LENGTH else (word,)
 
 
 @cache
 def shipped_model() -> Model:
     stored = json.loads(WEIGHTS_FILE.read_bytes())
-    weights: dict[Phrase, float] = stored["words"]
-    weights.update((tuple(pair.split()), weight) for pair, weight in stored["pairs"].items())
-    return Model(frozenset(stored["languages"]), Form(**stored["form"]), weights)
+    pairs = {(first, second): weight for first, row in stored["pairs"].items() for second, weight in row.items()}
+    return Model(stored["languages"], Form(**stored["form"]), stored["words"], pairs)

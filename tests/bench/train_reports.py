@@ -16,7 +16,7 @@ import numpy as np
 
 from engine.facts.analysis import REPORT, evidence, text_features
 from engine.facts.form import Form
-from engine.facts.report_model import PRIOR, START, WEIGHTS_FILE, Model, Phrase, phrases, split_words
+from engine.facts.report_model import PRIOR, WEIGHTS_FILE, Model, Pair, split_words, word_keys, words_and_pairs
 from engine.text.frequency import word_frequency
 from engine.text.language import language_of
 from engine.text.lexicon import Cue, word_cues
@@ -29,12 +29,17 @@ MIN_LANGUAGE_POSTS = 200  # fewer cannot show whether the model silences a langu
 MIN_EVENTS = 3  # a phrase of fewer events may be the subject of one
 MIN_WORD_FREQUENCY = 3e-6
 MIN_LOWER_CASE_SHARE = 0.3  # inside a sentence, a name is nearly always capitalised
-# The invented posts are few, and stand for all the news that is no disaster.
-IMPORTANCE = {CRISES: 1.0, BREAKING: 2.0, INVENTED: 6.0}
+# What one report counts for, and one other post. The invented posts are few, and stand for all the news that is no
+# disaster. Their reports count double, since hiding news is the worse fault.
+IMPORTANCE = {CRISES: (1.0, 1.0), BREAKING: (2.0, 2.0), INVENTED: (10.0, 5.0)}
 # How hard each kind of weight is pulled back: form to the prior, and the others to nought.
-FORM_PENALTY, WORD_PENALTY, PAIR_PENALTY = 30.0, 4.0, 8.0
+FORM_PENALTY, WORD_PENALTY, PAIR_PENALTY = 30.0, 8.0, 14.0
+# A disaster has appeals for help and hardly any adverts, so the prior and the invented posts settle what selling costs.
+SELLING_PENALTIES = {"promo": 1000.0, "sales_pitch": 1000.0, "advert": 1.0}
 MIN_WEIGHT = 0.03  # smaller weights are not shipped
-STEPS = 250
+STEPS = 150
+
+Phrase = str | Pair
 
 
 class Example(NamedTuple):
@@ -101,18 +106,21 @@ def ordinary_words(examples: list[Example]) -> set[str]:
     return {word for word, used_in in languages.items() if any(is_ordinary(word, lang) for lang in used_in)}
 
 
-def vocabulary(examples: list[Example]) -> list[Phrase]:
-    """The ordinary words and their pairs that several events use, and the ordinary words of the invented posts."""
-    ordinary = ordinary_words(examples) | {START}
+def ordinary_phrases(post: Example, ordinary: set[str]) -> list[Phrase]:
+    words, pairs = words_and_pairs([word if word in ordinary else "" for word in post.words])
+    return [*(key for word in words if word for key in word_keys(word)), *filter(all, pairs)]
+
+
+def vocabulary(posts: list[Example], used: list[list[Phrase]]) -> list[Phrase]:
+    """The phrases that several events use, and the words of the invented posts."""
     events = defaultdict(set)
-    for post in examples:
-        for phrase in phrases(post.words):
+    for post, found in zip(posts, used, strict=True):
+        for phrase in found:
             events[phrase].add(post.event)
     known = (
         phrase
         for phrase, used_in in events.items()
-        if (len(used_in) >= MIN_EVENTS or (INVENTED in used_in and isinstance(phrase, str)))
-        and ordinary.issuperset([phrase] if isinstance(phrase, str) else phrase)
+        if len(used_in) >= MIN_EVENTS or (INVENTED in used_in and isinstance(phrase, str))
     )
     return sorted(known, key=str)
 
@@ -122,17 +130,21 @@ def train(examples: list[Example]) -> Model:
     sizes = Counter(post.lang for post in examples)
     languages = frozenset(lang for lang, size in sizes.items() if size >= MIN_LANGUAGE_POSTS)
     posts = list({tuple(post.words): post for post in examples if post.lang in languages}.values())
-    known = vocabulary(posts)
+    ordinary = ordinary_words(posts)
+    used = [ordinary_phrases(post, ordinary) for post in posts]
+    known = vocabulary(posts, used)
     column_of = {phrase: column for column, phrase in enumerate(known)}
-    cells = [(row, column_of[p]) for row, post in enumerate(posts) for p in phrases(post.words) if p in column_of]
+    cells = [(row, column_of[p]) for row, found in enumerate(used) for p in found if p in column_of]
     rows, columns = np.array(sorted(cells)).T
     # "Report" is a stricter label than "informative", so its collection has an offset, which is not shipped.
     forms = np.array([(*post.form, post.collection == BREAKING) for post in posts], dtype=float)
     truth = np.array([post.is_report for post in posts])
-    importance = np.array([IMPORTANCE[post.collection] for post in posts])
+    importance = np.array([IMPORTANCE[post.collection][not post.is_report] for post in posts])
     signs = forms.shape[1]
     prior = np.array([*PRIOR, 0, *[0] * len(known)])
     penalty = np.array([FORM_PENALTY] * signs + [WORD_PENALTY if isinstance(p, str) else PAIR_PENALTY for p in known])
+    for sign, pull in SELLING_PENALTIES.items():
+        penalty[Form._fields.index(sign)] = pull
 
     def gradient(weights: np.ndarray) -> np.ndarray:
         odds = forms @ weights[:signs] + np.bincount(rows, weights[signs:][columns], len(posts))
@@ -142,7 +154,9 @@ def train(examples: list[Example]) -> Model:
 
     weights = descend(gradient, prior).round(2).tolist()
     kept = {phrase: weight for phrase, weight in zip(known, weights[signs:], strict=True) if abs(weight) >= MIN_WEIGHT}
-    return Model(languages, Form(*weights[: len(PRIOR)]), kept)
+    words = {phrase: weight for phrase, weight in kept.items() if isinstance(phrase, str)}
+    pairs = {phrase: weight for phrase, weight in kept.items() if isinstance(phrase, tuple)}
+    return Model(languages, Form(*weights[: len(PRIOR)]), words, pairs)
 
 
 def descend(gradient: Callable[[np.ndarray], np.ndarray], weights: np.ndarray) -> np.ndarray:
@@ -202,12 +216,15 @@ def print_figures(prior: list[tuple[Example, float]], learned: list[tuple[Exampl
 
 
 def write(model: Model, path: Path) -> None:
+    pairs = defaultdict(dict)
+    for (first, second), weight in model.pairs.items():
+        pairs[first][second] = weight
     stored = {
         "credit": "Learned in part from CrisisLexT26 (Olteanu, Vieweg and Castillo, 2015; MIT licence).",
         "languages": sorted(model.languages),
         "form": model.form._asdict(),
-        "words": {phrase: weight for phrase, weight in model.phrases.items() if isinstance(phrase, str)},
-        "pairs": {" ".join(phrase): weight for phrase, weight in model.phrases.items() if isinstance(phrase, tuple)},
+        "words": model.words,
+        "pairs": pairs,
     }
     path.write_text(json.dumps(stored, ensure_ascii=False, indent=0) + "\n", "utf-8")
 
@@ -223,7 +240,7 @@ def main() -> None:
     if args.write:
         write(train(examples), WEIGHTS_FILE)
     learned = list(left_out_scores(examples))
-    print_figures(scores(Model(frozenset(), PRIOR, {}), [post for post, _ in learned]), learned)
+    print_figures(scores(Model((), PRIOR, {}, {}), [post for post, _ in learned]), learned)
 
 
 if __name__ == "__main__":

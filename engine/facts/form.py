@@ -18,6 +18,7 @@ _CHATTY = Cue.PERSONAL | Cue.FEELING | Cue.SLANG | Cue.PROMO
 _FACE = re.compile(r"[\U0001F600-\U0001F64F\U0001F910-\U0001F92F\U0001F493-\U0001F49F\U0001F44D-\U0001F44F❤♥☺]")
 _FIRST_WORD = re.compile(r"(?:@\w+ )*[\"“]?(\w+)")
 _NAME = regex.compile(r"[^.!?:\s] [\"“#]?\p{Lu}\w|\p{Lo}|^#|^\p{Lu}\w+:")
+_PLAIN_NAME = re.compile(r" (?<=[^.!?:\s] )#?[A-Z]\w")  # the usual case of _NAME, found faster
 _SMILEY = re.compile(r"[:;<&](?<!\S.)(?:(?<=[:;])-?[()DPp]+|(?<=<)3|(?<=&)lt;3)(?!\S)")
 _TAG = re.compile(r"#(\w+)")
 _HEADLINE = re.compile(r"[^\n.!?#@:]{15,}+(?:$|\n|(?<=http):|(?<=https):)")
@@ -80,6 +81,7 @@ def read_form(text: str, lang: str, words: list[str], terms: int, has_figure: bo
         word_cues(opening, lang) & (Cue.PERSONAL | Cue.LEANING) > 0,
         not (
             has_figure
+            or _PLAIN_NAME.search(text)
             or _NAME.search(text)
             or (opening.istitle() and word_frequency(opening, lang) < ORDINARY_FREQUENCY)
         ),

@@ -44,7 +44,9 @@ PRIOR = Form(
 
 _READ_WORDS = 30  # the posts that it learned from are no longer
 _STEM_LENGTH = 5
-_WORD = re.compile(r"([^\W\d_]+(?:'[a-z]+)?|\d+|:(?!//)|[?!\"])|://\S*|[#@&]\w+")
+_LINK = re.compile(r"https?://\S*")
+_WORD = re.compile(r"[\w#@&]+")
+_ONLY_WORDS = bytes(code if _WORD.match(chr(code)) else ord(" ") for code in range(256))
 
 Pair = tuple[str, str]
 
@@ -74,8 +76,12 @@ class Model:
 
 
 def split_words(text: str) -> list[str]:
-    """A text's words, numbers and telling punctuation, without its hashtags, handles and links."""
-    return list(filter(None, _WORD.findall(text.replace("’", "'"))))
+    """A text's words, without its links. A hashtag or handle keeps its sign, so it is never taken for a word."""
+    if "://" in text:
+        text = _LINK.sub("", text)
+    if text.isascii():  # the same words, three times as fast
+        return text.encode().translate(_ONLY_WORDS).decode().split()
+    return _WORD.findall(text)
 
 
 def words_and_pairs(words: list[str]) -> tuple[Iterable[str], Iterable[Pair]]:

@@ -9,6 +9,7 @@ import argparse
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ CRISES, BREAKING, INVENTED = "crises", "breaking", "invented"
 MIN_LANGUAGE_POSTS = 200  # fewer cannot show whether the model silences a language
 MIN_EVENTS = 3  # a phrase of fewer events may be the subject of one
 MIN_WORD_FREQUENCY = 3e-6
-MIN_LOWER_CASE_SHARE = 0.3  # inside a sentence, a name is nearly always capitalised
+MIN_LOWER_CASE_SHARE = 0.55  # inside a sentence, a name is nearly always capitalised
 # What one report counts for, and one other post. The invented posts are few, and stand for all the news that is no
 # disaster. Their reports count double, since hiding news is the worse fault.
 IMPORTANCE = {CRISES: (1.0, 1.0), BREAKING: (2.0, 2.0), INVENTED: (10.0, 5.0)}
@@ -38,6 +39,7 @@ FORM_PENALTY, WORD_PENALTY, PAIR_PENALTY = 30.0, 8.0, 14.0
 SELLING_PENALTIES = {"promo": 1000.0, "sales_pitch": 1000.0, "advert": 1.0}
 MIN_WEIGHT = 0.03  # smaller weights are not shipped
 STEPS = 150
+STRICTER_BARS = (0.7, 0.8, 0.9)
 
 Phrase = str | Pair
 
@@ -91,14 +93,14 @@ def ordinary_words(examples: list[Example]) -> set[str]:
             languages[word].add(post.lang)
         written = split_words(post.text)[1:]
         if 2 * sum(map(str.islower, written)) > len(written):  # in a title or a shout, capitals say nothing
-            small.update(word for word in written if word == word.lower())
-            capital.update(word.lower() for word in written if word.istitle())
+            small.update(filter(str.islower, written))
+            capital.update(word.lower() for word in written if not word.islower())
 
     def is_ordinary(word: str, lang: str) -> bool:
         cues = word_cues(word, lang)
-        if word.isdigit() or cues & Cue.NUMBER:
+        if not word.isalpha() or cues & Cue.NUMBER:
             return False
-        if cues & (Cue.LABEL | Cue.POINTER | Cue.PERSONAL) or not word[0].isalpha():
+        if cues & (Cue.LABEL | Cue.POINTER | Cue.PERSONAL):
             return True
         is_small = small[word] > MIN_LOWER_CASE_SHARE * (small[word] + capital[word])
         return is_small and word_frequency(word, lang) >= MIN_WORD_FREQUENCY
@@ -199,8 +201,8 @@ def print_figures(prior: list[tuple[Example, float]], learned: list[tuple[Exampl
         )
         print(f"{name:40}{len(after):7}{measure(before):8.3f}{measure(after):9.3f}")
 
-    def passing(scored: list[tuple[Example, float]]) -> float:
-        return sum(score >= REPORT for _, score in scored) / len(scored)
+    def passing(scored: list[tuple[Example, float]], bar: float = REPORT) -> float:
+        return sum(score >= bar for _, score in scored) / len(scored)
 
     print(f"{'':40}{'posts':>7}{'prior':>8}{'learned':>9}")
     show("informative_auc", auc, collection=CRISES)
@@ -210,6 +212,9 @@ def print_figures(prior: list[tuple[Example, float]], learned: list[tuple[Exampl
     for collection in (CRISES, BREAKING):
         show(f"{collection}: reports that pass", passing, collection=collection, is_report=True)
         show(f"{collection}: others that pass", passing, collection=collection, is_report=False)
+    for bar in STRICTER_BARS:
+        show(f"{BREAKING}: reports from {bar}", partial(passing, bar=bar), collection=BREAKING, is_report=True)
+        show(f"{BREAKING}: others from {bar}", partial(passing, bar=bar), collection=BREAKING, is_report=False)
     informative = Counter(post.lang for post, _ in learned if post.collection == CRISES and post.is_report)
     for lang, _ in informative.most_common():
         show(f"informative posts that pass, {lang}", passing, collection=CRISES, is_report=True, lang=lang)

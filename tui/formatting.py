@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from engine import Period, Post, Trend
+from engine.facts.citation import Citation
 from engine.text.display import one_line
 
 TREND_MARKS = {Trend.NEW: "● new", Trend.GROWING: "▲ growing", Trend.FADING: "▽ fading"}
@@ -18,6 +19,11 @@ def paragraphs(text: str) -> str:
 
 def byline(handle: str | None) -> str:
     return f"@{one_line(handle)}" if handle else ""
+
+
+def source_name(post: Post) -> str:
+    """The account whose post a link opens, and whom it quotes if it is a repost by hand."""
+    return one_line(str(Citation.of(post)))
 
 
 def rounded(number: int) -> str:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.call import Call
-from bot.formatting import LocalClock, byline, quoted
-from bot.markup import Button, code, link, paginate, text
+from bot.formatting import LocalClock
+from bot.known import cited, known_lines, labelled
+from bot.markup import Button, code, paginate, text
 from bot.messages import render
 from engine import Summary
-from engine.notices import Credit, Line
 from engine.status import Fetched
-from engine.summaries.models import CLOUD_WORDS, Point
+from engine.summaries.models import CLOUD_WORDS, FURTHER
 from engine.text.display import counted
 from engine.times import DAY, HOUR, parse_duration
 
@@ -19,7 +19,6 @@ TIMELINE_START, TIMELINE_END = 5, 35  # the developments shown of a story that h
 _MORE = re.compile(r"([0-9]{1,10}) ([0-9]{1,10})")
 
 KEYPHRASES = 12
-MAX_FIGURE_LENGTH = 60
 
 
 async def headlines(call: Call) -> None:
@@ -38,15 +37,17 @@ async def story(call: Call) -> None:
     async with call.working():
         dossier = await call.alerts.story(await call.destination(), call.argument)
     clock, earliest = await call.clock(), dossier.earliest
-    lines = [f"• {quoted(Line(each.text, Credit.of(each.lead)), clock)}" for each in dossier.timeline]
+    lines = [f"• {cited(each.text, each.lead, clock)}" for each in dossier.timeline]
     if (skipped := len(lines) - TIMELINE_START - TIMELINE_END) > 0:
         lines[TIMELINE_START:-TIMELINE_END] = [f"<i>… {counted(skipped, 'more development')} …</i>"]
-    opening = (
-        f"<b>Story</b> {code(dossier.id)} · {counted(dossier.posts, 'post')}\n\n"
-        f"<b>Earliest post collected</b>, which may not be the first of all:\n"
-        f"{link(text(earliest.text), earliest.link)} — {byline(Credit.of(earliest), clock)}\n\n<b>Developments</b>"
+    title = f"<b>Story</b> {code(dossier.id)} · {counted(dossier.posts, 'post')}"
+    known = list(known_lines(dossier.known, clock))
+    known[:1] = [f"\n{heading}" for heading in known[:1]]
+    beginning = (
+        f"\n<b>Earliest post collected</b>, which may not be the first of all:\n"
+        f"{cited(earliest.text, earliest, clock)}\n\n<b>Developments</b>"
     )
-    await call.show(paginate([opening, *lines], [[Button("Mute", f"mute {dossier.id}")]], gap="\n"))
+    await call.show(paginate([title, *known, beginning, *lines], [[Button("Mute", f"mute {dossier.id}")]], gap="\n"))
 
 
 async def more(call: Call) -> None:
@@ -111,13 +112,9 @@ def _summary_blocks(summary: Summary, clock: LocalClock) -> Iterator[str]:
         facts.append(clock.span(summary.first_at, summary.last_at))
     yield f"<b>Summary of</b> {code(summary.query)}\n<i>{' · '.join(facts)}</i>"
     yield text(summary.note or "")
-    yield from (_point(point, clock) for point in summary.sentences)
+    yield from known_lines(summary.known, clock)
+    if summary.known and summary.further:
+        yield f"<b>{FURTHER}</b>"
+    yield from (labelled(point.role.label, point.text, point.post, point.earlier, clock) for point in summary.further)
     if summary.keywords:
         yield f"<b>Keyphrases:</b> {text(', '.join(keyword.text for keyword in summary.keywords[:KEYPHRASES]))}"
-
-
-def _point(point: Point, clock: LocalClock) -> str:
-    label = point.role.label and f"<b>{point.role.label}</b> "
-    line = f"• {label}{quoted(Line(point.text, Credit.of(point.post)), clock)}"
-    earlier = ", ".join(link(text(figure.text, MAX_FIGURE_LENGTH), figure.post.link) for figure in point.earlier)
-    return f"{line}\n<i>Earlier:</i> {earlier}" if earlier else line

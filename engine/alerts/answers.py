@@ -16,6 +16,7 @@ from engine.collect.wire import Wire
 from engine.collection import Filtered
 from engine.desk import WHOLE_PERIOD, Desk
 from engine.errors import InputError
+from engine.facts.known import KnownNow
 from engine.notices import Bulletin, Occasion
 from engine.placements import HISTORY
 from engine.post import Post
@@ -46,6 +47,7 @@ class StoryAnswer(NamedTuple):
     posts: int
     earliest: Post
     timeline: list[Headline]
+    known: KnownNow
 
 
 def warm_up() -> None:
@@ -107,7 +109,7 @@ class Answers:
                 dossier = desk.story(story_id)
             except InputError:
                 raise InputError(f"There is no story '{story_id[:40]}'; each one's id is under its headline.") from None
-        return StoryAnswer(dossier.id, len(dossier.placements), dossier.earliest, dossier.timeline)
+        return StoryAnswer(dossier.id, len(dossier.placements), dossier.earliest, dossier.timeline, dossier.known)
 
     def _desk(self) -> Desk:
         return Desk.of_store(Store(self._path, imports=self._imports), self._settings)

@@ -6,9 +6,12 @@ from datetime import datetime
 from itertools import groupby
 from urllib.parse import quote
 
+from engine.facts.citation import Citation
+from engine.facts.figures import Figure
+from engine.facts.known import TITLE
 from engine.post import Post
 from engine.stories.models import Story
-from engine.summaries.models import Summary
+from engine.summaries.models import FURTHER, Summary
 from engine.text.display import one_line
 
 # Beyond CommonMark: tables, strike-through, maths, highlights and templates, which usual viewers add.
@@ -40,10 +43,14 @@ def summary_markdown(summary: Summary, title: str) -> Iterator[str]:
     yield _joined(f"posts: {summary.posts:,}", f"authors: {summary.authors:,}", f"reposts: {summary.reposts:,}", period)
     if summary.note:
         yield f"\n{_text(summary.note)}\n"
-    yield "\n" if summary.sentences else ""
-    for point in summary.sentences:
-        yield _item(point.text, point.post, point.role.label and f"**{point.role.label}** ")
-        yield from ("  " + _item(figure.text, figure.post, "Earlier: ") for figure in point.earlier)
+    if summary.known:
+        yield f"\n## {TITLE}\n\n"
+        for line in summary.known.lines():
+            yield from _labelled(line.label, line.text, line.post, line.earlier)
+    if further := summary.further:
+        yield f"\n## {FURTHER}\n\n" if summary.known else "\n"
+        for point in further:
+            yield from _labelled(point.role.label, point.text, point.post, point.earlier)
     yield from _keywords(keyword.text for keyword in summary.keywords)
 
 
@@ -60,6 +67,11 @@ def posts_markdown(posts: Iterable[Post], title: str) -> Iterator[str]:
             yield "\n> " + "  \n> ".join(lines) + "\n"
 
 
+def _labelled(label: str, words: str, post: Post, earlier: Iterable[Figure]) -> Iterator[str]:
+    yield _item(words, post, label and f"**{label}** ")
+    yield from ("  " + _item(figure.text, figure.post, "Earlier: ") for figure in earlier)
+
+
 def _item(words: str, post: Post, mark: str = "") -> str:
     source = ", ".join(filter(None, (_source(post), _time(post.created_at))))
     return f"- {mark}{_text(words)} ({source})\n"
@@ -71,7 +83,7 @@ def _keywords(keywords: Iterable[str]) -> Iterator[str]:
 
 
 def _source(post: Post) -> str:
-    return _link(_name(post.writer, post), post.link)
+    return _link(str(Citation.of(post)) or f"post {post.id}", post.link)
 
 
 def _name(handle: str | None, post: Post) -> str:

@@ -10,14 +10,26 @@ from engine.formats.files.columns import FIELDS, OWN_COLUMN, guard
 from engine.formats.networks.plain import to_plain
 from engine.post import Post
 from engine.stories.models import Story
-from engine.summaries.models import Summary
+from engine.summaries.models import Summary, cite
 from engine.text.display import one_line
 
 _STORY_COLUMNS = (
     *("slot", "rank", "story_id", "headline", "author", "url", "developments", "keywords", "authors", "reposts"),
     *("trend", "first_seen", "image", "lead_post_id", "post_ids"),
 )
-_SUMMARY_COLUMNS = ("kind", "rank", "text", "role", "accounts", "author", "created_at", "url", "post_id", "score")
+_SUMMARY_COLUMNS = (
+    "kind",
+    "rank",
+    "text",
+    "role",
+    "accounts",
+    "author",
+    "created_at",
+    "url",
+    "post_id",
+    "score",
+    "quoted_author",
+)
 
 
 def posts_csv(posts: Iterable[Post]) -> Iterator[str]:
@@ -64,13 +76,17 @@ def stories_snow(stories: Iterable[Story]) -> Iterator[str]:
 
 
 def summary_csv(summary: Summary) -> Iterator[str]:
-    """The sentences, and below them the keywords."""
+    """What is known now, then the sentences, and below them the keywords."""
+    known = (
+        {"kind": "known", "rank": n, "text": f"{line.label} {line.text}".strip(), "role": line.kind} | cite(line.post)
+        for n, line in enumerate(summary.known.lines(), 1)
+    )
     sentences = ({"kind": "sentence", "rank": n} | point.to_json() for n, point in enumerate(summary.sentences, 1))
     keywords = (
         {"kind": "keyword", "rank": n, "text": text, "score": round(score, 6)}
         for n, (text, score) in enumerate(summary.keywords, 1)
     )
-    return _csv(_SUMMARY_COLUMNS, (list(map(row.get, _SUMMARY_COLUMNS)) for row in chain(sentences, keywords)))
+    return _csv(_SUMMARY_COLUMNS, (list(map(row.get, _SUMMARY_COLUMNS)) for row in chain(known, sentences, keywords)))
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:

@@ -17,6 +17,8 @@ class Citation(NamedTuple):
         return cls(original.author.handle, original.writer if original.is_repost else None)
 
     def __str__(self) -> str:
-        """`@ann`, `@ann quoting @bob`, or nothing when the post has no author."""
+        """`@ann`, `@bob via @ann`, or nothing when the post has no author."""
         name = f"@{self.author}" if self.author else ""
-        return f"{name or 'a post'} quoting @{self.quoted}" if self.quoted else name
+        if not self.quoted:
+            return name
+        return f"@{self.quoted} via {name or 'a repost'}"

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.facts.counts import LOWERED, RAISED, TOLLS, extract_counts
-from engine.facts.mentions import Mention, tallies
+from engine.facts.counts import LOWERED, RAISED, TOLLS, extract_counts, toll
+from engine.facts.mentions import TELLING_VALUE, Mention, tallies
 from engine.facts.qualifiers import ESTIMATE, MORE_THAN
 from engine.facts.reports import Report
 from engine.facts.standing import WITNESSES, Standing, joint_standing
 from engine.facts.subjects import Subjects
 from engine.post import Post
+from engine.text.terms import terms
 from engine.times import HOUR
 
 FRESH = 3 * HOUR  # for so long a figure is current, and people may go on writing the one before it
@@ -56,7 +57,7 @@ def find_figures(reports: Sequence[Report], subjects: Subjects) -> list[Tally]:
             if is_wanted and (support := _prevailing(mentions)):
                 found.append((mentions, support, mentions is events[0]))
     stale = {m.report for mentions, support, _ in found for m in mentions if m.count.value != _value(support)}
-    return sorted((_tally(*each, stale) for each in found), key=_importance)
+    return sorted((_tally(*each, stale, reports, subjects) for each in found), key=_importance)
 
 
 def standing(mentions: Sequence[Mention]) -> Standing:
@@ -80,6 +81,8 @@ def _follow(mentions: list[Mention]) -> list[Mention]:
     held: list[Mention] = []
     past: set[int] = set()  # the figures that had been given when the one held took over
     for mention in mentions:
+        if held and mention.is_of_a_group and mention.count.value < _value(held):
+            continue
         same = given[mention.count.value]
         same.append(mention)
         if same is held or not standing(same):
@@ -125,7 +128,14 @@ def _returns(old: list[Mention], held: list[Mention]) -> bool:
     return outnumbers and _writers(since) >= WITNESSES and since[-1].at - held[-1].at > FRESH and not was_corrected
 
 
-def _tally(mentions: list[Mention], support: list[Mention], is_main: bool, stale: set[Report]) -> Tally:
+def _tally(
+    mentions: list[Mention],
+    support: list[Mention],
+    is_main: bool,
+    stale: set[Report],
+    reports: Sequence[Report],
+    subjects: Subjects,
+) -> Tally:
     by_value: dict[int, list[Mention]] = defaultdict(list)
     for mention in mentions:
         by_value[mention.count.value].append(mention)
@@ -142,11 +152,29 @@ def _tally(mentions: list[Mention], support: list[Mention], is_main: bool, stale
     stands = StandingFigure(
         best.count.measure,
         _figure(best),
-        best.report.text if _is_quotable(best) else best.count.text,
+        best.report.text if _is_quotable(best) and best.report not in stale else best.count.text,
         tuple(_figure(same[0]) for same in _most_given(before)),
         tuple(_figure(_best(same, stale)) for same in _most_given(rivals)),
     )
-    return Tally(stands, best.report, support, frozenset(m.report for same in others for m in same), is_main)
+    outdated = {mention.report for same in others for mention in same}
+    if is_main and not subjects.are_many:
+        outdated.update(_alluding(reports, stands.measure, {_value(same) for same in before}, _value(support)))
+    return Tally(stands, best.report, support, frozenset(outdated), is_main)
+
+
+def _alluding(reports: Sequence[Report], measure: str, overtaken: set[int], value: int) -> Iterator[Report]:
+    """The reports with an overtaken toll in words that were not read as a count, or that read as chatter."""
+    figures = {each for old in overtaken if old >= TELLING_VALUE for each in _spellings(old)}
+    for report in reports if figures else ():
+        given = report.features.figures
+        if not figures.isdisjoint(given) and given.isdisjoint(_spellings(value)):
+            lang = report.post.lang
+            if any(toll(term.word, lang) == measure for term in terms(report.post.words, lang)):
+                yield report
+
+
+def _spellings(value: int) -> set[str]:
+    return {str(value), f"{value:,}", f"{value:,}".replace(",", ".")}
 
 
 def _rivals(others: list[list[Mention]], held: list[Mention]) -> Iterator[list[Mention]]:
@@ -156,7 +184,9 @@ def _rivals(others: list[list[Mention]], held: list[Mention]) -> Iterator[list[M
         is_older, is_higher = same[0].at < held[0].at, _value(same) > _value(held)
         if is_older and (was_corrected or not is_higher or held[0].count.measure == "missing"):
             continue
-        current = [mention for mention in same if mention.at > held[-1].at - FRESH]
+        current = [
+            mention for mention in same if mention.at > held[-1].at - FRESH and (is_higher or not mention.is_of_a_group)
+        ]
         is_own_revision = is_older and {m.writer for m in current} <= {m.writer for m in held}
         if standing(current) and not is_own_revision and (_is_near(same, held) or (is_higher and not is_older)):
             yield current
@@ -164,7 +194,10 @@ def _rivals(others: list[list[Mention]], held: list[Mention]) -> Iterator[list[M
 
 def _best(mentions: list[Mention], stale: set[Report]) -> Mention:
     """The mention to cite: one that can be quoted, has no other figure that is outdated, and has the best source."""
-    ranked = sorted(mentions, key=lambda m: (m.report in stale, -m.standing, m.report.post.is_repost, -m.report.weight))
+    ranked = sorted(
+        mentions,
+        key=lambda m: (m.report in stale, m.is_of_a_group, -m.standing, m.report.post.is_repost, -m.report.weight),
+    )
     return next(filter(_is_quotable, ranked), ranked[0])
 
 

@@ -1,26 +1,29 @@
 """What we know now: what happened, the figures that stand, what is disputed and what was denied."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from engine.facts.claims import Claim
 from engine.facts.counts import TOLLS
 from engine.facts.denials import find_denials
-from engine.facts.figures import Figure, StandingFigure, Tally, find_figures
+from engine.facts.figures import Figure, StandingFigure, Tally, find_figures, standing
 from engine.facts.mentions import TELLING_VALUE
 from engine.facts.opening import find_opening
+from engine.facts.qualifiers import ESTIMATE
+from engine.facts.relations import Relation, relate
 from engine.facts.repeats import SummarySoFar
 from engine.facts.reports import Report, read_reports, wordings_of
 from engine.facts.standing import Standing, standing_of
 from engine.facts.subjects import Subjects
 from engine.post import Post
+from engine.text.lexicon import Cue
 
 TITLE = "What we know now"
 LEADING = 100  # the weightiest reports; the denial of a claim that spread less is no news
 MAIN_POINTS = 5  # of those, when no summary says which are its points
-OTHER_COUNTS = 2  # beside the tolls
 DENIALS = 2
 
 
@@ -124,36 +127,41 @@ def weigh(
     """Work out what is known from reports in time order. `leading` are widely made claims, and `points` are shown."""
     tallies = find_figures(reports, subjects)
     if subjects.are_many:  # a toll or a denial then matters only if its subject is among the points
-        tallies = [each for each in tallies if not {*points}.isdisjoint([*_reports(each), *each.stale])]
+        tallies = [each for each in tallies if not {*points}.isdisjoint([*(m.report for m in each.support), *each.stale])]
         leading = []
-    tallies = list(filter(_is_followed, tallies))
     stale = {report for each in tallies for report in each.stale}
-    tolls = [each for each in tallies if each.stands.measure in TOLLS]
-    deaths = {report for each in tolls[:1] for report in _reports(each)}
-    openings = [r for r in points if r not in stale] if subjects.are_many else find_opening(reports, deaths, stale)
-    shown = [*points, *openings[:MAIN_POINTS], *(each.report for each in tolls)]
-    denials = _denials(reports, leading, shown, subjects)
-    denials = [denial for denial in denials if not any(_is_outdated(denial, each) for each in tolls)]
-    denied = {claim for denial in denials for claim in denial.claims}
-    barred = denied.union(*(_reports(each) for each in tolls if each.report in denied))
-    opening = next((report for report in openings[: 2 * MAIN_POINTS] if report not in barred), None)
-    told = _distinct(denials, [each.report for each in tolls])
-    figures = _shown([each for each in tallies if not any(_is_overturned(each, denial) for denial in told)])
+    deaths = {mention.report for each in tallies[:1] for mention in each.support}
+    openings = [r for r in points if r not in stale] if subjects.are_many else find_opening(reports, points, deaths, stale)
+    openings = openings[: 2 * MAIN_POINTS]
+    figured = [each.report for each in tallies]
+    denials = _denials(reports, leading, [*figured, *points, *openings], subjects, tallies)
+    barred = {report for denial in denials for report in (denial.report, *denial.claims)}
+    opening = next((report for report in openings if report not in barred), None)
+    told = _distinct(denials, figured)
+    figures = _shown([each for each in tallies if not any(_is_overturned(each, denial) for denial in told)], barred)
     pairs = tuple(DeniedClaim(_quotation(denial.claims[0]), _quotation(denial.report)) for denial in told)
     return Findings(opening, tallies, denials, KnownNow(opening and _quotation(opening), figures, pairs))
 
 
 def _denials(
-    reports: Sequence[Report], leading: Sequence[Report], shown: Sequence[Report], subjects: Subjects
+    reports: Sequence[Report], leading: Sequence[Report], shown: Sequence[Report], subjects: Subjects, tallies: Sequence[Tally]
 ) -> list[Denial]:
-    """Each denial with the claims that it denies, those that are shown first."""
+    """Each credible denial with the claims that it denies, those that are shown first."""
+    claims = [claim for claim in dict.fromkeys([*shown, *leading]) if not claim.features.cues & Cue.CONTRARY]
+    claim_of = cache(lambda report: Claim(report.text, report.post.lang))
     found = []
-    for report in find_denials(reports, leading, shown, subjects)[: 4 * DENIALS]:
-        claims = [claim for claim in dict.fromkeys(shown) if find_denials([report], [], [claim], subjects)]
-        others = (claim for claim in leading if find_denials([report], [claim], [], subjects) and claim.text)
-        if claims := [claim for claim in claims if claim.text] or [*filter(None, [next(others, None)])]:
-            found.append(Denial(report, claims))
-    return found
+    for report in filter(_standing, find_denials(reports, leading, shown, subjects)[: 4 * DENIALS]):
+        earlier = (claim for claim in claims if claim.post.at <= report.post.at and claim.text)
+        denied = [claim for claim in earlier if relate(claim_of(claim), claim_of(report)) is Relation.DENIES]
+        for tally in tallies:  # to deny a toll is to deny it in any words
+            given = [mention.report for mention in tally.support]
+            if _is_outdated(report, tally):
+                denied = [claim for claim in denied if claim not in given and claim not in tally.stale]
+            elif _speaks_of(report, tally) and not {*given}.isdisjoint(denied):
+                denied = [claim for claim in dict.fromkeys([tally.report, *denied, *given]) if claim.text]
+        if denied:
+            found.append(Denial(report, denied))
+    return sorted(found, key=lambda denial: denial.report.post.lang != denial.claims[0].post.lang)
 
 
 def _distinct(denials: Sequence[Denial], tolls: Sequence[Report]) -> list[Denial]:
@@ -167,36 +175,33 @@ def _distinct(denials: Sequence[Denial], tolls: Sequence[Report]) -> list[Denial
     return found[:DENIALS]
 
 
-def _is_outdated(denial: Denial, tally: Tally) -> bool:
-    """Whether a toll was denied, and a source as strong has given it since."""
-    since = [mention for mention in tally.support if mention.at > denial.report.post.at]
+def _is_outdated(denial: Report, tally: Tally) -> bool:
+    """Whether the figure that stands came after a denial of its toll, or a strong source has given it since."""
+    since = [mention for mention in tally.support if mention.at > denial.post.at]
     is_confirmed = any(mention.standing >= max(_standing(denial), Standing.STRONG) for mention in since)
-    is_of_toll = not {*denial.claims}.isdisjoint([*_reports(tally), *tally.stale])
-    return is_of_toll and (is_confirmed or len(since) == len(tally.support))
+    return _speaks_of(denial, tally) and (is_confirmed or len(since) == len(tally.support))
 
 
 def _is_overturned(tally: Tally, denial: Denial) -> bool:
-    """Whether a figure is denied by a source as strong as any that gave it."""
-    strongest = max(mention.standing for mention in tally.support)
-    return tally.report in denial.claims and _standing(denial) >= strongest and _denies_count(denial, tally)
+    """Whether a figure is denied by a source as strong as any that gave it, or was never more than a guess."""
+    is_guess = tally.stands.figure.qualifier == ESTIMATE
+    is_stronger = _standing(denial.report) >= max(mention.standing for mention in tally.support)
+    return tally.report in denial.claims and _speaks_of(denial.report, tally) and (is_guess or is_stronger)
 
 
-def _denies_count(denial: Denial, tally: Tally) -> bool:
-    return tally.stands.measure in Claim(denial.report.text, denial.report.post.lang).subject
+def _speaks_of(denial: Report, tally: Tally) -> bool:
+    return tally.stands.measure in Claim(denial.text, denial.post.lang).subject
 
 
-def _shown(tallies: Sequence[Tally]) -> tuple[StandingFigure, ...]:
-    """The tolls, and the other large counts that have changed."""
-    tolls = {(each.stands.measure, each.stands.figure.value): each for each in reversed(tallies)}
-    kept = [each.stands for each in tallies if each.stands.measure in TOLLS and each in tolls.values()]
-    others = [each.stands for each in tallies if each.stands.measure not in TOLLS and each.is_main]
-    return (*kept, *others[:OTHER_COUNTS])
-
-
-def _is_followed(tally: Tally) -> bool:
-    """Whether its other figures are outdated. Small counts of other things than people seldom count the same."""
-    stands = tally.stands
-    return stands.measure in TOLLS or (bool(stands.earlier) and stands.figure.value >= TELLING_VALUE)
+def _shown(tallies: Sequence[Tally], denied: Set[Report]) -> tuple[StandingFigure, ...]:
+    """Each figure once, and without its sentence if something in that is denied."""
+    found: dict[tuple[str, int], StandingFigure] = {}
+    for tally in tallies:
+        stands = tally.stands
+        if stands.measure in TOLLS or (tally.is_main and stands.earlier):
+            shown = stands._replace(quotation=stands.figure.text) if tally.report in denied else stands
+            found.setdefault((stands.measure, stands.figure.value), shown)
+    return tuple(found.values())
 
 
 def _label(figure: StandingFigure) -> str:
@@ -204,12 +209,8 @@ def _label(figure: StandingFigure) -> str:
     return f"{name}, disputed:" if figure.disputed else f"{name}:"
 
 
-def _standing(denial: Denial) -> Standing:
-    return standing_of(denial.report.post, denial.report.features.cues)
-
-
-def _reports(tally: Tally) -> list[Report]:
-    return [mention.report for mention in tally.support]
+def _standing(report: Report) -> Standing:
+    return standing_of(report.post, report.features.cues)
 
 
 def _quotation(report: Report) -> Quotation:

@@ -3,10 +3,10 @@
 import re
 
 from engine.facts.counts import Count
-from engine.text.lexicon import count_word_kind, figure_words
+from engine.text.lexicon import figure_words, word_kinds
 
 ESTIMATE, MORE_THAN = "possibly", "more than"
-REACH = 3  # words on either side of a figure
+REACH = 3  # words after a figure that may call it a guess
 
 _BOUNDS = {  # each stands straight before its figure
     "at least": "at least|au moins|mindestens|al menos|por lo menos|pelo menos|ao menos|almeno|minstens|zeker|en az"
@@ -34,10 +34,10 @@ def qualifier_of(count: Count, text: str, lang: str) -> str | None:
     if not number or not (found := re.search(rf"(?<![a-z\d]){digits}(?![a-z\d])", text)):
         return None
     before, after = _CLAUSE_END.split(text[: found.start()])[-1], _CLAUSE_END.split(text[found.end() :])[0]
-    if _GUESSES.search(" ".join([*before.split()[-REACH:], *after.split()[:REACH]])):
+    if _GUESSES.search(" ".join([before, *after.split()[:REACH]])):
         return ESTIMATE
     return next((name for name, phrase in _BEFORE.items() if phrase.search(before)), None)
 
 
 def _is_number(word: str, lang: str) -> bool:
-    return word[0].isdigit() or word in figure_words(lang) or count_word_kind(word, lang) == "one"
+    return word[0].isdigit() or word in figure_words(lang) or "one" in word_kinds(word, lang)

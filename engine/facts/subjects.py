@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engine.facts.counts import toll
 from engine.facts.reports import Report
 from engine.text.frequency import ORDINARY_FREQUENCY, word_frequency
-from engine.text.lexicon import Cue, count_word_kind, word_cues
+from engine.text.lexicon import Cue, word_cues
 from engine.text.terms import Term, is_keyword, terms
 
 BACKGROUND = 0.25  # a term in this share of the wordings is what the posts at large are about
@@ -104,7 +104,7 @@ class Subjects:
             term.key
             for at, term in enumerate(found)
             if self._is_name(term, report)
-            and not (word_cues(term.word, lang) or count_word_kind(term.word, lang))
+            and not (word_cues(term.word, lang) or toll(term.word, lang))
             and (term.key in self._common or all(abs(at - source) > SOURCE_REACH for source in sources))
         )
 

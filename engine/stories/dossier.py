@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from engine.facts.known import KnownNow, what_we_know
 from engine.facts.support import measure_support
 from engine.ids import format_id
 from engine.placements import MERGE_STEP_SECONDS, Placement
@@ -38,6 +39,11 @@ class Dossier:
         """The earliest that was collected, by the times that can be believed. The first of all may be elsewhere."""
         originals = [placement.post.original for placement in self.placements]
         return min(originals, key=earliness)
+
+    @cached_property
+    def known(self) -> KnownNow:
+        """What happened, the figures that stand, and what is disputed or denied."""
+        return what_we_know(self.posts)
 
     @cached_property
     def timeline(self) -> list[Headline]:

@@ -32,11 +32,14 @@ def _in_order(main: Sequence[Report], findings: Findings, room: int) -> Iterator
     if findings.opening:
         yield findings.opening
     tolls = [each for each in findings.tallies if each.stands.measure in TOLLS and each.stands.earlier]
-    yield from (each.report for each in tolls[:room])
+    stale = {report for each in findings.tallies for report in each.stale}
+    yield from [each.report for each in tolls if each.report not in stale][:room]
     told = {denial.text for _, denial in findings.known.denied}
     yield from [denial.report for denial in findings.denials if denial.report.text in told][:room]
     for report in main:
-        yield next((each.report for each in findings.tallies if report in each.stale), report)
+        latest = next((each.report for each in findings.tallies if report in each.stale), report)
+        if latest not in stale:
+            yield latest
 
 
 def _point(report: Report, findings: Findings) -> Point:

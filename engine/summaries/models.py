@@ -22,6 +22,7 @@ Damping = Annotated[float, Meta(ge=0, le=0.99)]  # at 1 a walk need not settle
 Size = Annotated[int, Meta(ge=1, le=2000)]  # the graphs of sentences and words are dense matrices
 
 CLOUD_WORDS = 100
+FURTHER = "Also reported"  # the heading of the points that follow what is known
 
 
 class Role(Enum):

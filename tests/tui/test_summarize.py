@@ -8,7 +8,7 @@ from tests.engine.summaries.scenes import FACTS, fire, shared
 def posts(tmp_path):
     updates = [
         *shared("3 dead in the fire at the Kesh grain depot", 40, 20),
-        *shared("12 dead in the Kesh depot fire", 60, 1, by="keshradio", url="https://social.example/12"),
+        *shared("12 dead in the Kesh depot fire", 60, 1, by="keshradio", followers=8000, url="https://social.example/12"),
         *shared("Police deny any deaths", 80, 0),
     ]
     return write_lines(tmp_path / "fire.jsonl", fire() + updates)
@@ -18,9 +18,9 @@ def test_the_summary_as_a_reporter_reads_it(wiredesk, posts):
     out = wiredesk("summarize", "#keshfire", "--from", posts).out
     for expected in (
         "169 posts · 88 authors · 81 reposts · Mon 9 Mar 2026 12:00 to 13:20 UTC",
-        "Latest figure: 12 dead in the Kesh depot fire",
+        "What we know now",
+        "Denied claim: 12 dead in the Kesh depot fire",
         "@keshradio · 13:00 · 2 accounts · https://social.example/12",
-        "Earlier: 3 dead (12:40)",
         "Denial: Police deny any deaths",
         "peak of 60 in the 5 minutes from 12:10",
         "#Kesh (65)",

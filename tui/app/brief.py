@@ -1,4 +1,4 @@
-"""The chosen story in brief: its headline and keywords, a summary, and its developments in time order."""
+"""The chosen story in brief: its headline and keywords, what is known now, and its developments in time order."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime
@@ -7,16 +7,23 @@ from typing import NamedTuple
 from textual import events
 from textual.content import Content
 
-from engine import Headline, Post
+from engine import Headline, Post, Summary
 from engine.browse.pages import ListedStory
-from engine.summaries.models import Point, Role
+from engine.facts.known import TITLE, Kind, KnownNow
+from engine.summaries.models import FURTHER, Point, Role
 from engine.text.display import counted
 from tui.app.drawing import MUTED, NAME, SEARCH, backdated_flag, dotted, heading, plain, searchable, stacked
 from tui.app.post_rows import PostRows, SearchFor
 from tui.app.rows import Row
-from tui.formatting import byline, clock, local
+from tui.formatting import clock, local, source_name
 
 _ROLE_STYLES = {Role.LATEST: "bold $text-success", Role.DENIAL: "bold $text-error"}
+_KIND_STYLES = {
+    Kind.FIGURE: "bold $text-success",
+    Kind.DISPUTED: "bold $text-warning",
+    Kind.CLAIM: "bold $text-warning",
+    Kind.DENIAL: "bold $text-error",
+}
 
 
 class PostRow(NamedTuple):
@@ -45,7 +52,7 @@ class BriefRows(PostRows[PostRow]):
             self.post_message(SearchFor(words))
 
 
-def brief(entry: ListedStory, timeline: Sequence[Headline] | None, points: Sequence[Point]) -> list[PostRow]:
+def brief(entry: ListedStory, timeline: Sequence[Headline] | None, summary: Summary | None) -> list[PostRow]:
     """Draw a story in brief.
 
     `timeline` is None while it is being read. A summary of one sentence would only say the headline again.
@@ -53,10 +60,24 @@ def brief(entry: ListedStory, timeline: Sequence[Headline] | None, points: Seque
     if timeline is None:
         waiting = Row(plain("Reading the whole story…", MUTED), heading=heading("Developments"))
         return [_lead(entry), PostRow("waiting", entry.story.headline.lead, waiting)]
-    summary = (
-        [point_row(point, "Summary" if n == 0 else "") for n, point in enumerate(points)] if len(points) > 1 else []
-    )
-    return [_lead(entry), *summary, *_developments(timeline, entry.story.first_seen)]
+    rows = []
+    if summary and (len(summary.sentences) > 1 or summary.known.figures):
+        rows = known_rows(summary.known, entry.story.first_seen)
+        rows += [point_row(point, FURTHER if n == 0 else "") for n, point in enumerate(summary.further)]
+    return [_lead(entry), *rows, *_developments(timeline, entry.story.first_seen)]
+
+
+def known_rows(known: KnownNow, day: datetime | None, *, spaced: bool = False) -> list[PostRow]:
+    """Draw what is known now, each line with who gave it and when."""
+    rows = []
+    for n, line in enumerate(known.lines()):
+        when = clock(line.post.created_at, day) if line.post.created_at else ""
+        earlier = line.earlier and f"· earlier: {', '.join(figure.text for figure in line.earlier)}"
+        words = Content(" ").join(filter(None, [plain(line.label, _KIND_STYLES.get(line.kind, "")), plain(line.text)]))
+        body = Content(" ").join([_credited(words, line.post), plain(f"{when} {earlier or ''}".strip(), MUTED)])
+        row = Row(body, Content.styled("• ", MUTED), heading=heading(TITLE if n == 0 else ""), spaced=spaced)
+        rows.append(PostRow(("known", line.kind, line.label, line.text), line.post, row))
+    return rows
 
 
 def point_row(point: Point, title: str = "", facts: Content | None = None) -> PostRow:
@@ -70,7 +91,7 @@ def point_row(point: Point, title: str = "", facts: Content | None = None) -> Po
 def _lead(entry: ListedStory) -> PostRow:
     story, lead = entry.story, entry.story.headline.lead
     facts = dotted(
-        plain(byline(lead.writer), NAME),
+        plain(source_name(lead), NAME),
         backdated_flag(lead),
         f"first seen {clock(story.first_seen)}" if story.first_seen else "",
         counted(story.reposts, "repost") if story.reposts else "",
@@ -91,4 +112,4 @@ def _developments(timeline: Sequence[Headline], day: datetime | None) -> Iterato
 
 
 def _credited(words: Content, post: Post) -> Content:
-    return Content(" ").join(filter(None, [words, plain(byline(post.writer), NAME), backdated_flag(post)]))
+    return Content(" ").join(filter(None, [words, plain(source_name(post), NAME), backdated_flag(post)]))

@@ -11,11 +11,10 @@ from textual.cache import LRUCache
 from textual.containers import Vertical
 from textual.worker import WorkerCancelled
 
-from engine import Headline
+from engine import Headline, Summary
 from engine.browse.pages import ListedStory
 from engine.browse.posts import Order, StoryPosts
 from engine.browse.scope import Scope
-from engine.summaries.models import Point
 from tui.app.brief import BriefRows, brief
 from tui.app.context import AppContext, job
 from tui.app.post_rows import PostList
@@ -32,7 +31,7 @@ class LoadedParts(NamedTuple):
 
     story_posts: StoryPosts | None = None
     developments: Sequence[Headline] | None = None
-    points: Sequence[Point] = ()
+    summary: Summary | None = None
 
 
 class StoryPane(Vertical):
@@ -114,7 +113,7 @@ class StoryPane(Vertical):
                 self._has_all_posts.set()
         if isinstance(entry := self.subject, ListedStory):
             self.brief.border_title = f"Story {entry.id}"
-            self.brief.update(brief(entry, told.developments, told.points))
+            self.brief.update(brief(entry, told.developments, told.summary))
 
 
 def _is_same(one: Shown | None, other: Shown | None) -> bool:
@@ -141,4 +140,4 @@ async def _parts(subject: Shown, told: LoadedParts, context: AppContext) -> Asyn
         )
     )
     summary = await context.summaries.read(lambda browser: browser.summary(story_posts, SUMMARY_SENTENCES))
-    yield told._replace(points=summary.sentences)
+    yield told._replace(summary=summary)

@@ -16,16 +16,16 @@ from engine import Summary
 from engine.browse.browser import Browser
 from engine.browse.pages import ListedStory
 from engine.browse.scope import Scope
-from engine.summaries.models import Point
+from engine.summaries.models import FURTHER, Point
 from engine.summaries.summarize import SUMMARY_METHODS
 from engine.text.display import counted, one_line
-from tui.app.brief import BriefRows, point_row
+from tui.app.brief import BriefRows, known_rows, point_row
 from tui.app.context import AppContext, job
 from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, heading, plain, spark, stacked
 from tui.app.post_rows import SearchFor
 from tui.app.rows import Row, Rows
 from tui.app.story_pane import Shown
-from tui.formatting import byline, clock
+from tui.formatting import clock, source_name
 
 SENTENCES = 8
 BAR_CELLS = 10
@@ -110,7 +110,10 @@ class SummaryScreen(Screen[None]):
         self.summary = summary = await thread.read(lambda browser: browser.summarize(subject, SENTENCES, method))
         cautions = [plain(text, "$text-warning") for text in [summary.note or "", *(self._fetched or ())]]
         self._about.update(stacked(title, _numbers(summary), *cautions))
-        passages = [point_row(point, facts=_source(point, summary.first_at)) for point in summary.sentences]
+        passages = known_rows(summary.known, summary.first_at, spaced=True) + [
+            point_row(point, FURTHER if summary.known and n == 0 else "", _source(point, summary.first_at))
+            for n, point in enumerate(summary.further)
+        ]
         self.points.show(passages, "Nothing to summarize.")
         self.phrases.show(
             [
@@ -149,7 +152,7 @@ def _numbers(summary: Summary) -> Content:
 def _source(point: Point, day: datetime | None) -> Content:
     post = point.post
     return dotted(
-        plain(byline(post.writer) or f"post {post.id}", NAME),
+        plain(source_name(post) or f"post {post.id}", NAME),
         clock(post.created_at, day) if post.created_at else "",
         backdated_flag(post),
         (counted(point.accounts, "account") if point.accounts > 1 else ""),

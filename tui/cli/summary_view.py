@@ -10,13 +10,20 @@ from rich.text import Text
 
 from engine import Summary
 from engine.facts.figures import Figure
-from engine.summaries.models import Point, Role, Shared
+from engine.facts.known import TITLE, Kind
+from engine.summaries.models import FURTHER, Point, Role, Shared
 from engine.text.display import counted, one_line
 from engine.times import Volume
 from tui.cli.views import DOT, linked
-from tui.formatting import byline, clock, sparkline
+from tui.formatting import clock, source_name, sparkline
 
 _ROLE_STYLES = {Role.LATEST: "bold green", Role.DENIAL: "bold red"}
+_KIND_STYLES = {
+    Kind.FIGURE: "bold green",
+    Kind.DISPUTED: "bold yellow",
+    Kind.CLAIM: "bold yellow",
+    Kind.DENIAL: "bold red",
+}
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
 
@@ -27,8 +34,10 @@ def summary_blocks(summary: Summary) -> Iterator[RenderableType]:
         yield _numbers(summary)
     if summary.note:
         yield Text(summary.note, "yellow")
-    if summary.sentences:
-        yield Group(Text(), _points(summary))
+    if summary.known:
+        yield Group(Text(), Text(TITLE, "bold cyan"), _known(summary))
+    if summary.further:
+        yield Group(Text(FURTHER if summary.known else "", "bold cyan"), _points(summary))
     yield _context(summary)
 
 
@@ -41,13 +50,26 @@ def _numbers(summary: Summary) -> Text:
     return DOT.join(map(Text, facts))
 
 
+def _known(summary: Summary) -> Table:
+    table, day = _list(), _only_day(summary)
+    accounts = {point.post.key: point.accounts for point in summary.sentences}
+    for line in summary.known.lines():
+        point = Point(line.text, line.post, accounts.get(line.post.key, 1), earlier=line.earlier)
+        table.add_row("•", _point(point, Text(line.label, _KIND_STYLES.get(line.kind, "")), day))
+    return table
+
+
 def _points(summary: Summary) -> Table:
+    table, day = _list(), _only_day(summary)
+    for rank, point in enumerate(summary.further, 1):
+        table.add_row(str(rank), _point(point, Text(point.role.label, _ROLE_STYLES.get(point.role, "")), day))
+    return table
+
+
+def _list() -> Table:
     table = Table.grid(padding=(0, 1))
     table.add_column(justify="right", style="bold cyan", min_width=2)
     table.add_column(overflow="fold")
-    day = _only_day(summary)
-    for rank, point in enumerate(summary.sentences, 1):
-        table.add_row(str(rank), _point(point, day))
     return table
 
 
@@ -57,16 +79,15 @@ def _only_day(summary: Summary) -> datetime | None:
     return first if first and last and first.astimezone().date() == last.astimezone().date() else None
 
 
-def _point(point: Point, day: datetime | None) -> Group:
+def _point(point: Point, label: Text, day: datetime | None) -> Group:
     post = point.post
     source = [
-        Text(byline(post.writer), "cyan"),
+        Text(source_name(post), "cyan"),
         Text(clock(post.created_at, day) if post.created_at else ""),
         Text(counted(point.accounts, "account") if point.accounts > 1 else "", "dim"),
         linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
     ]
-    label = (f"{point.role.label} ".lstrip(), _ROLE_STYLES.get(point.role, ""))
-    lines = [Text.assemble(label, (one_line(point.text), "bold")), DOT.join(filter(None, source))]
+    lines = [Text(" ").join(filter(None, [label, Text(one_line(point.text), "bold")])), DOT.join(filter(None, source))]
     if point.earlier:
         lines.append(Text("Earlier: ") + Text(", ").join(_figure(figure, post.created_at) for figure in point.earlier))
     return Group(*lines, Text())

@@ -112,7 +112,7 @@ def test_briefing():
 
 
 def test_summary_in_each_format():
-    points = (Point("12 homes *flooded*", LEAD, 4, Role.LATEST, (Figure("3 homes", MORE),)), Point("=Shut", MORE, 1))
+    points = (Point("12 homes *flooded*", LEAD, 4, Role.LATEST, (Figure("3 homes", MORE, 3),)), Point("=Shut", MORE, 1))
     summary = Summary("kesh", "coverage", posts=9, sentences=points, keywords=(Keyword("quay", 0.5),))
     briefing = "".join(export_summary(summary, "markdown"))
     assert "\n- **Latest figure:** 12 homes \\*flooded\\* ([@radio](https://kesh.example/11), " in briefing

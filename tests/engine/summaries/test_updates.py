@@ -36,7 +36,7 @@ def test_the_latest_toll_and_its_denial_are_shown_though_hardly_shared():
     posts = [
         *fire(),
         *shared("3 dead in the fire at the Kesh grain depot", 40, 200),
-        *shared("12 dead in the fire at the Kesh grain depot", 60, 1),
+        *shared("12 dead in the fire at the Kesh grain depot", 60, 1, followers=8000),
         *shared("Police deny any deaths", 80, 0),
         *shared("Fire at the Kesh depot leaves 3 dead", 90, 50),
     ]

@@ -1,0 +1,35 @@
+"""What we know now, and the other lines that quote a post, as Telegram's HTML."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from bot.formatting import MAX_NAME_LENGTH, LocalClock, quoted
+from bot.markup import link, text
+from engine import Post
+from engine.facts.citation import Citation
+from engine.facts.figures import Figure
+from engine.facts.known import TITLE, KnownNow
+from engine.notices import Credit, Line
+
+MAX_FIGURE_LENGTH = 60
+
+
+def known_lines(known: KnownNow, clock: LocalClock) -> Iterator[str]:
+    """The heading and each line, or nothing when nothing is known."""
+    if known:
+        yield f"<b>{TITLE}</b>"
+        yield from (labelled(line.label, line.text, line.post, line.earlier, clock) for line in known.lines())
+
+
+def labelled(label: str, words: str, post: Post, earlier: Iterable[Figure], clock: LocalClock) -> str:
+    line = f"• {label and f'<b>{label}</b> '}{cited(words, post, clock)}"
+    before = ", ".join(link(text(figure.text, MAX_FIGURE_LENGTH), figure.post.link) for figure in earlier)
+    return f"{line}\n<i>Earlier:</i> {before}" if before else line
+
+
+def cited(words: str, post: Post, clock: LocalClock) -> str:
+    """Words linked to their post, and the account whose post that is."""
+    author, source = Citation.of(post)
+    line = quoted(Line(words, replace(Credit.of(post), author=author)), clock)
+    return f"{line}, quoting {text('@' + source, MAX_NAME_LENGTH)}" if source else line

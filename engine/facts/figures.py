@@ -211,7 +211,10 @@ def _figure(mention: Mention) -> Figure:
 
 
 def _most_given(figures: list[list[Mention]]) -> list[list[Mention]]:
-    return sorted(sorted(figures, key=len, reverse=True)[:OTHERS_SHOWN], key=lambda same: same[0].at)
+    """A few of the figures in time order: the last to appear of those that several gave, and the most given."""
+    last = max(figures, key=lambda same: (_writers(same) > 1, same[0].at), default=None)
+    ranked = sorted(figures, key=lambda same: (same is last, len(same)), reverse=True)
+    return sorted(ranked[:OTHERS_SHOWN], key=lambda same: same[0].at)
 
 
 def _is_near(one: list[Mention], other: list[Mention]) -> bool:

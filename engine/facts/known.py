@@ -9,8 +9,7 @@ from typing import NamedTuple
 from engine.facts.claims import Claim
 from engine.facts.counts import TOLLS
 from engine.facts.denials import find_denials
-from engine.facts.figures import Figure, StandingFigure, Tally, find_figures, standing
-from engine.facts.mentions import TELLING_VALUE
+from engine.facts.figures import Figure, StandingFigure, Tally, find_figures
 from engine.facts.opening import find_opening
 from engine.facts.qualifiers import ESTIMATE
 from engine.facts.relations import Relation, relate
@@ -127,11 +126,15 @@ def weigh(
     """Work out what is known from reports in time order. `leading` are widely made claims, and `points` are shown."""
     tallies = find_figures(reports, subjects)
     if subjects.are_many:  # a toll or a denial then matters only if its subject is among the points
-        tallies = [each for each in tallies if not {*points}.isdisjoint([*(m.report for m in each.support), *each.stale])]
+        tallies = [
+            each for each in tallies if not {*points}.isdisjoint([*(m.report for m in each.support), *each.stale])
+        ]
         leading = []
     stale = {report for each in tallies for report in each.stale}
     deaths = {mention.report for each in tallies[:1] for mention in each.support}
-    openings = [r for r in points if r not in stale] if subjects.are_many else find_opening(reports, points, deaths, stale)
+    openings = (
+        [r for r in points if r not in stale] if subjects.are_many else find_opening(reports, points, deaths, stale)
+    )
     openings = openings[: 2 * MAIN_POINTS]
     figured = [each.report for each in tallies]
     denials = _denials(reports, leading, [*figured, *points, *openings], subjects, tallies)
@@ -144,7 +147,11 @@ def weigh(
 
 
 def _denials(
-    reports: Sequence[Report], leading: Sequence[Report], shown: Sequence[Report], subjects: Subjects, tallies: Sequence[Tally]
+    reports: Sequence[Report],
+    leading: Sequence[Report],
+    shown: Sequence[Report],
+    subjects: Subjects,
+    tallies: Sequence[Tally],
 ) -> list[Denial]:
     """Each credible denial with the claims that it denies, those that are shown first."""
     claims = [claim for claim in dict.fromkeys([*shown, *leading]) if not claim.features.cues & Cue.CONTRARY]

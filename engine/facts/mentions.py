@@ -58,7 +58,7 @@ def tallies(reports: Sequence[Report], subjects: Subjects) -> Iterator[list[list
     by_measure: dict[str, list[Mention]] = defaultdict(list)
     for report in _with_figures(reports):
         for count, group in read_counts(report.post.words, report.post.lang).values():
-            if count.measure in FOLLOWED:
+            if count.measure in (TOLLS if report.features.cues & Cue.PERSONAL else FOLLOWED):
                 by_measure[count.measure].append(Mention(report, count, bool(group)))
     for mentions in by_measure.values():
         yield sorted(_by_event(mentions, subjects), key=len, reverse=True)

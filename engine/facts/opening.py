@@ -31,7 +31,9 @@ _TAG = re.compile(r"[#@]\w+")
 _WORD = re.compile(r"\W*[^\W\d]+(?:\W[^\W\d]+)*\W*")
 
 
-def find_opening(reports: Sequence[Report], points: Sequence[Report], tolls: Set[Report], barred: Set[Report]) -> list[Report]:
+def find_opening(
+    reports: Sequence[Report], points: Sequence[Report], tolls: Set[Report], barred: Set[Report]
+) -> list[Report]:
     """The reports that could open an account of these, best first.
 
     The best is a plain sentence with the terms that most reports use. `points` are a summary's, `tolls` give the

@@ -15,7 +15,7 @@ from engine.stories.headlines import HeadlineWriter
 from engine.stories.models import Headline
 from engine.times import slot_start
 
-MIN_NEWS = 0.3  # a slot of less is only talk about the story
+MIN_NEWS = 0.3  # a post or slot of less is only talk about the story
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ class Dossier:
     @cached_property
     def known(self) -> KnownNow:
         """What happened, the figures that stand, and what is disputed or denied."""
-        return what_we_know(self.posts)
+        reports = [placement.post for placement in self.placements if placement.news >= MIN_NEWS]
+        return what_we_know(reports or self.posts)
 
     @cached_property
     def timeline(self) -> list[Headline]:

@@ -8,7 +8,9 @@ from tests.engine.summaries.scenes import FACTS, fire, shared
 def posts(tmp_path):
     updates = [
         *shared("3 dead in the fire at the Kesh grain depot", 40, 20),
-        *shared("12 dead in the Kesh depot fire", 60, 1, by="keshradio", followers=8000, url="https://social.example/12"),
+        *shared(
+            "12 dead in the Kesh depot fire", 60, 1, by="keshradio", followers=8000, url="https://social.example/12"
+        ),
         *shared("Police deny any deaths", 80, 0),
     ]
     return write_lines(tmp_path / "fire.jsonl", fire() + updates)

@@ -1,15 +1,17 @@
 """What one text asserts: its subject, its counts and its figures."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from string import punctuation
 
 from msgspec import Struct
 
 from engine.facts.analysis import TextFeatures, text_features
-from engine.facts.counts import extract_counts, is_unit, toll
+from engine.facts.counts import TOLLS, Counted, read_counts, toll
+from engine.facts.negations import Negation, called_off_in, negations_in
+from engine.facts.parts import AMOUNTS, MARK, Part, Sentence, read_sentences
 from engine.text.lexicon import Cue, word_cues
 from engine.text.terms import terms
 
@@ -44,26 +46,111 @@ class Claim:
     @cached_property
     def counts(self) -> dict[str, int]:
         """What it counts, as in `{"dead": 12}`."""
-        return {count.measure: count.value for count in extract_counts(self.text, self.lang)}
+        return {measure: counted.found.value for measure, counted in self.counted.items()}
+
+    @cached_property
+    def counted(self) -> dict[str, Counted]:
+        return read_counts(self.text, self.lang)
 
     @cached_property
     def subject(self) -> frozenset[str]:
         return frozenset(subject_terms(self.text, self.lang))
 
     @cached_property
-    def labelled_figures(self) -> dict[str, set[str]]:
-        """Its figures by the term on either side, for those that count nothing: `magnitude 5.8`, `4% rise`."""
-        found: dict[str, set[str]] = defaultdict(set)
-        chunks = [  # without "14th hour", which only says that time has passed
-            "" if is_unit(after.strip(punctuation), self.lang) else chunk
-            for chunk, after in pairwise([*self.text.split(), ""])
-        ]
-        for first, second in pairwise(text_features(chunk, self.lang) for chunk in chunks):
-            for figure, label in ((first, second), (second, first)):
-                if figure.figures and not label.figures:
-                    for term in label.vector.keys() & self.subject:
-                        found[term] |= figure.figures
+    def sentences(self) -> list[Sentence]:
+        return read_sentences(self.text, self.lang)
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        """Its parts of substance by key, in order."""
+        found: dict[str, Part] = {}
+        for sentence in self.sentences:
+            for part in sentence.parts:
+                if part.key and not part.is_a("denies", "untrue"):
+                    found.setdefault(part.key, part)
         return found
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(self.parts)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(key for key, part in self.parts.items() if part.is_name)
+
+    @cached_property
+    def numbers(self) -> frozenset[str]:
+        return frozenset(key for key, part in self.parts.items() if part.number)
+
+    @cached_property
+    def neighbours(self) -> dict[str, frozenset[str]]:
+        """For each key, the word before it as `in>` and the word after it as `<fire`."""
+        found: dict[str, frozenset[str]] = {}
+        for sentence in self.sentences:
+            for before, part, after in zip(
+                [MARK, *sentence.parts], sentence.parts, [*sentence.parts[1:], MARK], strict=False
+            ):
+                if part.key:
+                    beside = {f"{before.key or before.text}>", f"<{after.key}"} - {">", "<"}
+                    found[part.key] = found.get(part.key, frozenset()) | beside
+        return found
+
+    @cached_property
+    def word_pairs(self) -> frozenset[tuple[str, str]]:
+        """Each two words in a row, the least included."""
+        rows = ([part.key or part.text for part in sentence.parts if part.text] for sentence in self.sentences)
+        return frozenset(pair for row in rows for pair in pairwise(row))
+
+    @cached_property
+    def asserted(self) -> list[Sentence]:
+        """Its sentences that neither ask nor look back to another year."""
+        return [sentence for sentence in self.sentences if not (sentence.is_question or sentence.is_past)]
+
+    @cached_property
+    def negations(self) -> list[Negation]:
+        stated = (sentence for sentence in self.sentences if not sentence.is_question)
+        return [found for sentence in stated for found in negations_in(sentence, self.lang)]
+
+    @cached_property
+    def is_negative(self) -> bool:
+        """Whether it has a negation, even one that denies nothing."""
+        return any(part.cues & Cue.CONTRARY for sentence in self.sentences for part in sentence.parts)
+
+    @cached_property
+    def called_off(self) -> list[tuple[str, ...]]:
+        return [keys for sentence in self.asserted for keys in called_off_in(sentence) if keys]
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        """The lists of the lexicon that its words are in."""
+        return frozenset(kind for sentence in self.sentences for part in sentence.parts for kind in part.kinds)
+
+    @cached_property
+    def readings(self) -> dict[str, set[float]]:
+        """Its figures by what they measure: `magnitude 5.8`, `60% contained`, `200 homes`."""
+        found: dict[str, set[float]] = defaultdict(set)
+        for sentence in self.asserted:
+            for label, value in _readings(sentence.parts):
+                found[label].add(value)
+        return dict(found)
+
+
+def _readings(parts: list[Part]) -> Iterator[tuple[str, float]]:
+    """Leaves out tolls, names such as `Route 9`, ordinals, and ages and times, which only say that time has passed."""
+    for at, part in enumerate(parts):
+        if not (number := part.number) or number.is_ordinal or number.is_year or number.unit:
+            continue
+        before, after = parts[max(at - 4, 0) : at][::-1] or [MARK], parts[at + 1 : at + 3] or [MARK]
+        if gauge := next((word for word in (*before[:3], after[0]) if word.is_a("gauges")), None):
+            yield gauge.key, number.value
+        elif before[0].is_a("names", "since") or before[0].is_name:
+            continue
+        elif after[0].text in AMOUNTS:
+            yield after[0].text, number.value
+        elif not after[0].is_a("units") and not any(word.key in TOLLS or word.is_a("among") for word in after):
+            named = next((word for word in after if not word.is_a("people")), MARK)
+            if named.key and not named.number and not named.is_name:
+                yield named.key, number.value
 
 
 def subject_terms(text: str, lang: str) -> list[str]:

@@ -16,7 +16,7 @@ REACH = 4  # words between a number and the toll that it belongs to
 
 _NOT_A_COUNT = re.compile(r"(?<![\w/])(?:\d+(?:[:/-]\d+)+|[$€£#]\d[\d.,]*\w*|\d[\d.,]* ?%|(?i:dead|dies|died) at \d+)")
 _BEFORE_FIGURE = re.compile(r"(?<=toll):|(?<=\d)\+|[+*](?=\d)|(?<=\d)\*", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=\w\w[.!?;])\s+|\n| \| ")
+SENTENCE_END = re.compile(r"(?<=\w\w[.!?;])\s+|\n| \| ")
 _PLURAL = re.compile("[a-zà-ÿ]+[^su]s")
 _PLURALS_IN_S = ("en", "fr", "es", "pt")
 
@@ -45,7 +45,7 @@ def read_counts(text: str, lang: str) -> dict[str, Counted]:
     """The counts of `extract_counts` by measure, each with its group."""
     found: dict[str, Counted] = {}
     plain = _NOT_A_COUNT.sub("·", _BEFORE_FIGURE.sub("", join_thousands(text[:MAX_PARSED_LENGTH])))
-    for part in _SENTENCE_END.split(plain):
+    for part in SENTENCE_END.split(plain):
         row = words(part, lang)
         if numbers := list(read_numbers(row, lang)):
             for counted in _Sentence(row, numbers, lang).counts():
@@ -121,7 +121,7 @@ class _Sentence:
             return False
         if after and (after[0].joint == "-" or self._is(after[0], "units") or self._has(after[0], Cue.NUMBER)):
             return False
-        if before and self._is(before[0], "names", "since") and not self._is(before[0], "total"):
+        if before and self._is(before[0], "names", "gauges", "since") and not self._is(before[0], "total"):
             return False
         if before and self._has(before[0], Cue.NEGATION) and not self._has(before[0], Cue.DANGLING):  # "no one died"
             return False
@@ -200,7 +200,7 @@ class _Sentence:
 
     def _group(self, between: list[Word]) -> str:
         named = (word for word in between[::-1] if not (word.is_stop or self._has(word, ~0)))
-        return next((word.stem for word in named if not word_kinds(word.text, self._lang)), "")
+        return next((word.stem for word in named if not self._is(word, "people", "about", "verbs")), "")
 
     def _joins(self, word: Word) -> bool:
         """A preposition or conjunction, which parts a number from the words after it. `12 are dead` has none."""

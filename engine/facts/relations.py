@@ -4,9 +4,22 @@ from collections.abc import Set as AbstractSet
 from enum import StrEnum
 
 from engine.facts.claims import Claim
-from engine.facts.corrections import Change, find_change
-from engine.facts.repeats import find_repeat
-from engine.text.language import language_of
+from engine.facts.counts import LOWERED, RAISED, TOLLS, Counted
+from engine.facts.negations import Manner, Negation
+from engine.facts.sameness import Overlap
+from engine.text.language import UNKNOWN, language_of
+from engine.text.lexicon import Cue
+from engine.text.terms import TERM_LENGTH
+
+SAME_SUBJECT = 0.5  # of one claim's weight, which the other must have
+SAME_STORY = 0.4  # less will do when a text calls the whole story a hoax
+SAME_READING = 0.6  # a story has one toll, but many other figures, so these must be given in like words
+# A logistic regression on pairs of tweets and of headlines gave these; docs/relations.md has the method.
+KEPT_WORTH, SAID_WORTH, KEY_WORTH, ALIKE = 2.1, 1.8, 0.16, 2.9
+NOTICES = frozenset({"warning", "order", "curfew", "strike", "ban", "close", "evacuated"})
+TURNS = frozenset(
+    {*TOLLS, "resign", "named", "freed", "charged", "convicted", "acquitted", "sentenced", "sacked", "end", "cancel"}
+)
 
 
 class Relation(StrEnum):
@@ -19,15 +32,179 @@ class Relation(StrEnum):
 
 
 def relate(earlier: Claim, later: Claim, background: AbstractSet[str] = frozenset()) -> Relation:
-    """Judge a pair. `background` holds the terms that most of the surrounding posts share."""
-    if earlier.subject.isdisjoint(later.subject):
+    """Judge a pair by their words alone. In doubt the later is new, since that neither hides nor corrects anything.
+
+    `background` holds the terms that most of the surrounding posts share, which say nothing about sameness.
+    """
+    if earlier.keys.isdisjoint(later.keys):
         return Relation.NEW
-    if change := find_change(later, earlier, 1.0, 1, set(background)):
-        return Relation.DENIES if change is Change.DENIED else Relation.UPDATES
-    return Relation.REPEAT if find_repeat(later.features, [earlier.key]) else Relation.NEW
+    overlap = Overlap(earlier, later, background)
+    if not (overlap.shared or later.numbers or later.negations or later.called_off or earlier.keys == later.keys):
+        return Relation.NEW
+    if any(_denies(negation, overlap) for negation in later.negations):
+        return Relation.DENIES
+    if _calls_off(overlap) or _changes_toll(overlap) or _changes_reading(overlap):
+        return Relation.UPDATES
+    return Relation.REPEAT if _repeats(overlap) else Relation.NEW
 
 
 def compare(earlier: str, later: str) -> Relation:
-    """Judge two texts, which are taken to be in one language."""
-    lang = language_of(f"{earlier} {later}")
+    """Judge two texts. Two short texts are most likely in one language, which is guessed from both together."""
+    first, second = language_of(earlier), language_of(later)
+    lang = first if second in (first, UNKNOWN) else language_of(f"{earlier[:100]} {later[:100]}")
     return relate(Claim(earlier, lang), Claim(later, lang))
+
+
+def _denies(negation: Negation, overlap: Overlap) -> bool:
+    """Whether what a negation covers is what the earlier text said, and not something more about the same event."""
+    earlier, later = overlap.earlier, overlap.later
+    covered = {*negation.subject, *negation.scope}
+    if negation.is_of_a_cause or overlap.is_another_incident or overlap.names_another(covered):
+        return False
+    if any(not own.core or not set(own.core).isdisjoint(negation.core or covered) for own in earlier.negations):
+        return False  # the earlier denies it too
+    if "picture" not in earlier.kinds and any(later.parts[key].is_a("picture") for key in negation.core):
+        return False
+    if negation.manner is Manner.DISMISSED:
+        is_told = len(overlap.shared) > 1 and max(overlap.shares()) >= SAME_STORY
+        return is_told and earlier.keys.issuperset(negation.core)
+    said = [key for key in negation.core if key not in later.names] or list(negation.core)
+    if not said or not earlier.keys.issuperset(later.numbers.intersection(said)):
+        return False
+    circumstances = set(negation.scope) - set(negation.core)
+    if circumstances and earlier.keys.isdisjoint(circumstances) and not earlier.keys <= covered:
+        return False
+    if negation.manner is Manner.NEGATED:
+        return _negates(negation, said, overlap)
+    return said[-1] in earlier.keys and _share(negation.core, earlier) >= SAME_SUBJECT
+
+
+def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
+    """A plain `not` mostly denies nothing, so its verb, its subject and its object must all be the earlier text's."""
+    earlier = overlap.earlier
+    if said[0] not in earlier.keys or (negation.opener and (negation.opener, said[0]) not in earlier.word_pairs):
+        return False
+    if not negation.subject:
+        return said[-1] in earlier.keys and (said[0] in TOLLS or len(overlap.shared) > 1)
+    if (counted := earlier.counted.get(said[0])) and counted.found.value > 1:  # "the driver is not dead"
+        return counted.group[:TERM_LENGTH] in negation.subject
+    return not earlier.keys.isdisjoint(negation.subject) and _share(negation.core, earlier) >= SAME_SUBJECT
+
+
+def _share(keys: tuple[str, ...], claim: Claim) -> float:
+    return sum(key in claim.keys for key in keys) / (len(keys) or 1)
+
+
+def _calls_off(overlap: Overlap) -> bool:
+    """Whether the later text cancels the warning, order or plan that the earlier gave."""
+    earlier = overlap.earlier
+    if "cancel" not in overlap.added:
+        return False
+    for keys in overlap.later.called_off:
+        is_notice = not NOTICES.isdisjoint(earlier.keys.intersection(keys)) and _share(keys, earlier) > SAME_SUBJECT
+        if is_notice or ("future" in earlier.kinds and _share(keys, earlier) == 1):
+            return not overlap.is_elsewhere
+    return False
+
+
+def _changes_toll(overlap: Overlap) -> bool:
+    earlier, later = overlap.earlier, overlap.later
+    if not (earlier.numbers and later.numbers) and not (earlier.counted and later.counted):
+        return False
+    shared = earlier.counted.keys() & later.counted.keys() & set(TOLLS)
+    if not any(_is_recounted(earlier.counted[measure], later.counted[measure]) for measure in shared):
+        return False
+    if not _may_update(overlap):
+        return False
+    counting = _counting(overlap)
+    common = overlap.shared - counting
+    if not (overlap.added - counting and overlap.dropped - counting):  # "Toll rises to 12" names no other event
+        return bool((earlier.keys & later.keys) - counting) or _has_moved(later)
+    return len(common) > 1 or max(overlap.shares(counting)) >= SAME_SUBJECT or (bool(common) and _has_moved(later))
+
+
+def _is_recounted(old: Counted, new: Counted) -> bool:
+    """`Two nurses killed` is a part of `12 dead`, and has nothing to do with `five soldiers killed`."""
+    if old.group == new.group:
+        return old.found.value != new.found.value
+    return (
+        not (old.group and new.group)
+        and new.found.value != old.found.value
+        and (new.found.value > old.found.value or not new.group)
+    )
+
+
+def _changes_reading(overlap: Overlap) -> bool:
+    if not (overlap.earlier.numbers and overlap.later.numbers):
+        return False
+    old, new = overlap.earlier.readings, overlap.later.readings
+    if not any(old[label].isdisjoint(new[label]) for label in old.keys() & new.keys()):
+        return False
+    counting = _counting(overlap)
+    if len(overlap.shared - counting) < 2 or (overlap.added | overlap.dropped) & TURNS and overlap.added - counting:
+        return False
+    kept, said = overlap.shares(counting)
+    is_swapped = overlap.replaces(overlap.dropped - counting, overlap.added - counting)
+    return max(kept, said) >= SAME_READING and not is_swapped and _may_update(overlap)
+
+
+def _may_update(overlap: Overlap) -> bool:
+    """Whether the later text states its figures, and of the same event."""
+    earlier, later = overlap.earlier, overlap.later
+    stated = {part.key for sentence in later.asserted for part in sentence.parts if part.number}
+    denied = {key for negation in later.negations for key in negation.core}
+    is_another = "another" in later.kinds and "another" not in earlier.kinds and not _has_moved(later)
+    return bool(stated - denied) and not is_another and not overlap.is_elsewhere
+
+
+def _has_moved(claim: Claim) -> bool:
+    return not claim.kinds.isdisjoint((RAISED, LOWERED, "total"))
+
+
+def _counting(overlap: Overlap) -> set[str]:
+    """The keys of both claims that give figures, and do not say which event they are of."""
+    return {
+        key
+        for claim in (overlap.earlier, overlap.later)
+        for key, part in claim.parts.items()
+        if part.number or key in TOLLS or part.is_a(RAISED, LOWERED, "total") or part.cues & Cue.LABEL
+    }
+
+
+def _repeats(overlap: Overlap) -> bool:
+    kept, said = overlap.shares()
+    likeness = KEPT_WORTH * kept + SAID_WORTH * said + KEY_WORTH * len(overlap.shared)
+    is_contained = not overlap.added and (len(overlap.shared) > 1 or overlap.earlier.keys == overlap.later.keys)
+    return (is_contained or (said >= SAME_SUBJECT and likeness >= ALIKE)) and not _brings_news(overlap)
+
+
+def _brings_news(overlap: Overlap) -> bool:
+    """Whether the later text has something that no likeness of wording outweighs."""
+    earlier, later = overlap.earlier, overlap.later
+    added = later.keys - earlier.keys
+    if added & TURNS or any(
+        not (number := later.parts[key].number) or not number.is_year for key in added & later.numbers
+    ):
+        return True
+    if any(earlier.counts.get(measure, value) != value for measure, value in later.counts.items()):
+        return True
+    return _is_contrary(earlier, later) or overlap.is_elsewhere or _swaps_roles(earlier, later)
+
+
+def _is_contrary(earlier: Claim, later: Claim) -> bool:
+    """Whether one denies what the other does not."""
+    old, new = ({key for found in claim.negations for key in found.scope} for claim in (earlier, later))
+    if old and new:
+        return old.isdisjoint(new)
+    return bool(earlier.negations) != bool(later.negations) or (later.is_negative and not earlier.is_negative)
+
+
+def _swaps_roles(earlier: Claim, later: Claim) -> bool:
+    """`Orsk beats Kesh` and `Kesh beats Orsk`."""
+    return any(
+        (last, verb) in later.word_pairs and (verb, first) in later.word_pairs
+        for first, verb in earlier.word_pairs
+        if first in earlier.names and verb in earlier.keys
+        for last in earlier.names - {first}
+        if (verb, last) in earlier.word_pairs
+    )

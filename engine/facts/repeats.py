@@ -1,26 +1,22 @@
 """Whether a text repeats what has been said: in a story, in a summary, or to a chat."""
 
-import re
 from collections.abc import Iterable
 from heapq import nlargest
-from typing import NamedTuple
 
-from engine.facts.analysis import TextFeatures, text_features
+from engine.facts.analysis import TextFeatures
 from engine.facts.claims import Claim, ClaimKey
+from engine.facts.relations import Relation, relate
+from engine.facts.sameness import Overlap
 from engine.text.lexicon import Cue
-from engine.text.normalize import fold
 from engine.text.terms import dot
-from engine.text.words import words
 
 SAME_FACT = 0.6  # a post with this share of its terms in an earlier one adds nothing to it
 SAME_WORDS = 0.85  # and with this share, it is that post again
 DISTINCTIVE_TERMS = 5  # with fewer, two people can well write the same thing on their own...
 DISTINCTIVE_WORDS = 7  # ...though hardly letter for letter at this length
 
-SAME_POINT_WORDS = 0.6  # of the shorter point's words, stop words included
-SAME_FIGURE = 0.3  # of its terms; much less is enough when both give the same large figure
-
-_TELLING_FIGURE = re.compile(r"\d{3}|\d+(?:[.,]\d{3})+")
+SAME_FIGURE = 0.3  # of a point's weight; much less is enough when both give the same figure...
+TELLING_FIGURE = 100  # ...of this size
 
 # All the lines of a long story together hold nearly every word, so a new line is held against only some of them.
 LATEST_COMPARED = 10
@@ -50,39 +46,29 @@ def revises(features: TextFeatures, earlier: ClaimKey) -> bool:
     return features.cues & Cue.CONTRARY != earlier.contrary or not features.figures.issubset(earlier.figures)
 
 
-class _PointWords(NamedTuple):
-    words: frozenset[str]
-    terms: frozenset[str]
-    figures: frozenset[str]
-    denies: bool
-
-
 class SummarySoFar:
     """The points that a summary has made, so that it makes none twice."""
 
     def __init__(self) -> None:
-        self._tellings: list[_PointWords] = []
+        self._points: list[tuple[Claim, bool]] = []
 
     def add(self, text: str, lang: str, *, is_denial: bool) -> bool:
         """Note a point and return True, unless it repeats one. A denial does not repeat the claim that it quotes."""
-        said = text_features(text, lang)
-        new = _PointWords(
-            frozenset(fold(word.text) for word in words(text, lang) if word),
-            frozenset(said.vector),
-            frozenset(filter(_TELLING_FIGURE.fullmatch, said.figures)),
-            is_denial or bool(said.cues & Cue.CONTRARY),
-        )
-        if any(_repeats(new, old) for old in self._tellings):
+        new = Claim(text, lang)
+        denies = is_denial or new.is_negative
+        if any(denies == denied and _repeats(new, old) for old, denied in self._points):
             return False
-        self._tellings.append(new)
+        self._points.append((new, denies))
         return True
 
 
-def _repeats(new: _PointWords, old: _PointWords) -> bool:
-    return new.denies == old.denies and (
-        len(new.words & old.words) > SAME_POINT_WORDS * min(len(new.words), len(old.words))
-        or len(new.terms & old.terms) > (SAME_FIGURE if new.figures & old.figures else SAME_FACT) * len(new.terms)
-    )
+def _repeats(new: Claim, old: Claim) -> bool:
+    """A summary has little room, so it also goes without a point that is new but mostly said."""
+    if relate(old, new) is Relation.REPEAT:
+        return True
+    kept, said = Overlap(old, new, frozenset()).shares()
+    shares_a_figure = any(float(key) >= TELLING_FIGURE for key in new.numbers & old.numbers)
+    return max(kept, said) > SAME_FACT or (shares_a_figure and said > SAME_FIGURE)
 
 
 def adds_to(claim: Claim, said: list[Claim]) -> bool:

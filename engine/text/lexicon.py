@@ -60,13 +60,23 @@ def figure_words(lang: str) -> dict[str, str]:
 
 
 def word_kinds(word: str, lang: str) -> Mapping[str, str]:
-    """The lists under `[counts]` and `[claims]` that a word is in, each with the value that it gives the word."""
+    """The lists under `[counts]` and `[claims]` that a word is in, each with the value that it gives the word.
+
+    Its list under `[synonyms]` is the value of `synonym`. For two words that count together, ask for `step+down`.
+    """
     return _kinds(lang)[word]
+
+
+@cache
+def pair_openers(lang: str) -> frozenset[str]:
+    """The folded first words of entries such as `step+down`."""
+    return frozenset(entry.partition("+")[0] for entry in _listed(lang) if "+" in entry)
 
 
 def _word_kinds(lang: str, word: str) -> Mapping[str, str]:
     listed, word = _listed(lang), fold(word)
-    entries = [*(word[:end] + "*" for end in range(2, min(len(word), _LONGEST_STEM) + 1)), word]
+    longest = 0 if "+" in word else min(len(word), _LONGEST_STEM)
+    entries = [*(word[:end] + "*" for end in range(2, longest + 1)), word]
     return {kind: value for entry in entries if entry in listed for kind, value in listed[entry].items()} or _NO_KINDS
 
 
@@ -74,9 +84,12 @@ def _word_kinds(lang: str, word: str) -> Mapping[str, str]:
 def _listed(lang: str) -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {}
     for table in ("counts", "claims"):
-        for kind, entries in _lexicon().get(table, {}).get(lang, {}).items():
+        for kind, entries in _lexicon()[table].get(lang, {}).items():
             for word, _, value in (entry.partition("=") for entry in entries.split()):
                 found.setdefault(fold(word), {})[kind] = value
+    for name, entries in _lexicon()["synonyms"].get(lang, {}).items():
+        for word in entries.split():
+            found.setdefault(fold(word), {})["synonym"] = name
     return found
 
 

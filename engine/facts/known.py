@@ -143,7 +143,7 @@ def weigh(
     told = _distinct(denials, figured)
     figures = _shown([each for each in tallies if not any(_is_overturned(each, denial) for denial in told)], barred)
     pairs = tuple(DeniedClaim(_quotation(denial.claims[0]), _quotation(denial.report)) for denial in told)
-    return Findings(opening, tallies, denials, KnownNow(opening and _quotation(opening), figures, pairs))
+    return Findings(opening, tallies, denials, KnownNow(_quotation(opening) if opening else None, figures, pairs))
 
 
 def _denials(

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from engine.facts.analysis import TextFeatures, text_features
 from engine.facts.counts import TOLLS, Counted, read_counts, toll
-from engine.facts.negations import Negation, called_off_in, negations_in
+from engine.facts.negations import Negation, affirmed_in, called_off_in, negations_in
 from engine.facts.parts import AMOUNTS, MARK, Part, Sentence, read_sentences
 from engine.text.lexicon import Cue, word_cues
 from engine.text.terms import terms
@@ -110,6 +110,11 @@ class Claim:
     def negations(self) -> list[Negation]:
         stated = (sentence for sentence in self.sentences if not sentence.is_question)
         return [found for sentence in stated for found in negations_in(sentence, self.lang)]
+
+    @cached_property
+    def affirmed(self) -> frozenset[str]:
+        """The keys that a later text could deny."""
+        return frozenset(key for sentence in self.sentences for key in affirmed_in(sentence))
 
     @cached_property
     def is_negative(self) -> bool:

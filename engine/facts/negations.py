@@ -44,7 +44,7 @@ def negations_in(sentence: Sentence, lang: str) -> Iterator[Negation]:
                 yield _outright(part, parts[:at], after, parts[at + 1 :])
         elif not part.is_a("lacking") and (found := _negated(parts, at, before, after, lang)):
             is_an_answer = len(parts) > 1 and parts[0].cues & Cue.NEGATION and not parts[1].text
-            yield found._replace(manner=Manner.DISMISSED, core=()) if is_an_answer else found
+            yield found._replace(manner=Manner.DISMISSED) if is_an_answer else found
 
 
 def called_off_in(sentence: Sentence) -> Iterator[tuple[str, ...]]:
@@ -54,8 +54,20 @@ def called_off_in(sentence: Sentence) -> Iterator[tuple[str, ...]]:
         if part.key == "cancel":
             before = _clause(parts[:at][::-1])[::-1]
             if not any(word.cues & (Cue.NEGATION | Cue.HEDGE) or word.is_a("supposing", "future") for word in before):
-                yield _core(_clause(parts[at + 1 :]))
-                yield _core(before)
+                after = _clause(parts[at + 1 :])
+                yield _core(after) if _core([word for word in after if not word.is_a("units")]) else _keys(before)
+
+
+def affirmed_in(sentence: Sentence) -> Iterator[str]:
+    """The keys of a statement that come after no negation or `if` in their clause."""
+    is_doubted = False
+    for part in [] if sentence.is_question else sentence.parts:
+        if not part.text or part.is_a("contrast"):
+            is_doubted = False
+        elif (part.cues & Cue.CONTRARY and not part.is_a("lacking")) or part.is_a("supposing"):
+            is_doubted = True
+        elif part.key and not is_doubted:
+            yield part.key
 
 
 def _outright(part: Part, earlier: Sequence[Part], after: Sequence[Part], later: Sequence[Part]) -> Negation:

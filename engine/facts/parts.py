@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from engine.facts.counts import SENTENCE_END, is_of_the_past, toll
+from engine.facts.counts import REACH, SENTENCE_END, is_of_the_past, toll
 from engine.facts.numbers import Number, join_thousands, read_numbers
 from engine.text.frequency import ORDINARY_FREQUENCY, word_frequency
 from engine.text.lexicon import Cue, pair_openers, word_cues, word_kinds
@@ -88,9 +88,11 @@ def _untagged(row: Sequence[Word | None], lang: str) -> Iterator[Word | None]:
 
 
 def _is_figure(number: Number, row: Sequence[Word | None], lang: str) -> bool:
-    """A spelled `one` is mostly an article or a pronoun, and in several languages an ordinal is also a cue."""
+    """A spelled `one` is mostly an article or a pronoun, and the Portuguese for `second` also means `according to`."""
     if number.value == 1 and number.text.isalpha() and not number.is_ordinal:
-        return any(word and toll(word.text, lang) for word in row[number.end : number.end + 2])
+        if any(word and word_cues(word.text, lang) & Cue.NEGATION for word in row[: number.start][-1:]):
+            return False
+        return any(word and toll(word.text, lang) for word in row[max(number.start - 1, 0) : number.end + REACH])
     return not word_cues(number.text, lang) & Cue.SOURCE
 
 

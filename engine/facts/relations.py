@@ -1,5 +1,6 @@
 """How a later text bears on an earlier one: it is new, repeats it, updates its figure or denies it."""
 
+from collections.abc import Sequence
 from collections.abc import Set as AbstractSet
 from enum import StrEnum
 
@@ -12,6 +13,7 @@ from engine.text.lexicon import Cue
 from engine.text.terms import TERM_LENGTH
 
 SAME_SUBJECT = 0.5  # of one claim's weight, which the other must have
+FEW_KEYS = 0.3  # with less of its keys in the earlier text, the later is no repeat, whatever their weight
 SAME_STORY = 0.4  # less will do when a text calls the whole story a hoax
 SAME_READING = 0.6  # a story has one toll, but many other figures, so these must be given in like words
 # A logistic regression on pairs of tweets and of headlines gave these; docs/relations.md has the method.
@@ -36,11 +38,10 @@ def relate(earlier: Claim, later: Claim, background: AbstractSet[str] = frozense
 
     `background` holds the terms that most of the surrounding posts share, which say nothing about sameness.
     """
-    if earlier.keys.isdisjoint(later.keys):
+    common = len(earlier.keys & later.keys)
+    if not common or (common < FEW_KEYS * len(later.keys) and not _may_revise(earlier, later)):
         return Relation.NEW
     overlap = Overlap(earlier, later, background)
-    if not (overlap.shared or later.numbers or later.negations or later.called_off or earlier.keys == later.keys):
-        return Relation.NEW
     if any(_denies(negation, overlap) for negation in later.negations):
         return Relation.DENIES
     if _calls_off(overlap) or _changes_toll(overlap) or _changes_reading(overlap):
@@ -55,6 +56,10 @@ def compare(earlier: str, later: str) -> Relation:
     return relate(Claim(earlier, lang), Claim(later, lang))
 
 
+def _may_revise(earlier: Claim, later: Claim) -> bool:
+    return bool(later.negations or later.called_off or (earlier.numbers and later.numbers))
+
+
 def _denies(negation: Negation, overlap: Overlap) -> bool:
     """Whether what a negation covers is what the earlier text said, and not something more about the same event."""
     earlier, later = overlap.earlier, overlap.later
@@ -65,33 +70,38 @@ def _denies(negation: Negation, overlap: Overlap) -> bool:
         return False  # the earlier denies it too
     if "picture" not in earlier.kinds and any(later.parts[key].is_a("picture") for key in negation.core):
         return False
+    said = [key for key in negation.core if key not in later.names] or list(negation.core)
     if negation.manner is Manner.DISMISSED:
         is_told = len(overlap.shared) > 1 and max(overlap.shares()) >= SAME_STORY
-        return is_told and earlier.keys.issuperset(negation.core)
-    said = [key for key in negation.core if key not in later.names] or list(negation.core)
+        return is_told and (not said or _share(said, earlier) >= SAME_SUBJECT)
     if not said or not earlier.keys.issuperset(later.numbers.intersection(said)):
+        return False
+    if overlap.shared.isdisjoint(covered) and said[0] not in TOLLS:
         return False
     circumstances = set(negation.scope) - set(negation.core)
     if circumstances and earlier.keys.isdisjoint(circumstances) and not earlier.keys <= covered:
         return False
     if negation.manner is Manner.NEGATED:
         return _negates(negation, said, overlap)
-    return said[-1] in earlier.keys and _share(negation.core, earlier) >= SAME_SUBJECT
+    return said[-1] in earlier.affirmed and _share(negation.core, earlier) >= SAME_SUBJECT
 
 
 def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
     """A plain `not` mostly denies nothing, so its verb, its subject and its object must all be the earlier text's."""
     earlier = overlap.earlier
-    if said[0] not in earlier.keys or (negation.opener and (negation.opener, said[0]) not in earlier.word_pairs):
+    if said[0] not in earlier.affirmed or (negation.opener and (negation.opener, said[0]) not in earlier.word_pairs):
+        return False
+    is_bare = all(key in overlap.later.names or key in overlap.later.numbers for key in said)  # "…, not Kesh"
+    if said[0] not in TOLLS and max(overlap.shares()) < (SAME_SUBJECT if is_bare else FEW_KEYS):
         return False
     if not negation.subject:
-        return said[-1] in earlier.keys and (said[0] in TOLLS or len(overlap.shared) > 1)
+        return said[-1] in earlier.affirmed and (said[0] in TOLLS or len(overlap.shared) > 1)
     if (counted := earlier.counted.get(said[0])) and counted.found.value > 1:  # "the driver is not dead"
         return counted.group[:TERM_LENGTH] in negation.subject
-    return not earlier.keys.isdisjoint(negation.subject) and _share(negation.core, earlier) >= SAME_SUBJECT
+    return negation.subject[-1] in earlier.keys and _share(negation.core, earlier) >= SAME_SUBJECT
 
 
-def _share(keys: tuple[str, ...], claim: Claim) -> float:
+def _share(keys: Sequence[str], claim: Claim) -> float:
     return sum(key in claim.keys for key in keys) / (len(keys) or 1)
 
 
@@ -109,7 +119,7 @@ def _calls_off(overlap: Overlap) -> bool:
 
 def _changes_toll(overlap: Overlap) -> bool:
     earlier, later = overlap.earlier, overlap.later
-    if not (earlier.numbers and later.numbers) and not (earlier.counted and later.counted):
+    if not (earlier.numbers and later.numbers):
         return False
     shared = earlier.counted.keys() & later.counted.keys() & set(TOLLS)
     if not any(_is_recounted(earlier.counted[measure], later.counted[measure]) for measure in shared):
@@ -141,7 +151,7 @@ def _changes_reading(overlap: Overlap) -> bool:
     if not any(old[label].isdisjoint(new[label]) for label in old.keys() & new.keys()):
         return False
     counting = _counting(overlap)
-    if len(overlap.shared - counting) < 2 or (overlap.added | overlap.dropped) & TURNS and overlap.added - counting:
+    if len(overlap.shared - counting) < 2 or ((overlap.added | overlap.dropped) & TURNS and overlap.added - counting):
         return False
     kept, said = overlap.shares(counting)
     is_swapped = overlap.replaces(overlap.dropped - counting, overlap.added - counting)

@@ -87,6 +87,9 @@ Nine killed in Varn bus crash | Are 20 dead in the Varn bus crash?
 The Varn dam has burst | I can't believe the Varn dam has burst
 Le pont de Varn s'est effondré | Je ne peux pas croire que le pont de Varn s'est effondré
 Search for the Varn trawler enters third day | Search for the Varn trawler enters fifth day
+Blast at Varn mill, no word on injuries | No one was hurt in the Varn mill blast, police say
+Varn town centre closed after gas leak | The Varn ring road is not closed, police say
+Varn school is in lockdown | Varn school is no longer safe, parents say
 Storm warning issued for the Varn coast | Storm warning for the Varn coast has not been lifted
 """
 

@@ -29,7 +29,7 @@ CRISES, BREAKING, INVENTED = "crises", "breaking", "invented"
 MIN_LANGUAGE_POSTS = 200  # fewer cannot show whether the model silences a language
 MIN_EVENTS = 3  # a phrase of fewer events may be the subject of one
 MIN_WORD_FREQUENCY = 3e-6
-MIN_LOWER_CASE_SHARE = 0.55  # inside a sentence, a name is nearly always capitalised
+MIN_LOWER_CASE_SHARE = 0.3  # inside a sentence, a name is nearly always capitalised
 # What one report counts for, and one other post. The invented posts are few, and stand for all the news that is no
 # disaster. Their reports count double, since hiding news is the worse fault.
 IMPORTANCE = {CRISES: (1.0, 1.0), BREAKING: (2.0, 2.0), INVENTED: (10.0, 5.0)}

@@ -24,10 +24,10 @@ KEYWORD_PASSAGES = 200
 MIN_NEWS = 0.25  # of the most newsworthy post's; a short summary is better than one padded with chatter
 
 # The power to which each prior is raised.
-NEWS_POWER = 1.5
+NEWS_POWER = 1.0
 QUALITY_POWER = 0.2
 WALK_POWER = 0.05
-LEXRANK_POWER = 0.2
+LEXRANK_POWER = 0.5
 LANGUAGE_POWER = 0.3
 VOICES_POWER = 0.1
 APPEAL = 0.5  # what is left to "Donate now" or "Help the victims"

@@ -159,7 +159,7 @@ def _denials(
     found = []
     for report in filter(_standing, find_denials(reports, leading, shown, subjects)[: 4 * DENIALS]):
         earlier = (claim for claim in claims if claim.post.at <= report.post.at and claim.text)
-        denied = [claim for claim in earlier if relate(claim_of(claim), claim_of(report)) is Relation.DENIES]
+        denied = [claim for claim in earlier if _is_plainly_denied(claim_of(claim), claim_of(report), subjects)]
         for tally in tallies:  # to deny a toll is to deny it in any words
             given = [mention.report for mention in tally.support]
             if _is_outdated(report, tally):
@@ -169,6 +169,13 @@ def _denials(
         if denied:
             found.append(Denial(report, denied))
     return sorted(found, key=lambda denial: denial.report.post.lang != denial.claims[0].post.lang)
+
+
+def _is_plainly_denied(claim: Claim, denial: Claim, subjects: Subjects) -> bool:
+    """Whether a reader who sees the two together can tell what is denied. `That was false` could follow anything."""
+    one, other = ({term for term in each.subject if not subjects.is_common(term)} for each in (claim, denial))
+    is_plain = 2 * len(one & other) >= min(len(one), len(other)) or bool(claim.subject & denial.subject & {*TOLLS})
+    return is_plain and relate(claim, denial) is Relation.DENIES
 
 
 def _distinct(denials: Sequence[Denial], tolls: Sequence[Report]) -> list[Denial]:

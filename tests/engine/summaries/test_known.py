@@ -95,3 +95,8 @@ def test_exports_begin_with_what_is_known():
     assert briefing.index("## What we know now") < briefing.index("**Dead:** at least 12") < briefing.index("## Also")
     rows = list(csv.DictReader(export_summary(summary, "csv")))
     assert [(row["kind"], row["role"]) for row in rows[:2]] == [("known", "happened"), ("known", "figure")]
+
+
+def test_a_denial_of_something_unsaid_is_not_set_against_a_claim():
+    vague = shared("Local radio officials just said that was false, and have no word on the night watchman", 50, 3)
+    assert what_we_know([*fire(), *vague]).denied == ()

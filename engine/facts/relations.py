@@ -66,7 +66,7 @@ def _denies(negation: Negation, overlap: Overlap) -> bool:
     covered = {*negation.subject, *negation.scope}
     if negation.is_of_a_cause or overlap.is_another_incident or overlap.names_another(covered):
         return False
-    if any(not own.core or not set(own.core).isdisjoint(negation.core or covered) for own in earlier.negations):
+    if any(not own.core or not set(own.scope).isdisjoint(negation.core or covered) for own in earlier.negations):
         return False  # the earlier denies it too
     if "picture" not in earlier.kinds and any(later.parts[key].is_a("picture") for key in negation.core):
         return False
@@ -81,6 +81,8 @@ def _denies(negation: Negation, overlap: Overlap) -> bool:
     circumstances = set(negation.scope) - set(negation.core)
     if circumstances and earlier.keys.isdisjoint(circumstances) and not earlier.keys <= covered:
         return False
+    if circumstances & overlap.added & later.names and overlap.shared.isdisjoint(circumstances):
+        return False  # of another place
     if negation.manner is Manner.NEGATED:
         return _negates(negation, said, overlap)
     return said[-1] in earlier.affirmed and _share(negation.core, earlier) >= SAME_SUBJECT
@@ -90,6 +92,8 @@ def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
     """A plain `not` mostly denies nothing, so its verb, its subject and its object must all be the earlier text's."""
     earlier = overlap.earlier
     if said[0] not in earlier.affirmed or (negation.opener and (negation.opener, said[0]) not in earlier.word_pairs):
+        return False
+    if (names := overlap.later.names.intersection(negation.core)) and names.isdisjoint(earlier.keys):
         return False
     is_bare = all(key in overlap.later.names or key in overlap.later.numbers for key in said)  # "…, not Kesh"
     if said[0] not in TOLLS and max(overlap.shares()) < (SAME_SUBJECT if is_bare else FEW_KEYS):

@@ -173,6 +173,8 @@ def _denials(
 
 def _is_plainly_denied(claim: Claim, denial: Claim, subjects: Subjects) -> bool:
     """Whether a reader who sees the two together can tell what is denied. `That was false` could follow anything."""
+    if not denial.features.cues & (Cue.DENIAL | Cue.HEDGE) and denial.counts.keys() & claim.subject & {*TOLLS}:
+        return False  # it gives the toll itself, and its `not` is about something else
     one, other = ({term for term in each.subject if not subjects.is_common(term)} for each in (claim, denial))
     is_plain = 2 * len(one & other) >= min(len(one), len(other)) or bool(claim.subject & denial.subject & {*TOLLS})
     return is_plain and relate(claim, denial) is Relation.DENIES

@@ -19,7 +19,7 @@ def arrange(main: Sequence[Report], findings: Findings, size: int) -> list[Point
     for report in _in_order(main, findings, 1 + size // POINTS_PER_UPDATE):
         point, denial = _point(report, findings), _denial_of(report, findings)
         needed = [point, denial] if denial and not _has_denial(points, report, findings) else [point]
-        if len(points) + len(needed) <= size and _is_unsaid(said, point):
+        if len(points) + len(needed) <= size and (_is_unsaid(said, point) or _is_untold(report, findings, points)):
             points += needed
             if len(needed) > 1:
                 said.add(needed[1].text, needed[1].post.lang, is_denial=True)
@@ -61,6 +61,15 @@ def _denial_of(report: Report, findings: Findings) -> Point | None:
 def _has_denial(points: Sequence[Point], report: Report, findings: Findings) -> bool:
     denying = [each.report.post for each in findings.denials if report in each.claims]
     return any(point.post in denying for point in points)
+
+
+def _is_untold(report: Report, findings: Findings, points: Sequence[Point]) -> bool:
+    """Whether it gives a changed figure that no point has yet. It then repeats none, however alike their words."""
+    told = [point.post for point in points]
+    return any(
+        _gives(report, each) and each.stands.earlier and not any(given.report.post in told for given in each.support)
+        for each in findings.tallies
+    )
 
 
 def _is_unsaid(said: SummarySoFar, point: Point) -> bool:

@@ -91,7 +91,7 @@ class Subjects:
         if self._common and (own_names & names or (not own_names and self.is_central(report))):
             return True
         words, other_words = (each.own - each.names for each in (subject, others))
-        shared = (subject.own | subject.background) & (others.own | others.background)
+        shared = {term.key for term in _keywords(report)} & {term.key for term in _keywords(other)}
         is_terse = min(len(words), len(other_words)) < TERSE
         return len(shared) >= SHARED_TERMS or (is_terse and bool(shared or not self.are_many))
 
@@ -109,13 +109,7 @@ class Subjects:
         )
 
     def _read(self, report: Report) -> Subject:
-        lang = report.post.lang
-        found = [
-            term
-            for term in terms(report.post.words, lang)
-            if is_keyword(term.word, lang) and not word_cues(term.word, lang) and not toll(term.word, lang)
-        ]
-        own = [term for term in found if term.key not in self._universal]
+        own = [term for term in _keywords(report) if term.key not in self._universal]
         return Subject(
             frozenset(self._background.intersection(report.features.vector)),
             frozenset(term.key for term in own),
@@ -129,3 +123,13 @@ class Subjects:
             not report.post.words.startswith(term.word)
             or word_frequency(term.word, report.post.lang) < ORDINARY_FREQUENCY
         )
+
+
+def _keywords(report: Report) -> list[Term]:
+    """Its terms without figures, tolls and words such as "police say"."""
+    lang = report.post.lang
+    return [
+        term
+        for term in terms(report.post.words, lang)
+        if is_keyword(term.word, lang) and not word_cues(term.word, lang) and not toll(term.word, lang)
+    ]

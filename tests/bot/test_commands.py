@@ -60,7 +60,8 @@ def test_subscribing_confirms_the_reading_and_the_sources_and_previews_the_last_
     assert "Collected from mastodon 127.0.0.1" in confirmation
     preview = telegram.wait_for(me, "Lighthouse keeper rescues two sailors")
     story = preview.buttons["Mute 1"].split()[1]
-    assert "Earliest post collected" in telegram.ask(me, f"/story {story}").text
+    told = telegram.ask(me, f"/story {story}").text
+    assert told.index("What we know now") < told.index("Earliest post collected")
     telegram.press(me, preview.buttons["Mute 1"])
     telegram.wait_for(me, f"Muted story {story}")
     assert {"#lighthouse,", story} <= set(telegram.ask(me, "/list").text.split())

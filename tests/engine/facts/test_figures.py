@@ -102,7 +102,7 @@ def test_naming_the_speaker_does_not_make_another_event():
 
 def test_two_disasters_in_one_country_have_their_own_tolls():
     texts = (
-        "Six people killed as a bus overturns on a mountain road in Tarnia",
+        "Six dead as a bus overturns on a mountain road in Tarnia",
         "Strong earthquake flattens villages in northern Tarnia, 27 dead",
     )
     known = what_we_know([post(text, 3000 * n, followers=WIRE) for n, text in enumerate(texts)])

@@ -41,7 +41,7 @@ async def test_stepping_and_jumping_through_time(path):
 
 async def test_a_story_has_its_summary_developments_and_folded_posts(path):
     async with demo(path) as user:
-        await user.see("Summary", "Denial: Police deny", "08:04 The ferry", "73k followers", "+52 copies")
+        await user.see("What we know now", "Denial: Police deny", "08:04 The ferry", "73k followers", "+52 copies")
         times = [line.lead.created_at for line in user.desk.stories.pane.told.developments]
         assert len(times) > 5 and times == sorted(times)
         await user.press("f")

@@ -46,7 +46,8 @@ def byline(credit: Credit, clock: LocalClock) -> str:
     """Credit a post, as in `@ann on Mastodon, 14:02`."""
     kind = kind_of(credit.network)
     who = credit.author and text(kind.handle_sign + credit.author, MAX_NAME_LENGTH)
-    said = " ".join(filter(None, [who or "unnamed", "(trusted)" if credit.trusted else "", kind.byline]))
+    via = credit.via and f"via {text(kind.handle_sign + credit.via, MAX_NAME_LENGTH)}"
+    said = " ".join(filter(None, [who or "unnamed", via, "(trusted)" if credit.trusted else "", kind.byline]))
     return f"{said}, {clock(credit.posted_at)}" if credit.posted_at else said
 
 

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
-from bot.formatting import MAX_NAME_LENGTH, LocalClock, quoted
+from bot.formatting import LocalClock, quoted
 from bot.markup import link, text
 from engine import Post
-from engine.facts.citation import Citation
 from engine.facts.figures import Figure
 from engine.facts.known import TITLE, KnownNow
 from engine.notices import Credit, Line
@@ -30,6 +27,4 @@ def labelled(label: str, words: str, post: Post, earlier: Iterable[Figure], cloc
 
 def cited(words: str, post: Post, clock: LocalClock) -> str:
     """Words linked to their post, and the account whose post that is."""
-    author, source = Citation.of(post)
-    line = quoted(Line(words, replace(Credit.of(post), author=author)), clock)
-    return f"{line}, quoting {text('@' + source, MAX_NAME_LENGTH)}" if source else line
+    return quoted(Line(words, Credit.of(post)), clock)

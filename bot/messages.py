@@ -58,7 +58,8 @@ def _bulletin(bulletin: Bulletin) -> list[MessagePart]:
     )
     is_asked = bulletin.occasion is Occasion.ASKED
     items = [_item(rank, item, clock, is_asked) for rank, item in enumerate(bulletin.items, 1)]
-    corrections = [_correction(correction, clock) for correction in bulletin.corrections]
+    corrections = [_correction(correction, clock) for correction in bulletin.corrections if not correction.is_own]
+    items += [_correction(correction, clock) for correction in bulletin.corrections if correction.is_own]
     mutes = [Button(f"Mute {rank}", f"mute {item.story}") for rank, item in enumerate(bulletin.items, 1)]
     more = [Button("More", f"more {bulletin.start:.0f} {bulletin.end:.0f}")] if bulletin.has_more else []
     picture = bulletin.items[0].image if bulletin.items else None
@@ -91,7 +92,8 @@ def _correction(correction: Correction, clock: LocalClock) -> str:
         return f"🗑 <b>Deleted:</b> a post that you were sent, by {earlier}, has been taken down. Story {story}"
     label = "❗ <b>Denied:</b>" if correction.change is Change.DENIED else "🔢 <b>New figure:</b>"
     was = link(text(correction.earlier_text or "a post that has since been deleted"), correction.earlier.link)
-    return f"{label} {quoted(correction.line, clock)}\n<i>You were sent:</i> {was} — {earlier} · {story}"
+    where = "Above" if correction.is_own else "You were sent"
+    return f"{label} {quoted(correction.line, clock)}\n<i>{where}:</i> {was} — {earlier} · {story}"
 
 
 def _matches(queries: tuple[str, ...]) -> str:

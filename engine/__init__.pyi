@@ -5,6 +5,8 @@ from .desk import Desk, ImportReport
 from .errors import InputError, QueryError, SettingsError, StoreError, WiredeskError
 from .export.documents import export_posts, export_stories, export_summary
 from .export.word_cloud import word_cloud
+from .facts.analysis import analyze
+from .facts.relations import Relation, compare
 from .formats.options import ReadOptions
 from .post import Author, Post
 from .query import Query
@@ -13,6 +15,7 @@ from .status import Status
 from .stories.dossier import Dossier
 from .stories.models import Headline, Story, Trend
 from .summaries.models import Summary
+from .telling.timeline import ToldLine
 from .times import Period
 from .upkeep import Upkeep
 
@@ -30,16 +33,20 @@ __all__ = [
     "Query",
     "QueryError",
     "ReadOptions",
+    "Relation",
     "Settings",
     "SettingsError",
     "Status",
     "StoreError",
     "Story",
     "Summary",
+    "ToldLine",
     "Trend",
     "Upkeep",
     "Wire",
     "WiredeskError",
+    "analyze",
+    "compare",
     "export_posts",
     "export_stories",
     "export_summary",

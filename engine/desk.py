@@ -8,6 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from msgspec import structs
+
 from engine.collection import Collection, InMemory, find_story
 from engine.errors import InputError, suggest
 from engine.formats.options import ReadOptions, Rejections
@@ -23,7 +25,7 @@ from engine.status import Problem
 from engine.stories.dossier import Dossier
 from engine.stories.models import Story
 from engine.stories.ranking import rank_stories
-from engine.stories.view import View
+from engine.stories.view import STORY_METHODS, View
 from engine.summaries.models import Summary
 from engine.summaries.summarize import Request, summarize
 from engine.times import ALL_TIME, DAY, UNDATED, Period, horizon, parse_slot, whole_slots
@@ -31,8 +33,8 @@ from engine.trusted import Trusted
 
 if TYPE_CHECKING:
     from engine.store.store import Store
+    from engine.telling.timeline import ToldLine
 
-STORY_METHODS = ("tracker", "twibing")
 WHOLE_PERIOD = "all"
 
 
@@ -160,6 +162,24 @@ class Desk:
             posts = self._collection.posts(Query(), view.lookback, view.period.end)
             return find_stories(posts, view, self.settings.twibing, self._parallel)
         return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end), view, self._parallel)
+
+    def timeline(
+        self, query: Query | str = "", period: Period = ALL_TIME, *, story: str | None = None, slot: str | None = None
+    ) -> Iterator["ToldLine"]:
+        """Every line that a subscriber to the query would be told at the default settings, in order.
+
+        With `story`, only that story's posts count. The default period is that of `summarize`.
+        """
+        from engine.telling.timeline import tell
+
+        query, settings = _parsed(query), structs.replace(self.settings, slot=slot or self.settings.slot)
+        if story is None:
+            period = period or self._default_period(query, settings.slot_seconds)
+            found, successors = self._collection.tracked(Query(), period.start, period.end)
+            return tell(list(found), successors, query, settings)
+        dossier = self.story(story)
+        members = [structs.replace(each, story=dossier.number) for each in dossier.placements]
+        return tell([each for each in members if period.start <= each.post.at < period.end], {}, query, settings)
 
     def story(self, story_id: str) -> Dossier:
         """A story from first to last, under the id that it has now."""

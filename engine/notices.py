@@ -7,6 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.facts.citation import Citation
 from engine.facts.corrections import Change
 from engine.post import Post
 from engine.stories.models import Story
@@ -21,11 +22,14 @@ class Credit(Struct, frozen=True, omit_defaults=True):
     posted_at: datetime | None
     trusted: bool = False
     post: str = ""  # its key
+    via: str | None = None  # whose post the link opens, if that only quotes the author
 
     @classmethod
     def of(cls, post: Post) -> "Credit":
         posted_at = post.created_at or post.observed_at
-        return cls(post.writer, post.source, post.link, posted_at, post.author.trusted, post.key)
+        cited = Citation.of(post)
+        via = cited.author if cited.quoted else None
+        return cls(post.writer, post.source, post.link, posted_at, post.author.trusted, post.key, via)
 
 
 class Line(Struct, frozen=True):
@@ -64,6 +68,7 @@ class Correction(Struct, frozen=True):
     earlier: Credit
     earlier_text: str | None = None  # the words of a deleted post are not kept
     line: Line | None = None
+    is_own: bool = False  # the earlier line is in this same bulletin
 
 
 class Occasion(StrEnum):

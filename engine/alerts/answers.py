@@ -8,9 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.alerts.destinations import Destination
-from engine.alerts.rankings import MAX_RANK, Candidate
-from engine.alerts.schedule import LINES
-from engine.alerts.sent import SentLine
 from engine.collect import backlog
 from engine.collect.wire import Wire
 from engine.collection import Filtered
@@ -27,6 +24,9 @@ from engine.store.store import Store
 from engine.store.thread import on_database
 from engine.stories.models import Headline
 from engine.summaries.models import Keyword, Summary
+from engine.telling.rankings import MAX_RANK, Candidate
+from engine.telling.sent import SentLine
+from engine.telling.slots import LINES
 from engine.text.statements import statements
 from engine.times import ALL_TIME, Period, horizon, to_datetime
 from engine.watchlist import parse_stored

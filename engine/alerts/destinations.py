@@ -17,6 +17,7 @@ from engine.store import destinations, marks, problems, stories
 from engine.store.marks import Mark
 from engine.store.thread import DatabaseThread
 from engine.stories.filters import PostFilter
+from engine.telling.reader import Reader, Subscription
 from engine.times import DAY
 from engine.watchlist import collectable, same_query
 
@@ -34,14 +35,6 @@ class ChatAddress(NamedTuple):
 
     chat: int
     topic: int = 0  # of a forum
-
-
-class Subscription(NamedTuple):
-    """A query that a destination is sent headlines for."""
-
-    id: int
-    query: str
-    since: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +71,20 @@ class Destination:
     @property
     def post_filter(self) -> PostFilter:
         return PostFilter(self.muted_authors, self.preferences.languages)
+
+    @property
+    def reader(self) -> Reader:
+        wants = self.preferences
+        return Reader(
+            self.id,
+            self.subscriptions,
+            self.post_filter,
+            self.muted_stories,
+            wants.method,
+            wants.headlines,
+            wants.breaking,
+            wants.tzinfo.key,
+        )
 
     def is_listening(self, now: float, *, breaking: bool = False) -> bool:
         overridden = breaking and self.preferences.breaking_overrides_quiet

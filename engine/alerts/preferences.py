@@ -11,15 +11,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.dates import parse_zone
-from engine.desk import STORY_METHODS
 from engine.errors import InputError, suggest
+from engine.stories.view import STORY_METHODS
+from engine.telling.reader import ALERTS_A_DAY, STORIES_A_SLOT
 from engine.text.language import UNKNOWN, language_code
 
 T = TypeVar("T")
 
 MAX_HEADLINES = 20
-MAX_BREAKING = 24
-BREAKING_A_DAY = 3
+MAX_BREAKING = 100
 
 _CLOCK = re.compile(r"([01]?\d|2[0-4])(?:[:.]([0-5]\d))?")
 _SWITCH = {"on": True, "yes": True, "off": False, "no": False}
@@ -40,8 +40,8 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
     languages: tuple[str, ...] = ()  # none means all
     quiet: tuple[time, time] | None = None
     breaking_overrides_quiet: bool = False
-    breaking: int = BREAKING_A_DAY  # alerts a day for each subscription
-    headlines: int = 5
+    breaking: int = ALERTS_A_DAY  # alerts a day for each subscription
+    headlines: int = STORIES_A_SLOT
     method: str = STORY_METHODS[0]
     pace: Pace = Pace.SLOT
     daily_at: time = time(8)
@@ -108,7 +108,7 @@ def _breaking(text: str) -> dict[str, Any]:
     switch = _SWITCH.get(text.lower())
     if switch is None:
         return {"breaking": _number(text, 0, MAX_BREAKING)}
-    return {"breaking": BREAKING_A_DAY if switch else 0}
+    return {"breaking": ALERTS_A_DAY if switch else 0}
 
 
 def _pace(text: str) -> dict[str, Any]:

@@ -5,7 +5,6 @@ digests and downtime are one case: a bulletin that covers several slots.
 """
 
 import time
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum, auto
@@ -14,23 +13,21 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from engine.alerts.bulletins import BulletinBuilder
-from engine.alerts.corrections import RevisionFinder
 from engine.alerts.destinations import ChatAddress, Destination, active_destinations
 from engine.alerts.preferences import Pace
-from engine.alerts.rankings import SubscriptionRankings
-from engine.alerts.sent import SentHistory, SentLine, forget_old
+from engine.alerts.sent import forget_old, load_history, post_bulletin
 from engine.collect.live import MAX_STALL_SECONDS
 from engine.notices import Occasion
+from engine.placements import MERGE_STEP_SECONDS
 from engine.query import Query
 from engine.settings import Settings
 from engine.store import checkpoints, destinations, outbox, stories
 from engine.store.database import transaction
+from engine.telling.bulletins import BulletinBuilder
+from engine.telling.slots import ClosedSlots
 from engine.times import DAY, HOUR, slot_start
 
 MAX_HOLD_SECONDS = 8 * DAY  # more than the longest mute and the quiet hours after it
-LINES = 3  # for each story
-HELD_STORIES, HELD_LINES = 30, 6  # in a digest, which stands for many slots; the rest are a button away
 CHATS_PER_WRITE = 100
 TRIES = 3  # at a bulletin whose chat is told something else while it is being written
 
@@ -52,39 +49,16 @@ class _DueBulletin(NamedTuple):
     start: float
     occasion: Occasion | None  # None when only corrections are due
 
+    def write(self, slots: ClosedSlots) -> BulletinBuilder:
+        return slots.write(self.destination.reader, self.occasion, self.start, self.destination.checked_until)
 
-class _SlotData:
-    """The slots from `start` to `end`, read once for all the destinations that need them."""
 
-    def __init__(self, db: Database, settings: Settings, bulletins: list[_DueBulletin], end: float) -> None:
-        start = min(due.start for due in bulletins)
-        placements = list(stories.live_placements(db, Query(), start - settings.slot_seconds, end))
-        queries = (each.query for due in bulletins if due.occasion for each in due.destination.subscriptions)
-        self._history = history = SentHistory(db)
-        self._rankings = SubscriptionRankings(db, settings, placements, end, queries, history.story_id)
-        self._revisions = RevisionFinder((p for p in placements if p.post.at >= start), history.story_id)
-        self._revised: dict[int, list[SentLine]] = defaultdict(list)  # by destination
-        for claim in filter(self._revisions.of, history.claims):
-            for destination_id in history.destinations_of(claim.id):
-                self._revised[destination_id].append(claim)
-
-    def cost(self, due: _DueBulletin) -> int:
-        """The order of magnitude of the posts that must be ranked for a turn."""
-        return sum(self._rankings.size(each.query) for each in due.destination.subscriptions).bit_length()
-
-    def builder(self, due: _DueBulletin) -> BulletinBuilder:
-        destination, start, occasion = due
-        builder = BulletinBuilder(destination, self._history)
-        builder.add_deletions()
-        builder.add_corrections(self._revised[destination.id], self._revisions, max(start, destination.checked_until))
-        if occasion:
-            keys = [self._rankings.key(destination, subscription, start) for subscription in destination.subscriptions]
-            held = occasion in (Occasion.DIGEST, Occasion.HELD)
-            most = (HELD_STORIES, HELD_LINES) if held else (destination.preferences.headlines, LINES)
-            builder.add_stories(map(self._rankings.candidates, keys), *most)
-            builder.name_matches({key.query: self._rankings.stories(key) for key in keys})
-            builder.correct_own_lines(self._revisions, start)
-        return builder
+def _read_slots(db: Database, settings: Settings, bulletins: list[_DueBulletin], end: float) -> ClosedSlots:
+    start, slot = min(due.start for due in bulletins), settings.slot_seconds
+    placements = list(stories.live_placements(db, Query(), start - slot, end))
+    successors = stories.successors(db, start - slot - max(slot, MERGE_STEP_SECONDS), end)
+    queries = (each.query for due in bulletins if due.occasion for each in due.destination.subscriptions)
+    return ClosedSlots(settings, placements, successors, load_history(db), queries, start, end)
 
 
 def closed_until(db: Database, slot: int) -> float:
@@ -115,9 +89,10 @@ def warm_caches(db: Database, settings: Settings, now: float) -> None:
         _DueBulletin(each, end - slot, Occasion.SLOT) for each in active_destinations(db) if each.is_listening(end)
     ]
     if bulletins:
-        slot_data = _SlotData(db, settings, bulletins, end)
-        for due in takewhile(lambda _: time.monotonic() < deadline, sorted(bulletins, key=slot_data.cost)):
-            slot_data.builder(due)
+        slots = _read_slots(db, settings, bulletins, end)
+        bulletins.sort(key=lambda due: slots.cost(due.destination.reader))
+        for due in takewhile(lambda _: time.monotonic() < deadline, bulletins):
+            due.write(slots)
 
 
 def publish_more(db: Database, settings: Settings, place: ChatAddress, start: float, end: float, now: float) -> bool:
@@ -126,9 +101,9 @@ def publish_more(db: Database, settings: Settings, place: ChatAddress, start: fl
     for _ in range(TRIES):
         if row := destinations.find(db, *place):
             due = _DueBulletin(Destination.of(db, row), max(start, end - MAX_HOLD_SECONDS), Occasion.MORE)
-            builder = _SlotData(db, settings, [due], end).builder(due)
+            builder = due.write(_read_slots(db, settings, [due], end))
             with transaction(db):
-                if builder.post(db, Occasion.MORE, due.start, end, now):
+                if post_bulletin(db, due.destination, builder, builder.bulletin(Occasion.MORE, due.start, end), now):
                     return bool(builder)
     return False
 
@@ -167,10 +142,14 @@ def _occasion(destination: Destination, start: float, end: float, slot: int) -> 
 
 def _publish(db: Database, settings: Settings, bulletins: list[_DueBulletin], end: float, now: float) -> int:
     """Write the cheapest bulletins first, so that none waits for a chat with far more to rank."""
-    slot_data, posted = _SlotData(db, settings, bulletins, end), 0
-    for _, alike in groupby(sorted(bulletins, key=slot_data.cost), slot_data.cost):
+    slots, posted = _read_slots(db, settings, bulletins, end), 0
+
+    def cost(due: _DueBulletin) -> int:
+        return slots.cost(due.destination.reader)
+
+    for _, alike in groupby(sorted(bulletins, key=cost), cost):
         while some := list(islice(alike, CHATS_PER_WRITE)):
-            posted += _commit(db, [(due, slot_data.builder(due)) for due in some], end, now)
+            posted += _commit(db, [(due, due.write(slots)) for due in some], end, now)
     return posted
 
 
@@ -178,7 +157,7 @@ def _commit(db: Database, builders: Iterable[tuple[_DueBulletin, BulletinBuilder
     posted = 0
     with transaction(db):
         for (destination, start, occasion), builder in builders:
-            if builder.post(db, occasion or Occasion.SLOT, start, end, now):
+            if post_bulletin(db, destination, builder, builder.bulletin(occasion or Occasion.SLOT, start, end), now):
                 told_until = end if occasion else destination.told_until
                 destinations.update(db, destination.id, told_until=told_until, checked_until=end)
                 destinations.raise_revision(db, destination.id)

@@ -28,6 +28,7 @@ from engine.collect.wire import Wire
 from engine.collection import Filtered, InMemory
 from engine.desk import Desk
 from engine.errors import InputError
+from engine.facts.analysis import REPORT
 from engine.progress import no_progress
 from engine.query import Query
 from engine.settings import Settings
@@ -41,8 +42,11 @@ from engine.stories.ranking import rank_stories
 from engine.stories.view import View
 from engine.summaries.models import Summary
 from engine.summaries.summarize import SUMMARY_METHODS
-from engine.surges import breaking_stories, cooling_down, surging_posts
-from engine.times import ALL_TIME
+from engine.telling.breaking import next_alert
+from engine.telling.reader import Reader, Subscription
+from engine.telling.sent import ToldInMemory
+from engine.telling.turning_points import WINDOW_SECONDS, RecentReports
+from engine.times import ALL_TIME, UNDATED
 
 NEWEST_SHOWN = 200  # the newest matches of a search, shown while the rest are read
 
@@ -59,7 +63,9 @@ class Browser:
         self.marks = Marks(self._db)
         self._unmuted = Filtered(self._store, self.marks.post_filter)
         self._slot = settings.slot_seconds
-        self._announced: dict[int, float] = {}  # when each story last broke
+        self._announced = ToldInMemory(
+            0, lambda story: ids.format_id(stories.current_id(self._db, ids.parse_id(story)))
+        )
         self.desk = Desk(self._unmuted, settings)
         self.calendar = Calendar(self._db, self._slot, archive=archive)
         self._ranks = PageRanker(self._store, self.desk, self.calendar, self._go_on)
@@ -74,12 +80,14 @@ class Browser:
         self._store.close()
 
     def breaking_news(self, now: float) -> list[Story]:
-        """The live stories that are surging, apart from those that are muted or have lately broken."""
-        known = cooling_down(self._db, self._announced.items(), now) | set(self.marks.stories(Mark.MUTE))
-        fresh = (placement for placement in surging_posts(self._db, now) if placement.story not in known)
-        stories = breaking_stories(self._unmuted.among(fresh), Query())
-        self._announced |= {ids.parse_id(story.id): now for story in stories}
-        return stories
+        """The live turning points that have not been announced, apart from those that are muted."""
+        recent = RecentReports(self._unmuted.among(stories.live_reports(self._db, now - WINDOW_SECONDS, REPORT)))
+        muted = frozenset(map(ids.format_id, self.marks.stories(Mark.MUTE)))
+        reader = Reader(0, (Subscription(0, "", UNDATED),), muted_stories=muted)
+        if not (alert := next_alert(reader, {"": recent.turning_points(now)}, self._announced.history(), {}, now)):
+            return []
+        self._announced.add(alert.builder.claims, now)
+        return [alert.story]
 
     @classmethod
     def thread(cls, path: Path, settings: Settings, *, archive: bool) -> "DatabaseThread[Self]":

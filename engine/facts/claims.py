@@ -12,7 +12,7 @@ from engine.facts.analysis import TextFeatures, text_features
 from engine.facts.counts import TOLLS, Counted, read_counts, toll
 from engine.facts.negations import Negation, affirmed_in, called_off_in, negations_in
 from engine.facts.parts import AMOUNTS, MARK, Part, Sentence, read_sentences
-from engine.text.lexicon import Cue, word_cues
+from engine.text.lexicon import ANY_TURN, Cue, word_cues
 from engine.text.terms import terms
 
 
@@ -21,11 +21,11 @@ class ClaimKey(Struct, array_like=True, gc=False, frozen=True):
 
     terms: tuple[str, ...]
     figures: tuple[str, ...]
-    contrary: int
+    cues: int  # its negations and turns
 
     @classmethod
     def of(cls, features: TextFeatures) -> "ClaimKey":
-        return cls(tuple(features.vector), tuple(sorted(features.figures)), features.cues & Cue.CONTRARY)
+        return cls(tuple(features.vector), tuple(sorted(features.figures)), features.cues & (Cue.CONTRARY | ANY_TURN))
 
 
 @dataclass(frozen=True)

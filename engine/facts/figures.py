@@ -14,7 +14,6 @@ from engine.post import Post
 from engine.text.terms import terms
 from engine.times import HOUR
 
-MIN_NEWS = 0.45  # for a figure to be pushed as a correction; chatter quotes any number
 FRESH = 3 * HOUR  # for so long a figure is current, and people may go on writing the one before it
 STEP = 3  # a figure so many times larger or smaller than another may well count something else
 OTHERS_SHOWN = 3

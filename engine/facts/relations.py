@@ -9,7 +9,7 @@ from engine.facts.counts import LOWERED, RAISED, TOLLS, Counted
 from engine.facts.negations import Manner, Negation
 from engine.facts.sameness import Overlap
 from engine.text.language import UNKNOWN, language_of
-from engine.text.lexicon import Cue
+from engine.text.lexicon import TURNS, Cue
 from engine.text.terms import TERM_LENGTH
 
 SAME_SUBJECT = 0.5  # of one claim's weight, which the other must have
@@ -19,9 +19,6 @@ SAME_READING = 0.6  # a story has one toll, but many other figures, so these mus
 # A logistic regression on pairs of tweets and of headlines gave these; docs/relations.md has the method.
 KEPT_WORTH, SAID_WORTH, KEY_WORTH, ALIKE = 2.1, 1.8, 0.16, 2.9
 NOTICES = frozenset({"warning", "order", "curfew", "strike", "ban", "close", "evacuated"})
-TURNS = frozenset(
-    {*TOLLS, "resign", "named", "freed", "charged", "convicted", "acquitted", "sentenced", "sacked", "end", "cancel"}
-)
 
 
 class Relation(StrEnum):
@@ -155,7 +152,9 @@ def _changes_reading(overlap: Overlap) -> bool:
     if not any(old[label].isdisjoint(new[label]) for label in old.keys() & new.keys()):
         return False
     counting = _counting(overlap)
-    if len(overlap.shared - counting) < 2 or ((overlap.added | overlap.dropped) & TURNS and overlap.added - counting):
+    if len(overlap.shared - counting) < 2 or (
+        (overlap.added | overlap.dropped).intersection(TURNS) and overlap.added - counting
+    ):
         return False
     kept, said = overlap.shares(counting)
     is_swapped = overlap.replaces(overlap.dropped - counting, overlap.added - counting)
@@ -196,7 +195,7 @@ def _brings_news(overlap: Overlap) -> bool:
     """Whether the later text has something that no likeness of wording outweighs."""
     earlier, later = overlap.earlier, overlap.later
     added = later.keys - earlier.keys
-    if added & TURNS or any(
+    if added.intersection(TURNS) or any(
         not (number := later.parts[key].number) or not number.is_year for key in added & later.numbers
     ):
         return True

@@ -1,14 +1,12 @@
 """Whether a text repeats what has been said: in a story, in a summary, or to a chat."""
 
 from collections.abc import Iterable
-from heapq import nlargest
 
 from engine.facts.analysis import TextFeatures
 from engine.facts.claims import Claim, ClaimKey
 from engine.facts.relations import Relation, relate
 from engine.facts.sameness import Overlap
-from engine.text.lexicon import Cue
-from engine.text.terms import dot
+from engine.text.lexicon import ANY_TURN, Cue
 
 SAME_FACT = 0.6  # a post with this share of its terms in an earlier one adds nothing to it
 SAME_WORDS = 0.85  # and with this share, it is that post again
@@ -17,12 +15,6 @@ DISTINCTIVE_WORDS = 7  # ...though hardly letter for letter at this length
 
 SAME_FIGURE = 0.3  # of a point's weight; much less is enough when both give the same figure...
 TELLING_FIGURE = 100  # ...of this size
-
-# All the lines of a long story together hold nearly every word, so a new line is held against only some of them.
-LATEST_COMPARED = 10
-NEAREST_COMPARED = 2
-MIN_UNSAID = 0.4  # the share of its weight that must be in none of those...
-MIN_UNSAID_WITH_OLD_FIGURE = 0.6  # ...or this, if it gives a figure that has been told
 
 
 def find_repeat(features: TextFeatures, earlier: Iterable[ClaimKey]) -> tuple[int, float] | None:
@@ -43,7 +35,8 @@ def find_repeat(features: TextFeatures, earlier: Iterable[ClaimKey]) -> tuple[in
 
 
 def revises(features: TextFeatures, earlier: ClaimKey) -> bool:
-    return features.cues & Cue.CONTRARY != earlier.contrary or not features.figures.issubset(earlier.figures)
+    is_turned = (features.cues ^ earlier.cues) & Cue.CONTRARY or features.cues & ANY_TURN & ~earlier.cues
+    return bool(is_turned) or not features.figures.issubset(earlier.figures)
 
 
 class SummarySoFar:
@@ -69,14 +62,3 @@ def _repeats(new: Claim, old: Claim) -> bool:
     kept, said = Overlap(old, new, frozenset()).shares()
     shares_a_figure = any(float(key) >= TELLING_FIGURE for key in new.numbers & old.numbers)
     return max(kept, said) > SAME_FACT or (shares_a_figure and said > SAME_FIGURE)
-
-
-def adds_to(claim: Claim, said: list[Claim]) -> bool:
-    """Whether a line is more than a new mixture of what has been said of its story, which comes newest first."""
-    known = {count for earlier in said for count in earlier.counts.items()}
-    if not said or not known.issuperset(claim.counts.items()):
-        return True
-    nearest = nlargest(NEAREST_COMPARED, said, key=lambda earlier: dot(claim.features.vector, earlier.features.vector))
-    used = {term for earlier in (*nearest, *said[:LATEST_COMPARED]) for term in earlier.features.vector}
-    unsaid = sum(weight**2 for term, weight in claim.features.vector.items() if term not in used)
-    return unsaid >= (MIN_UNSAID_WITH_OLD_FIGURE if claim.counts else MIN_UNSAID)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from enum import IntEnum
 
+from engine.placements import Placement
 from engine.post import RSS, Post
-from engine.text.lexicon import Cue
+from engine.text.lexicon import Cue, text_cues
 
 WIDE_REACH = 100_000  # followers
 SOME_REACH = 5_000
@@ -37,3 +38,18 @@ def joint_standing(sources: Iterable[tuple[str, Standing]]) -> Standing:
     accounts = len({account for account, _ in given})
     together = Standing.STRONG if accounts >= WITNESSES else Standing.SOME if accounts > 1 else Standing.NONE
     return max([together, *(standing for _, standing in given)])
+
+
+def can_overturn(later: Standing, earlier: Standing) -> bool:
+    """Whether a source may correct another. A weaker one cannot alone, but a strong one may correct any."""
+    return later >= min(earlier, Standing.STRONG)
+
+
+def standing_behind(placements: Iterable[Placement]) -> Standing:
+    """The standing of one fact, given its posts. A repost counts for its writer, and a copy for no one."""
+    written = {
+        each.post.original.key: each.post.original for each in placements if each.post.is_repost or not each.echo
+    }
+    return joint_standing(
+        (post.writer or key, standing_of(post, text_cues(post.words, post.lang))) for key, post in written.items()
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.placements import Placement
-from engine.post import Author
+from engine.post import Author, Post
 from engine.times import HOUR
 
 ECHO_POWER = 0.88  # each further account that reposts or copies counts for less than the last
@@ -66,8 +66,11 @@ def measure_support(placements: Sequence[Placement]) -> Support:
     return Support(weight, total_news / total_say, authors, voices, witnesses, trusted, len(best))
 
 
+def is_stale_repost(post: Post) -> bool:
+    original = post.repost_of
+    return bool(original and original.created_at and post.claimed_at - original.claimed_at > STALE)
+
+
 def _is_aside(placement: Placement) -> bool:
     post = placement.post
-    if post.repost_of:
-        return post.repost_of.created_at is not None and post.claimed_at - post.repost_of.claimed_at > STALE
-    return post.is_reply and placement.news < REPORTING_REPLY
+    return is_stale_repost(post) if post.repost_of else post.is_reply and placement.news < REPORTING_REPLY

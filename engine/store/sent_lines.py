@@ -49,13 +49,13 @@ def forget(db: Database, before: float) -> None:
     db.execute("DELETE FROM claims WHERE NOT EXISTS (SELECT 1 FROM told WHERE claim = claims.id)")
 
 
-def surges(db: Database, destination: int, since: float) -> list[tuple[str, int, float]]:
-    """The query, story and time of each breaking alert."""
-    sql = "SELECT query, story, at FROM surges WHERE destination = ? AND at > ?"
-    return db.execute(sql, (destination, since)).fetchall()
+def alerted_queries(db: Database, destination: int, since: float) -> list[str]:
+    """The query that each breaking alert counted against."""
+    sql = "SELECT query FROM surges WHERE destination = ? AND at > ?"
+    return [query for (query,) in db.execute(sql, (destination, since))]
 
 
-def add_surge(db: Database, destination: int, query: str, story: int, now: float) -> None:
+def add_alert(db: Database, destination: int, query: str, story: int, now: float) -> None:
     db.table("surges").insert({"destination": destination, "query": query, "story": story, "at": now})
 
 

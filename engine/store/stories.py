@@ -99,18 +99,14 @@ def live_placements(db: Database, query: Query, start: float, end: float) -> Ite
     return placements(db, posts.find(db, Condition(f"{sql} AND timeline = ?", [*parameters, LIVE])))
 
 
-def live_placements_of(db: Database, stories: list[int], start: float) -> list[Placement]:
-    """The live placements of some stories, by the ids that they were stored under."""
-    sql = """timeline = ? AND at >= ?
-        AND (SELECT story FROM placements WHERE post = posts.id) IN (SELECT value FROM json_each(?))"""
-    return list(placements(db, posts.find(db, Condition(sql, [LIVE, start, json.dumps(stories)]))))
-
-
-def live_growth(db: Database, start: float, middle: float) -> list[tuple[int, int, int]]:
-    """Each story with posts since `start`, and how many came before `middle` and how many since."""
-    sql = """SELECT story, sum(at < :middle), sum(at >= :middle) FROM posts
-        CROSS JOIN placements ON post = posts.id WHERE timeline = :live AND at >= :start GROUP BY story"""
-    return db.execute(sql, {"live": LIVE, "start": start, "middle": middle}).fetchall()
+def live_reports(db: Database, start: float, least_news: float) -> list[Placement]:
+    """The live placements since `start` that read as news, under the ids that their stories have now."""
+    sql = "timeline = ? AND at >= ? AND (SELECT news FROM placements WHERE post = posts.id) >= ?"
+    found = list(placements(db, posts.find(db, Condition(sql, [LIVE, start, least_news]))))
+    current = {story: current_id(db, story) for story in {placement.story for placement in found}}
+    for placement in found:
+        placement.story = current[placement.story]
+    return found
 
 
 def live_posts_by_network(db: Database, query: Query, start: float, end: float) -> dict[str, int]:

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from engine.facts.analysis import REPORT
 from engine.text.terms import Vector
 from engine.times import HOUR
 
 JOIN = 0.135  # the likeness at which a post joins a story
 MERGE = 0.33  # the likeness at which two stories become one
 LONE_TERM_DISCOUNT = 0.5  # one shared name is weak evidence, so the strongest shared term counts half
+BUSY = 5  # recent posts
 DAMPING = 0.8  # the power that keeps a story's most repeated terms from drowning the rest
 IDLE_HALF_LIFE = 9 * HOUR  # likeness halves for each such stretch of silence
 HEAT_HALF_LIFE = HOUR / 4
@@ -77,7 +79,7 @@ class Clusters(Struct):
         A post that only faintly recalls a story gone quiet may be the first word of something else. It founds a
         story on trial, which goes back to its parent when the slot closes unless others bear it out.
         """
-        nearest, margin = self._nearest(vector, at)
+        nearest, margin = self._nearest(vector, at, news)
         if nearest and (margin > CLEAR_MARGIN or at - nearest.last_seen < QUIET):
             return nearest
         cluster = self.found(new_id, at, news)
@@ -93,7 +95,7 @@ class Clusters(Struct):
     def _crowding(self, at: float) -> float:
         return math.log1p(_cooled(self.founded, at - self.founded_at) / CROWD)
 
-    def _nearest(self, vector: Vector, at: float) -> tuple[Cluster | None, float]:
+    def _nearest(self, vector: Vector, at: float, news: float) -> tuple[Cluster | None, float]:
         """The story most like a post, if any is like enough, and its likeness as a multiple of that bar."""
         crowding = self._crowding(at)
         bar = JOIN * (1 + CROWD_PUSH * crowding)
@@ -101,11 +103,27 @@ class Clusters(Struct):
         discount = min(LONE_TERM_DISCOUNT + CROWD_DISCOUNT * crowding, 1)
         for cluster in self._candidates(vector.items()):
             shared = _shared(vector, cluster)
-            likeness = sum(shared) - discount * max(shared)
-            likeness *= _freshness(at - cluster.last_seen) * (1 + HEAT_PULL * math.log1p(cluster.heat_at(at)))
+            heat = cluster.heat_at(at)
+            likeness = sum(shared) - (
+                1 if news >= REPORT and self._is_only_a_name(vector, cluster, heat) else discount
+            ) * max(shared)
+            likeness *= _freshness(at - cluster.last_seen) * (1 + HEAT_PULL * math.log1p(heat))
             if likeness > best_likeness:
                 best, best_likeness = cluster, likeness
         return best, best_likeness / bar
+
+    def _is_only_a_name(self, vector: Vector, cluster: Cluster, heat: float) -> bool:
+        """Whether the strongest shared term says nothing, as the town does that all the news of a beat is from.
+
+        In a story that is not busy, that is so if it is the only one, or if most stories have it.
+        """
+        if heat >= BUSY:
+            return False
+        shared = vector.keys() & cluster.sums.keys()
+        if len(shared) == 1:
+            return True
+        most = len(self.live) / 2
+        return 1 < most <= STORIES_PER_TERM and any(len(self.index.get(term, ())) > most for term in shared)
 
     def find_duplicate(self, cluster: Cluster) -> Cluster | None:
         """Another story that has turned out to be this one, if any."""
@@ -127,11 +145,13 @@ class Clusters(Struct):
             if other is cluster:
                 continue
             shared = _shared(centroid, other)
+            heat = other.heat_at(cluster.last_seen)
+            is_only_a_name = self._is_only_a_name(centroid, other, max(cluster.heat, heat))
             likeness = (
-                (sum(shared) - discount * max(shared))
+                (sum(shared) - (1 if is_only_a_name else discount) * max(shared))
                 / math.sqrt(cluster.square)
                 * _freshness(cluster.last_seen - other.last_seen)
-                * (1 + SHARED_HEAT_PULL * math.log1p(min(cluster.heat, other.heat_at(cluster.last_seen))))
+                * (1 + SHARED_HEAT_PULL * math.log1p(min(cluster.heat, heat)))
                 * (1 - HISTORY_PUSH * math.log1p(min(cluster.settled, other.settled, LONG_HISTORY)))
             )
             if likeness > best_likeness:

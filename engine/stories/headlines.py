@@ -52,6 +52,7 @@ def write_slot(job: HeadlineJob) -> Iterator[tuple[int, StoryText]]:
 
 class _Draft(NamedTuple):
     readable: bool
+    is_report: bool
     score: float
     statement: Statement
     features: TextFeatures
@@ -78,7 +79,7 @@ class HeadlineWriter:
         subject = StoryCentre(wordings)
         lead = self._best_draft(wordings, subject)
         if lead is None:  # no post has a sentence: only tags, links or emoji
-            post, _, development = wordings[0]
+            post, _, development, _ = wordings[0]
             return StoryText(
                 Headline(last_resort(post.text, post.lang), post, development), (), subject.keywords(), False
             )
@@ -90,10 +91,10 @@ class HeadlineWriter:
         return StoryText(lead.headline, developments, subject.keywords(), lead.readable, repeats)
 
     def _best_draft(self, wordings: list[Wording], subject: StoryCentre) -> _Draft | None:
-        """The best statement in some wordings. They come fittest first, and no score exceeds a fitness."""
+        """The best statement, from a report if it can be. Wordings come fittest first, and none scores over that."""
         best: _Draft | None = None
-        for wording in wordings[:TRIED]:
-            if best and best.readable and best.score >= wording.fitness:
+        for wording in sorted(wordings, key=lambda wording: not wording.is_report)[:TRIED]:
+            if best and best.readable and (best.is_report, best.score) >= (wording.is_report, wording.fitness):
                 break
             lang = wording.post.lang
             for statement in statements(wording.post.text, lang, subject.usage):
@@ -103,8 +104,8 @@ class HeadlineWriter:
                     score *= FOREIGN_FITNESS
                 if self._repeats(said):
                     score *= REPEAT_FITNESS
-                draft = _Draft(statement.quality >= READABLE, score, statement, said, wording)
-                if best is None or draft[:2] > best[:2]:
+                draft = _Draft(statement.quality >= READABLE, wording.is_report, score, statement, said, wording)
+                if best is None or draft[:3] > best[:3]:
                     best = draft
         return best
 
@@ -136,7 +137,8 @@ class HeadlineWriter:
 def _is_development(group: Development) -> bool:
     """Whether a development is new, and newsworthy enough for the number of accounts that tell it."""
     voices = group.support.voices
-    return group.is_new and voices > 0 and group.support.news >= LONE_DEVELOPMENT_NEWS / voices**0.3
+    has_report = any(wording.is_report for wording in group.wordings)
+    return group.is_new and has_report and voices > 0 and group.support.news >= LONE_DEVELOPMENT_NEWS / voices**0.3
 
 
 def _worth(draft: _Draft, said: set[str]) -> float:

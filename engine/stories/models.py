@@ -57,6 +57,7 @@ class Story:
     image: str | None
     first_seen: datetime | None
     trend: Trend
+    is_talk: bool = False  # none of its posts is a report
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -71,6 +72,7 @@ class Story:
             "image": self.image,
             "first_seen": self.first_seen and self.first_seen.isoformat(),
             "trend": self.trend.value,
+            "talk": self.is_talk,
             "developments": [development.to_json() for development in self.developments],
         }
 

@@ -1,10 +1,10 @@
 """Rank the tracker's stories in each slot, and say which of them are news. With a query, only matching posts count."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
+from engine.facts.analysis import REPORT
 from engine.facts.support import Support, measure_support
 from engine.ids import format_id
 from engine.parallel import IN_PROCESS, ParallelMap
@@ -13,8 +13,7 @@ from engine.stories.headlines import HeadlineJob, StoryText, write_slot
 from engine.stories.models import Headline, Story, Trend, choose_picture
 from engine.stories.trends import PostCount, trend_score
 from engine.stories.view import Slot, View
-from engine.text.lexicon import Cue, text_cues
-from engine.times import slot_start, to_datetime
+from engine.times import to_datetime
 
 TREND_RANGE = (0.7, 4.0)  # the trend score is near 1 for a steady story, and near the ratio for a growing one
 TREND_PRIOR = 4  # accounts; a handful out of nowhere is not yet a surge
@@ -28,9 +27,6 @@ NEWS_WHEN_ASKED = 0.45  # ...or this, in a quiet slot or under a query...
 NEWS_FOR_MANY = 0.04  # ...falling to this as independent authors bear it out
 HALFWAY_AUTHORS = 2
 
-WIDELY_TOLD = 20  # posts; a line that so many carry is worth knowing of, however it reads
-NEWS_WHEN_ALONE = 0.8  # for a line that names its source, in a story that hardly anyone else tells
-
 
 class _Scored(NamedTuple):
     score: float
@@ -38,6 +34,10 @@ class _Scored(NamedTuple):
     placements: list[Placement]
     support: Support
     before: PostCount
+
+    @property
+    def is_talk(self) -> bool:
+        return not any(placement.news >= REPORT or placement.post.author.trusted for placement in self.placements)
 
 
 def rank_stories(
@@ -52,7 +52,7 @@ def rank_stories(
 
 
 def _newsworthy(slot: Slot[Placement], successors: Successors, view: View) -> list[_Scored]:
-    """The slot's stories that are news, the best first."""
+    """The slot's stories that are news, the best first, and those without a report last."""
     stories, previous = (_by_story(members, successors, slot.end) for members in (slot.items, slot.before))
     everything = view.top is None
     busy = not view.query and len(slot.items) >= QUIET_SLOT
@@ -64,7 +64,7 @@ def _newsworthy(slot: Slot[Placement], successors: Successors, view: View) -> li
     )
     news_for_one = NEWS_FOR_ONE if busy else NEWS_WHEN_ASKED
     fit = (each for each in all_scored if everything or _is_news(each, least_accounts, news_for_one))
-    return sorted(fit, key=lambda scored: -scored.score)
+    return sorted(fit, key=lambda scored: (scored.is_talk, -scored.score))
 
 
 def _by_story(placements: Iterable[Placement], successors: Successors, end: float) -> dict[int, list[Placement]]:
@@ -73,6 +73,11 @@ def _by_story(placements: Iterable[Placement], successors: Successors, end: floa
     for placement in placements:
         stories[id_at(placement.story, successors, end)].append(placement)
     return stories
+
+
+def story_under(headline: Headline, story: int, placements: list[Placement]) -> Story:
+    """Some placements as one story, under a headline that has been chosen already."""
+    return _story(_score(story, placements, ()), StoryText(headline, (), (), True), placements[0].post.at, 1)
 
 
 def _story(scored: _Scored, text: StoryText, start: float, rank: int) -> Story:
@@ -91,6 +96,7 @@ def _story(scored: _Scored, text: StoryText, start: float, rank: int) -> Story:
         image=choose_picture(text.headline.lead, posts),
         first_seen=to_datetime(first_seen),
         trend=Trend.of(first_seen >= start, scored.support.accounts, scored.before.posts),
+        is_talk=scored.is_talk,
     )
 
 
@@ -131,25 +137,3 @@ def _is_news(scored: _Scored, least_accounts: int, news_for_one: float) -> bool:
         return False
     least_news = NEWS_FOR_MANY + (news_for_one - NEWS_FOR_MANY) * _single_source_factor(backing)
     return (backing.voices >= least_accounts or backing.trusted) and backing.news >= least_news
-
-
-def without_chatter(stories: Iterable[Story], placements: list[Placement], slot: int) -> Iterator[Story]:
-    """The stories that were ranked from these placements. Those of a quiet slot stay as they are."""
-    volume = Counter(slot_start(placement.post.at, slot) for placement in placements)
-    told = Counter((slot_start(placement.post.at, slot), placement.development) for placement in placements)
-    news = {placement.post.original.id: placement.news for placement in placements}
-
-    def is_worth_a_line(line: Headline, story: Story, start: int) -> bool:
-        accounts = len({post.account for post in story.posts})
-        carried = accounts if line is story.headline and story.trend is Trend.NEW else told[start, line.development]
-        if line.lead.author.trusted or carried >= WIDELY_TOLD:
-            return True
-        if accounts >= MIN_ACCOUNTS:
-            return news[line.lead.id] >= NEWS_FOR_ONE
-        return news[line.lead.id] >= NEWS_WHEN_ALONE and bool(text_cues(line.text, line.lead.lang) & Cue.SOURCE)
-
-    for story in stories:
-        if volume[start := slot_start(story.posts[0].at, slot)] < QUIET_SLOT:
-            yield story
-        elif kept := [line for line in (story.headline, *story.developments) if is_worth_a_line(line, story, start)]:
-            yield replace(story, headline=kept[0], developments=tuple(kept[1:]))

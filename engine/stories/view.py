@@ -10,6 +10,8 @@ from engine.times import UNDATED, Period, slot_start
 
 T = TypeVar("T")
 
+STORY_METHODS = ("tracker", "twibing")
+
 
 class Slot(NamedTuple, Generic[T]):
     """The things of one timeslot, and those of the slot before."""

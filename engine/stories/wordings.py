@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.facts.analysis import TextFeatures, text_features
+from engine.facts.analysis import REPORT, TextFeatures, text_features
 from engine.facts.denials import denied_later
 from engine.facts.support import Support, credibility, measure_support
 from engine.placements import Placement
@@ -32,6 +32,7 @@ class Wording(NamedTuple):
     post: Post  # the first to use it
     fitness: float
     development: int
+    is_report: bool
 
 
 class Development(NamedTuple):
@@ -82,7 +83,9 @@ def _wordings(placements: list[Placement], weight: float) -> Iterator[Wording]:
     for words, first in firsts.items():
         post = first.post.original
         fitness = weight**0.5 * (len(accounts[words]) / most) ** 0.25 * (0.1 + first.news) * credibility(post.author)
-        yield Wording(post, fitness * REPLY_FITNESS if post.is_reply else fitness, first.development)
+        yield Wording(
+            post, fitness * REPLY_FITNESS if post.is_reply else fitness, first.development, first.news >= REPORT
+        )
 
 
 class StoryCentre:
@@ -94,7 +97,7 @@ class StoryCentre:
         self.usage = TagUsage([post.text for post in self._posts])
         self.lang = Counter(post.lang for post in self._posts).most_common(1)[0][0]
         centre: Vector = defaultdict(float)
-        for post, fitness, _ in wordings[:SAMPLE]:
+        for post, fitness, *_ in wordings[:SAMPLE]:
             for key, weight in text_features(post.words, post.lang).vector.items():
                 centre[key] += weight * fitness
         length = math.hypot(*centre.values())

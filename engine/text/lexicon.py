@@ -38,6 +38,21 @@ class Cue:
     QUALIFIER: Final = NEGATION | DENIAL | HEDGE | SOURCE  # a claim means something else without it
 
 
+# The lists whose words turn a story. A text with one that an earlier text lacks is never its repeat.
+TURNS = (
+    *("dead", "injured", "missing", "arrested", "evacuated", "resign", "named", "freed", "escaped"),
+    *("charged", "convicted", "acquitted", "sentenced", "sacked", "end", "cancel"),
+)
+_TURN_BITS = {kind: 1 << place for place, kind in enumerate(TURNS, Cue.POINTER.bit_length())}
+ANY_TURN = sum(_TURN_BITS.values())
+
+
+def turn_cues(word: str, lang: str) -> int:
+    """A further bit beside those of `Cue` for each of TURNS that a word is in."""
+    kinds = word_kinds(word, lang)
+    return sum(_TURN_BITS.get(kind, 0) for kind in {*kinds, kinds.get("synonym", "")}) if kinds else 0
+
+
 def word_cues(word: str, lang: str) -> int:
     return _table(lang).get(lower(word, lang), 0)
 

@@ -35,6 +35,8 @@ _TRAILER = re.compile(
     r"(?i)stay (?:with|tuned)"
     r"|(?:[\w'’]+ ){0,2}(?:coverage|stream|blog|updates|photos?|pictures?|images?|map) (?:of|from|on)\b"
 )
+# The start of a list without the rest, and `X tells Y` without what was told.
+_BROKEN_OFF = regex.compile(r": (?:1[.)]?$|[-•*] )|\b(?:tells|told) (?:the )?(?:reporters|\p{Lu}\S*(?: \p{Lu}\S*)*)$")
 _QUOTE = re.compile(r'“[^”]*”|«[^»]*»|"[^"]*"')
 
 
@@ -50,6 +52,7 @@ def readability(text: str, lang: str) -> float:
         *((left, register & cue) for cue, left in _REGISTER),
         (_TOO_LONG, len(text) > MAX_HEADLINE_LENGTH),
         (_DANGLING, last.islower() and text.endswith(last) and word_cues(last, lang) & Cue.DANGLING),
+        (_DANGLING, (end := _BROKEN_OFF.search(text)) and (end[0][0] == ":" or "," not in text[: end.start()])),
         (_LEANS_ON_CONTEXT, opening & Cue.LEANING or text[0] == "&"),
         (_POINTS_ELSEWHERE, opening & Cue.POINTER or _TRAILER.match(text)),
         (_QUESTION, any(mark in text for mark in "?？؟")),

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.text.frequency import MIN_FREQUENCY, STOP_WORD_FREQUENCY, word_frequency
-from engine.text.lexicon import Cue, figure_words, token_cues, word_cues
+from engine.text.lexicon import Cue, figure_words, token_cues, turn_cues, word_cues
 from engine.text.memo import by_language
 from engine.text.normalize import fold, lower, stem
 from engine.text.tokens import Token, TokenKind, pairs, prose_chunks, scan, tag_words
@@ -60,6 +60,7 @@ def _read_chunk(lang: str, chunk: str) -> _Chunk:
     for token in scan(chunk):
         found += _token_terms(token, lang)
         cues |= (own_cues := token_cues(token, lang))
+        cues |= turn_cues(token.text, lang)
         if token.kind is TokenKind.WORD and token.text[0].isdigit():
             figures.append(fold(token.text))
         elif own_cues & Cue.NUMBER:

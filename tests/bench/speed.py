@@ -25,12 +25,12 @@ import psutil
 from engine import SAMPLE_DAY, Desk, Period
 from engine.collect.intake import Intake
 from engine.dates import parse_moment
-from engine.desk import STORY_METHODS
 from engine.formats.options import Rejections
 from engine.formats.read import read_posts
 from engine.sources.base import Batch
 from engine.sources.replay import replayed
 from engine.store.store import Store
+from engine.stories.view import STORY_METHODS
 from engine.trusted import Trusted
 
 WIREDESK = [sys.executable, "-m", "tui.cli"]

@@ -29,7 +29,7 @@ def test_in_a_group_admins_change_and_members_ask(telegram, me, group):
     telegram.type(group, "/weather", MEMBER)
     assert telegram.ask(group, "/mute 2h", MEMBER).text == access.ADMINS_ONLY
     assert telegram.press(group, "settings breaking off", MEMBER) == access.ADMINS_ONLY
-    assert "up to 3 a day" in telegram.ask(group, "/settings", MEMBER).text
+    assert "up to 40 a day" in telegram.ask(group, "/settings", MEMBER).text
     assert "Saved" in telegram.ask(group, "/settings breaking off", 905).text
     assert "Saved" in telegram.ask(group, "/settings headlines 3", by=group).text  # an anonymous admin
     assert "private chat" in telegram.ask(group, "/invite", me).text

@@ -29,5 +29,5 @@ def test_a_repost_by_hand_names_the_account_that_is_linked():
     copy = post("RT @radio: <Quay> closed", by="ann", url="https://social.example/ann/1")
     assert (
         cited(copy.words, copy, CLOCK)
-        == f'<a href="{copy.url}">&lt;Quay&gt; closed</a> — @\u2060ann, 12:00, quoting @\u2060radio'
+        == f'<a href="{copy.url}">&lt;Quay&gt; closed</a> — @\u2060radio via @\u2060ann, 12:00'
     )

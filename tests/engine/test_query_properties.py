@@ -1,10 +1,13 @@
 """Laws that hold for every query."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import Query, QueryError
 from tests.builders import post
+
+pytestmark = pytest.mark.slow
 
 WORDS = ["flood", "bridge", "Kesh", "café", "#storm", "@radio", "мост", "地震"]
 PIECES = [*WORDS, " ", " ", ",", '"', "“", "-", "*", "#", "@", "(", "OR", "AND", "from:", "lang:", "fr", "1,000"]

@@ -239,7 +239,7 @@ def test_a_bulletin_that_is_overtaken_while_it_is_written_repeats_nothing(day, m
         monkeypatch.setattr(schedule, "_commit", commit)
         with transaction(db):
             record_sent(
-                db, editions[0][0].destination.id, [c for c in editions[0][1]._claims if c.line.text == FERRY], now
+                db, editions[0][0].destination.id, [c for c in editions[0][1].claims if c.line.text == FERRY], now
             )
         return commit(db, editions, end, now)
 

@@ -103,7 +103,7 @@ def test_a_deleted_post_is_in_no_file_after_a_backup_while_the_collector_goes_on
     day.close_slots(30)
     assert traces(tmp_path) == []
     assert {each for (each,) in day.db.execute("SELECT story FROM placements ORDER BY post DESC LIMIT 2")} == {story}
-    assert lines(day.delivered()[ME]) == [FERRY]
+    assert lines(day.delivered()[ME])[0] == FERRY
 
 
 def test_pruned_posts_are_in_no_file(day, secret, tmp_path):

@@ -72,6 +72,7 @@ def test_a_post_dated_in_the_future_sets_no_default_period(path, tmp_path):
 
 @pytest.mark.parametrize("setting", ["5s", "7m", "15m"])
 @pytest.mark.parametrize("slot", [None, "5m", "1h"])
+@pytest.mark.slow
 def test_files_and_the_database_give_the_same_stories_at_any_slot_length(path, setting, slot):
     with Desk.open(path) as desk:
         desk.import_files([SAMPLE_DAY])

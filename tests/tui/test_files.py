@@ -46,6 +46,7 @@ def test_wrong_option_gets_a_remedy(wiredesk, option, value, remedy):
     assert (run.code, remedy in run.err) == (1, True)
 
 
+@pytest.mark.slow
 def test_interrupted_import_ends_the_same_when_run_again(tmp_path, monkeypatch):
     monkeypatch.setattr(posts, "PAGE", 100)
     monkeypatch.setattr("engine.formats.read.BATCH", 10)

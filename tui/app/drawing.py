@@ -48,6 +48,7 @@ def story_row(entry: ListedStory) -> Row:
     story = entry.story
     facts = dotted(
         Content.assemble(spark(entry.spark), (TREND_MARKS[story.trend], _TREND_STYLES[story.trend])),
+        "talk" if story.is_talk else "",
         counted(story.authors, "author") if story.authors else "reposts only",
         counted(entry.posts, "post"),
     )

@@ -16,8 +16,8 @@ from textual.widgets import Footer, Static
 from engine import Period, Query
 from engine.browse.browser import Browser
 from engine.browse.scope import Scope
-from engine.desk import STORY_METHODS
 from engine.formats.options import Rejections
+from engine.stories.view import STORY_METHODS
 from engine.times import DAY, HOUR
 from tui.app.beats import BeatList
 from tui.app.breaking import Banner

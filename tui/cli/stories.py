@@ -3,8 +3,9 @@
 import click
 
 from engine import export_stories
-from engine.desk import STORY_METHODS, WHOLE_PERIOD
+from engine.desk import WHOLE_PERIOD
 from engine.export.documents import STORY_FORMATS
+from engine.stories.view import STORY_METHODS
 from engine.times import parse_slot
 from tui.cli.console import print_rich, warn
 from tui.cli.exporting import Output, exporting

@@ -12,8 +12,9 @@ from rich.text import Text
 
 from engine import Headline, Period, Post, Story, Trend
 from engine.formats.fields import web_address
+from engine.stories.filters import is_talk
 from engine.text.display import counted, one_line
-from tui.formatting import TREND_MARKS, byline, clock, local, period_title
+from tui.formatting import TREND_MARKS, byline, clock, local, period_title, source_name
 
 _COLOURS = {Trend.NEW: "bold red", Trend.GROWING: "green", Trend.FADING: "dim"}
 DOT = Text(" · ")
@@ -39,6 +40,7 @@ def _slot_title(start: datetime | None, seconds: int | None) -> str:
 
 def _story(story: Story) -> Group:
     facts = [
+        "talk" if story.is_talk else "",
         counted(story.authors, "author") if story.authors else "",
         counted(story.reposts, "repost") if story.reposts else "",
         f"first seen {clock(story.first_seen, story.slot)}" if story.first_seen else "",
@@ -59,7 +61,7 @@ def _story(story: Story) -> Group:
 
 
 def _headline(headline: Headline, style: str) -> Text:
-    source = byline(headline.lead.writer) + (" ★ trusted" if headline.lead.author.trusted else "")
+    source = source_name(headline.lead) + (" ★ trusted" if headline.lead.author.trusted else "")
     return Text.assemble(
         linked(one_line(headline.text), headline.lead.link, style), (f"  {source}" if source else "", "cyan")
     )
@@ -74,6 +76,7 @@ def post_block(post: Post) -> RenderableType:
         Text(byline(post.author.handle) + (" ★ trusted" if post.author.trusted else ""), "bold cyan"),
         Text(f"reposted {byline(post.writer)}".strip() if post.repost_of else ""),
         Text(f"{clock(post.created_at)} {local(post.created_at):%Z}" if post.created_at else "", "dim"),
+        Text("talk" if is_talk(post) else "", "dim"),
         linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
     ]
     return Group(DOT.join(part for part in heading if part), Text(one_line(post.text) + "\n", overflow="fold"))

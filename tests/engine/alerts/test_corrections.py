@@ -1,5 +1,6 @@
 import pytest
 
+from bot.messages import render
 from engine.alerts.destinations import ChatAddress
 from engine.facts.corrections import Change
 from tests.builders import post, reposts
@@ -36,7 +37,7 @@ def told(day, text, **preferences):
 def test_a_correction_reaches_those_who_got_the_claim_whatever_its_rank_or_words(day, claim, later, change):
     told(day, claim, headlines=1)
     day.subscribe("tram", place=ChatAddress(8))
-    day.collect(big := post(REPORTS[1], 16), *reposts(big, 40), post(later, 17))
+    day.collect(big := post(REPORTS[1], 16), *reposts(big, 40), post(later, 17, followers=9000))
     day.publish(30)
     sent = day.delivered()
     assert (corrections(sent[ME]), lines(sent[ME])) == ([(change, later)], [REPORTS[1]])
@@ -162,3 +163,48 @@ def test_an_unreachable_chats_letters_do_not_keep_deleted_words(day):
     day.publish(30)
     [(body,)] = day.db.execute("SELECT body FROM outbox")
     assert FIRE in body and "collapsed" not in body
+
+
+@pytest.mark.parametrize(("followers", "expected"), [(30, 0), (500_000, 1)])
+def test_a_weaker_source_cannot_alone_overturn_a_stronger_one(day, followers, expected):
+    day.subscribe("kesh")
+    day.collect(post(BRIDGE, 1, followers=500_000))
+    day.slot(15)
+    day.collect(post("Police deny that Orrin bridge has collapsed", 16, followers=followers))
+    assert len(corrections(day.slot(30))) == expected
+
+
+def test_a_late_post_with_an_overtaken_toll_is_neither_a_line_nor_a_correction(day):
+    told(day, FIRE.replace("Three", "Twelve"))
+    day.collect(post("Ten people killed as blaze guts a warehouse at Kesh docks, police say", 16))
+    assert day.slot(30) == []
+
+
+def test_a_catch_up_gives_the_toll_that_stands_and_claims_no_line_that_was_never_sent(day):
+    day.subscribe("kesh")
+    day.collect(first := post(FIRE, 1), *reposts(first, 8))
+    day.collect(post(FIRE.replace("Three", "Five"), 16))
+    day.collect(post(latest := FIRE.replace("Three", "Eight"), 31))
+    sent = day.slot(60)
+    assert (lines(sent), corrections(sent)) == ([latest], [])
+
+
+def test_a_denial_of_a_line_in_the_same_message_comes_after_it(day):
+    day.subscribe("kesh")
+    day.collect(post(BRIDGE, 1), post("Police deny that Orrin bridge has collapsed", 2))
+    [page] = render(*day.slot(15))
+    assert "You were sent" not in page.html
+    assert page.html.index("witnesses say") < page.html.index("Denied") < page.html.index("Above")
+
+
+def test_a_toll_elsewhere_in_like_words_corrects_nothing(day):
+    told(day, "Car bomb kills three in Kesh, police say")
+    day.collect(post("Car bomb kills eight in Tolven, police say", 16))
+    assert corrections(day.slot(30)) == []
+
+
+def test_a_line_from_a_repost_by_hand_names_the_account_that_it_links_to(day):
+    day.subscribe("kesh")
+    day.collect(post(f"RT @keshradio: {FIRE}", 1, "ann"))
+    [page] = render(*day.slot(15))
+    assert "keshradio via @" in page.html

@@ -122,6 +122,7 @@ def test_slots_close_on_time_without_new_posts(room, server):
     assert room.stories() == [story]
 
 
+@pytest.mark.slow
 def test_restart_at_any_point_gives_the_same_stories(tmp_path):
     day = list(Desk.from_files([SAMPLE_DAY]).search())[::-1][:260]
 

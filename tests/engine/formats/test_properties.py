@@ -14,6 +14,8 @@ from engine.formats.networks.plain import to_plain
 from tests.engine.formats import samples
 from tests.engine.formats.samples import WRITERS, items, read
 
+pytestmark = pytest.mark.slow
+
 ONE, TWO, _ = ITEMS = items()
 RECORDS = [
     samples.plain(ONE)

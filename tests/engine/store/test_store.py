@@ -65,6 +65,7 @@ def test_importing_twice_changes_nothing(path, load):
     ],
     ids=["whole", "in order", "backwards", "interleaved", "overlapping"],
 )
+@pytest.mark.slow
 def test_database_gives_the_same_stories_as_the_file_however_it_was_imported(path, load, parts):
     for part in parts:
         load(part)

@@ -81,7 +81,11 @@ def test_two_stories_with_lives_of_their_own_merge_less_readily():
 
 
 def test_in_a_crowd_one_strong_shared_term_does_not_merge_two_stories():
-    assert (merges(1, 1), merges(1, 1, clusters=crowd(200))) == (True, False)
+    assert (merges(1, 1, posts=6), merges(1, 1, posts=6, clusters=crowd(200))) == (True, False)
+
+
+def test_one_shared_term_does_not_merge_two_quiet_stories():
+    assert not merges(1, 1)
 
 
 RAIL = "Tolven rail drivers will strike on Friday, the union says"

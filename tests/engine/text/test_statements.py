@@ -155,3 +155,20 @@ PIECES = [
 def test_any_text_gives_one_line(text):
     assert "\n" not in last_resort(text, "en")
     assert all(0 <= statement.quality <= 1 for statement in statements(text, "en"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Names of those killed: 1. Ann Orr 2. Bo Kel",
+        "Police name the officers who were killed: - Ann Orr\n- Bo Kel",
+        'Eyewitness in Kesh harbour tells Radio Kesh. "I saw it"',
+    ],
+)
+def test_the_start_of_a_list_or_a_telling_without_its_words_is_no_line(text):
+    assert all(statement.quality < READABLE for statement in statements(text, "en"))
+
+
+def test_a_line_may_end_with_who_was_told():
+    [statement] = statements("The bridge will reopen in March, the mayor tells Radio Kesh", "en")
+    assert statement.quality >= READABLE

@@ -97,6 +97,7 @@ def test_reports_read_as_news_and_chatter_does_not(lang, news, noise):
 
 @given(st.text("aZéÉıɏ×09_#@\"“(,.:;!?”)…-'", max_size=7))
 @settings(max_examples=3000)
+@pytest.mark.slow
 def test_the_quick_reading_of_a_chunk_agrees_with_the_full_one(chunk):
     assert scan(chunk) == tuple((found.lastgroup, found[found.lastgroup]) for found in _TOKEN.finditer(chunk))
 

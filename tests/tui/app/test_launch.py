@@ -10,6 +10,8 @@ from tests.builders import write_lines
 from tests.tui.app.driving import PATIENCE
 from tui.app import screenshot
 
+pytestmark = pytest.mark.slow
+
 
 def test_help_does_not_import_textual(wiredesk):
     run = wiredesk("--help", PYTHONPROFILEIMPORTTIME="1")

@@ -1,27 +1,26 @@
 """The live stories of each subscribed query. Each is ranked once, however many chats hold it, and only as needed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, tee
 from typing import NamedTuple
 
-from sqlite_utils import Database
-
-from engine.alerts.destinations import Destination, Subscription
-from engine.alerts.sent import SentLine
+from engine.facts.known import what_we_know
 from engine.ids import format_id
 from engine.notices import BulletinItem
-from engine.placements import Placement, main_story
+from engine.placements import Placement, Successors, main_story
 from engine.query import Alternative, Query, TermRole
 from engine.settings import Settings
-from engine.store import stories
 from engine.stories.filters import PostFilter
-from engine.stories.models import Story
-from engine.stories.ranking import rank_stories, without_chatter
+from engine.stories.models import Headline, Story
+from engine.stories.ranking import rank_stories
 from engine.stories.view import View
+from engine.telling.reader import Reader, Subscription
+from engine.telling.sent import SentLine
+from engine.telling.worth import only_reports
 from engine.times import Period, slot_start, to_datetime
 from engine.watchlist import Watchlist, parse_stored
 
@@ -34,6 +33,7 @@ class Candidate(NamedTuple):
     item: BulletinItem  # without lines
     claims: tuple[SentLine, ...]
     is_followed: bool = False  # one post of an account that was asked for by name
+    present: frozenset[str] = frozenset()  # the posts whose lines give the story's present state
 
     @classmethod
     def of(cls, story: Story, is_followed: bool = False) -> "Candidate":
@@ -60,21 +60,22 @@ class RankingKey(NamedTuple):
     start: float
 
     @classmethod
-    def of(cls, destination: Destination, subscription: Subscription, start: float) -> "RankingKey":
-        return cls(subscription.query, destination.post_filter, destination.preferences.method, start)
+    def of(cls, reader: Reader, subscription: Subscription, start: float) -> "RankingKey":
+        return cls(subscription.query, reader.post_filter, reader.method, start)
 
     def admits(self, placement: Placement) -> bool:
         return self.post_filter.admits(placement.post)
 
 
-def sort_by_query(placements: Iterable[Placement], queries: Iterable[str]) -> dict[str, list[Placement]]:
+def sort_by_query(placements: Sequence[Placement], queries: Iterable[str]) -> dict[str, list[Placement]]:
+    """The placements that match each query. The empty query matches all."""
     holders: dict[Alternative, list[str]] = defaultdict(list)
     for text in (distinct := set(queries)):
         for alternative in parse_stored(text).alternatives:
             holders[alternative].append(text)
     watchlist = Watchlist(map(parse_stored, distinct))
-    matching: dict[str, list[Placement]] = defaultdict(list)
-    for placement in placements:
+    matching: dict[str, list[Placement]] = defaultdict(list, {"": list(placements)} if "" in distinct else {})
+    for placement in placements if holders else ():
         for text in {text for alternative in watchlist.matching(placement.post) for text in holders[alternative]}:
             matching[text].append(placement)
     return matching
@@ -88,24 +89,24 @@ class SubscriptionRankings:
 
     def __init__(
         self,
-        db: Database,
         settings: Settings,
         placements: list[Placement],
+        successors: Successors,
         end: float,
         queries: Iterable[str],
         story_id: Callable[[str], str],
     ) -> None:
         self._settings, self._slot = settings, settings.slot_seconds
         self._placements, self._end = placements, end
-        self._successors = stories.successors(db, placements[0].post.at - self._slot, end) if placements else {}
+        self._successors = successors
         self._matching = sort_by_query(placements, queries)
         self._story_id = story_id
         self._candidates: dict[RankingKey, Iterator[Candidate]] = {}
         self._stories: dict[RankingKey, set[str]] = {}
 
-    def key(self, destination: Destination, subscription: Subscription, start: float) -> RankingKey:
+    def key(self, reader: Reader, subscription: Subscription, start: float) -> RankingKey:
         """The key of a subscription's ranking, which has nothing from before the slot in which it was made."""
-        return RankingKey.of(destination, subscription, max(start, slot_start(subscription.since, self._slot)))
+        return RankingKey.of(reader, subscription, max(start, slot_start(subscription.since, self._slot)))
 
     def size(self, query: str) -> int:
         """How many posts match, which is what ranking them costs."""
@@ -138,9 +139,12 @@ class SubscriptionRankings:
             stories = self._twibing(key, view)
         else:
             placements = [placement for placement in placements if id(placement) not in followed]
-            stories = without_chatter(rank_stories(placements, self._successors, view), placements, self._slot)
+            stories = only_reports(rank_stories(placements, self._successors, view), placements, self._slot)
         stories = (replace(story, id=self._story_id(story.id)) for story in stories)
-        yield from map(Candidate.of, stories if self._end - key.start <= self._slot else _across_slots(stories))
+        if self._end - key.start <= self._slot:
+            yield from map(Candidate.of, stories)
+        else:
+            yield from map(_headed_by_what_we_know, _across_slots(stories))
 
     def _twibing(self, key: RankingKey, view: View) -> Iterator[Story]:
         """TwiBiNG's stories, under the ids of the tracker's stories, which last beyond a slot and so can be opened and
@@ -187,3 +191,14 @@ def _across_slots(stories: Iterable[Story]) -> list[Story]:
             )
         )
     return sorted(joined, key=lambda story: -len(story.posts))
+
+
+def _headed_by_what_we_know(story: Story) -> Candidate:
+    """A story of several slots, with what happened and the figures that stand before its other lines."""
+    candidate = Candidate.of(story)
+    if not story.developments:
+        return candidate
+    known = what_we_know(story.posts)
+    quoted = [*filter(None, [known.happened]), *((each.quotation, each.figure.post) for each in known.figures)]
+    present = tuple(SentLine.of(Headline(text, post), story.id) for text, post in quoted)
+    return candidate._replace(claims=present + candidate.claims, present=frozenset(line.post for line in present))

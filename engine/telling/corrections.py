@@ -1,27 +1,28 @@
 """Find the posts that deny a claim or change its figure, whatever their rank and whichever query they match."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.alerts.sent import SentLine, TermIndex
-from engine.facts import figures
+from engine.facts.analysis import REPORT
 from engine.facts.corrections import SAME_SUBJECT, SHARED_TERMS, Change, find_change, subject_share
+from engine.facts.novelty import gives_old_toll
 from engine.facts.repeats import revises
-from engine.facts.subjects import BACKGROUND
-from engine.facts.support import credibility
+from engine.facts.standing import Standing, can_overturn, standing_behind
+from engine.facts.support import credibility, is_stale_repost
 from engine.ids import format_id
 from engine.placements import Placement
 from engine.post import Post
+from engine.stories.filters import PostFilter
 from engine.stories.models import Headline
+from engine.telling.sent import SentHistory, SentLine, TermIndex, background_of
 from engine.text.lexicon import Cue
 from engine.text.statements import statements
 
-CROWD = 3  # wordings; with fewer, no term is the background of the rest
 SOURCED_WORTH = 2.0
 
 _NOT_A_REPORT = Cue.FEELING | Cue.SLANG | Cue.PROMO
@@ -67,18 +68,21 @@ class _PointedWording:
 class RevisionFinder:
     """An index of the posts of some slots that could revise a line."""
 
-    def __init__(self, placements: Iterable[Placement], story_id: Callable[[str], str]) -> None:
+    def __init__(self, placements: Iterable[Placement], history: SentHistory) -> None:
         reports: dict[str, _PointedWording] = {}
         for placement in placements:
-            if placement.news >= figures.MIN_NEWS:
+            if placement.news >= REPORT and not is_stale_repost(placement.post):
                 report = reports.setdefault(placement.post.words, _PointedWording(placement, 0))
                 report.at = placement.post.at
                 report.accounts.add(placement.post.account)
         pointed = sorted(filter(_may_revise, reports.values()), key=lambda report: -report.worth)
         self._index = TermIndex(pointed, lambda report: report.whole.claim.subject)
-        spread = Counter(term for report in pointed for term in report.whole.claim.subject)
-        self._background = {term for term, count in spread.items() if count >= max(BACKGROUND * len(pointed), CROWD)}
-        self._story_id = story_id
+        self._background = background_of([report.whole for report in pointed])
+        developments = defaultdict(list)
+        for report in pointed:
+            developments[report.placement.development].append(report.placement)
+        self._standing = cache(lambda development: standing_behind(developments[development]))
+        self._history, self._story_id = history, history.story_id
         self._found: dict[int, list[Revision]] = {}
 
     def of(self, claim: SentLine) -> list[Revision]:
@@ -87,6 +91,15 @@ class RevisionFinder:
             related = self._index.sharing(claim.claim.subject, SHARED_TERMS)
             self._found[claim.id] = [found for report in related if (found := self._revision(report, claim))]
         return self._found[claim.id]
+
+    def latest_figure(self, claim: SentLine, wanted: PostFilter) -> SentLine:
+        """The line that gives a claim's figure as it now stands. That is the claim itself, unless it is overtaken."""
+        seen = {claim.post}
+        while True:
+            later = (each for each in self.of(claim) if each.change is Change.FIGURE and each.claim.post not in seen)
+            if not (revision := next((each for each in later if wanted.admits(each.post)), None)):
+                return claim
+            seen.add((claim := revision.claim).post)
 
     def _revision(self, report: _PointedWording, claim: SentLine) -> Revision | None:
         whole = report.whole
@@ -101,12 +114,20 @@ class RevisionFinder:
             and subject_share(claim.claim, whole.claim) < SAME_SUBJECT
         ):
             return None
+        standing = self._standing(whole.development)
+        if not can_overturn(standing, claim.standing):
+            return None
+        # People go on writing an old figure, and anyone can contradict in a reply. Their number makes neither true.
+        if whole.standing < Standing.STRONG and (
+            report.placement.post.original.is_reply or gives_old_toll(whole.claim, claim.claim)
+        ):
+            return None
         change_by = partial(
             find_change,
             claim=claim.claim,
             news=report.placement.news,
             accounts=len(report.accounts),
-            background=self._background,
+            background={*self._background, *self._history.background(self._story_id(claim.story))},
         )
         if not change_by(whole.claim):
             return None

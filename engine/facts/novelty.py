@@ -1,0 +1,52 @@
+"""Whether a line tells a reader anything, after all that they have been told."""
+
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+
+from engine.facts.claims import Claim
+from engine.facts.counts import LOWERED, TOLLS, movement
+from engine.facts.relations import Relation, relate
+from engine.facts.urgency import has_untold_kind, read_happenings, related
+from engine.text.lexicon import Cue
+from engine.text.terms import dot
+
+# All the lines of a long story together hold nearly every word, so a new line is held against only the nearest.
+NEAREST = 20
+MIN_UNSAID = 0.6  # the share of its weight that must be in none of those
+
+
+def is_news_after(claim: Claim, told: Sequence[Claim], lately: Iterable[Claim]) -> bool:
+    """Whether a claim is more than a rewording or a new mixture of those told, and none of them overtakes it.
+
+    One word is enough, if it is a weighty kind of fact that has not been told lately.
+    """
+    vector = claim.features.vector
+    nearest = nlargest(NEAREST, told, key=lambda earlier: dot(vector, earlier.features.vector))
+    if any(overtakes(earlier, claim) for earlier in nearest):
+        return False
+    known = {count for earlier in told for count in earlier.counts.items()}
+    if any(count not in known for count in claim.counts.items() if count[0] in TOLLS):
+        return True
+    if any(relate(earlier, claim) is Relation.REPEAT for earlier in nearest):
+        return False
+    said, *heard = (read_happenings(each.text, each.lang).terms for each in (claim, *lately))
+    if has_untold_kind(said, related(said, heard)):
+        return True
+    used = {term for earlier in nearest for term in earlier.features.vector}
+    repeated = sorted(weight**2 for term, weight in vector.items() if term in used)
+    unsaid = sum(weight**2 for term, weight in vector.items() if term not in used)
+    return unsaid > MIN_UNSAID * (unsaid + sum(repeated[:-1]))  # one shared name, such as a beat's town, says nothing
+
+
+def overtakes(told: Claim, late: Claim) -> bool:
+    """Whether a claim is one that the reader knows better than: it was denied, or gives a toll that has since risen."""
+    if told.features.cues & Cue.CONTRARY and relate(late, told) is Relation.DENIES:
+        return True
+    return gives_old_toll(late, told) and relate(late, told) is Relation.UPDATES
+
+
+def gives_old_toll(late: Claim, told: Claim) -> bool:
+    """Whether a claim has a lower toll than another and does not call it a correction. Only the missing often fall."""
+    tolls = ((measure, value) for measure, value in late.counts.items() if measure in TOLLS and measure != "missing")
+    is_lower = any(value < told.counts.get(measure, 0) for measure, value in tolls)
+    return is_lower and movement(late.text, late.lang) != LOWERED

@@ -15,7 +15,8 @@ from tests.servers.bluesky import POSTS, REPOSTS, V2, BlueskyServer
 from tests.servers.mastodon import MastodonServer
 
 SHARED = Path(os.environ.get("WIREDESK_SHARED", Path(__file__).parents[3] / "shared"))
-pytestmark = pytest.mark.skipif(not (SHARED / "specs").is_dir(), reason="the services' descriptions are not here")
+needs_descriptions = pytest.mark.skipif(not (SHARED / "specs").is_dir(), reason="the descriptions are not here")
+pytestmark = needs_descriptions
 
 
 def load(name):

@@ -4,7 +4,9 @@ import httpx
 import pytest
 
 from tests.servers.telegram import METHODS, TelegramServer
-from tests.servers.test_specs import load
+from tests.servers.test_specs import load, needs_descriptions
+
+pytestmark = needs_descriptions
 
 PRIMITIVES = {"Integer": int, "String": str, "Boolean": bool}
 

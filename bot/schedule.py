@@ -12,8 +12,8 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from engine import StoreError
 from engine.alerts.schedule import Span
 from engine.alerts.service import AlertService
+from engine.telling.breaking import CHECK_SECONDS
 
-BREAKING_EVERY = 5  # seconds
 OUTAGES_EVERY = 30
 HELD_EVERY = 60  # digests and the end of quiet hours need not fall on the edge of a slot
 WARM_UP_SECONDS = 15  # seconds before a slot's close
@@ -47,7 +47,7 @@ def start_schedule(alerts: AlertService) -> AsyncIOScheduler:
         every(slot, partial(publish_when_closed, span))
         if slot > HELD_EVERY:
             every(HELD_EVERY, partial(publish_when_closed, span))
-    every(BREAKING_EVERY, alerts.publish_breaking)
+    every(CHECK_SECONDS, alerts.publish_breaking)
     every(min(OUTAGES_EVERY, slot), alerts.publish_outages)
     if slot >= 2 * WARM_UP_SECONDS:
         every(slot, alerts.warm_caches, early=WARM_UP_SECONDS)

@@ -21,14 +21,16 @@ class Standing(IntEnum):
     TRUSTED = 3  # it is on the user's list
 
 
-def standing_of(post: Post, cues: int) -> Standing:
-    """The standing of whoever wrote a post's words, given the kinds of cue word in them."""
+def standing_of(post: Post, cues: int | None = None) -> Standing:
+    """The standing of whoever wrote a post's words. Their cues are read only if they matter and are not given."""
     author = post.original.author
     followers = 0 if post.original.is_repost else author.followers or 0  # a repost by hand has only the reposter's
     if author.trusted and not post.original.is_repost:
         return Standing.TRUSTED
     if post.source == RSS or followers >= WIDE_REACH:
         return Standing.STRONG
+    if cues is None:
+        cues = text_cues(post.words, post.lang)
     return Standing((followers >= SOME_REACH) + bool(cues & Cue.SOURCE))
 
 
@@ -50,6 +52,4 @@ def standing_behind(placements: Iterable[Placement]) -> Standing:
     written = {
         each.post.original.key: each.post.original for each in placements if each.post.is_repost or not each.echo
     }
-    return joint_standing(
-        (post.writer or key, standing_of(post, text_cues(post.words, post.lang))) for key, post in written.items()
-    )
+    return joint_standing((post.writer or key, standing_of(post)) for key, post in written.items())

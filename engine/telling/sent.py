@@ -18,7 +18,6 @@ from engine.facts.urgency import weighty_kinds
 from engine.ids import digest
 from engine.notices import Credit, Line
 from engine.stories.models import Headline
-from engine.text.lexicon import text_cues
 from engine.times import DAY
 
 T = TypeVar("T")
@@ -41,7 +40,7 @@ class SentLine(Struct, frozen=True, dict=True):
     @classmethod
     def of(cls, headline: Headline, story: str) -> "SentLine":
         post = headline.lead
-        standing = standing_of(post, text_cues(post.words, post.lang))
+        standing = standing_of(post)
         return cls(Line(headline.text, Credit.of(post)), post.lang, post.key, story, headline.development, 0, standing)
 
     @cached_property

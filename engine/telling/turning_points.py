@@ -12,7 +12,6 @@ from engine.placements import Placement
 from engine.post import REPLAY, Post
 from engine.stories.models import Headline, Story
 from engine.stories.ranking import story_under
-from engine.text.lexicon import text_cues
 from engine.text.readability import READABLE
 from engine.text.statements import statements
 
@@ -35,7 +34,7 @@ class _Wording:
         self.said = read_happenings(post.words, post.lang)
         self.writer = post.writer or post.key
         self.is_copy = first.echo and not first.post.is_repost
-        self.standing = standing_of(post, text_cues(post.words, post.lang))
+        self.standing = standing_of(post)
         self.placements: deque[Placement] = deque()
         self.accounts: Counter[str] = Counter()
 

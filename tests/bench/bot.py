@@ -21,12 +21,13 @@ from msgspec.structs import replace
 
 from bot.markup import plain
 from bot.messages import render
-from bot.schedule import BREAKING_EVERY, WARM_UP_SECONDS
+from bot.schedule import WARM_UP_SECONDS
 from engine.alerts.destinations import ChatAddress
 from engine.formats.options import Rejections
 from engine.formats.read import read_posts
 from engine.notices import Occasion
 from engine.store import outbox
+from engine.telling.breaking import CHECK_SECONDS
 from engine.text.terms import is_keyword, terms
 from engine.times import DAY, slot_start, to_datetime
 from tests.bot.running import RunningBot
@@ -45,11 +46,11 @@ def transcript(folder, path, query):
     tally, printed = Counter(), set()
     with Day(folder / "desk.db", to_datetime(slot_start(posts[0].at, 900))) as day:
         day.subscribe(query)
-        ticks = {at: list(group) for at, group in groupby(posts, lambda post: slot_start(post.at, BREAKING_EVERY))}
-        closes = {slot_start(at, 900) + 900 - BREAKING_EVERY for at in ticks}
+        ticks = {at: list(group) for at, group in groupby(posts, lambda post: slot_start(post.at, CHECK_SECONDS))}
+        closes = {slot_start(at, 900) + 900 - CHECK_SECONDS for at in ticks}
         for tick in sorted(closes | ticks.keys()):
             day.collect(*ticks.get(tick, ()))
-            day.close_slots(minute := (tick + BREAKING_EVERY - day.start) / 60)
+            day.close_slots(minute := (tick + CHECK_SECONDS - day.start) / 60)
             for bulletin in (day.slot(minute, ME) if day.now % 900 == 0 else []) + day.breaking():
                 pages = render(bulletin)
                 print(*(plain(page.html) for page in pages), sep="\n", end="\n\n———\n")
@@ -125,7 +126,7 @@ def flood(folder, path):
                 asked = time.time()
                 found[command] = telegram.ask(8, command).at - asked
                 time.sleep(1.5)
-            look = slot_start(time.time() + 2, BREAKING_EVERY) + BREAKING_EVERY
+            look = slot_start(time.time() + 2, CHECK_SECONDS) + CHECK_SECONDS
             time.sleep(look - 1.5 - time.time())
             first = sky.post(report := next(reports), by="first")
             for witness in range(3):  # each adds words of their own

@@ -123,6 +123,11 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
         return (_LINKS.sub("", words) if "://" in words else words).strip() or words or self.original.key
 
     @property
+    def is_article(self) -> bool:
+        """Whether it is a feed's entry. Its text is then its title, a blank line and its summary, or one of the two."""
+        return self.source == RSS
+
+    @property
     def writer(self) -> str | None:
         """The handle of whoever wrote the words, which for a repost is not who posted them."""
         by_hand = HAND_REPOST.match(self.text)

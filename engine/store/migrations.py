@@ -48,7 +48,7 @@ _ALERT_TABLES = (
     "CREATE INDEX idx_outbox_destination ON outbox (destination)",
 )
 
-FORMAT_VERSION = 6  # the number of the last step
+FORMAT_VERSION = 7  # the number of the last step
 
 migrations = Migrations("wiredesk")
 
@@ -150,6 +150,11 @@ def m006_trust(db: Database) -> None:
     texts = (body.decode(errors="replace") for (body,) in bodies if not body.isascii() or b"&" in body)
     if not any(regex.search(r"[\p{M}ﾞﾟ]{30}", readable(text)) for text in texts):
         db.execute("UPDATE meta SET value = 2 WHERE name = 'index_version' AND value = '1'")
+
+
+@migrations()
+def m007_facts_and_feeds(db: Database) -> None:
+    db.execute("DELETE FROM checkpoints")  # the tracker's state has another shape
 
 
 def _give_marks_owners(db: Database) -> None:

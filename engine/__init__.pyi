@@ -5,7 +5,7 @@ from .desk import Desk, ImportReport
 from .errors import InputError, QueryError, SettingsError, StoreError, WiredeskError
 from .export.documents import export_posts, export_stories, export_summary
 from .export.word_cloud import word_cloud
-from .facts.analysis import analyze
+from .facts.analysis import analyze, is_report
 from .facts.relations import Relation, compare
 from .formats.options import ReadOptions
 from .post import Author, Post
@@ -50,5 +50,6 @@ __all__ = [
     "export_posts",
     "export_stories",
     "export_summary",
+    "is_report",
     "word_cloud",
 ]

@@ -16,6 +16,21 @@ ARCHIVE = "archive"  # posts from files
 MERGE_STEP_SECONDS = 900  # seconds between one round of merges and the next
 
 
+class Verdict(Struct, array_like=True, frozen=True, gc=False):
+    """How a post's fact bore on the others of its story when it was placed. Each is named by its development."""
+
+    denies: tuple[int, ...] = ()
+    updates: tuple[int, ...] = ()  # it changes their figure, or calls off what they announced
+    is_overtaken: bool = False  # its own fact had been denied or updated already
+
+    @property
+    def revises(self) -> tuple[int, ...]:
+        return self.denies + self.updates
+
+
+UNCONTESTED = Verdict()
+
+
 class Placement(Struct, gc=False):
     """What the tracker found out about one post."""
 
@@ -23,9 +38,20 @@ class Placement(Struct, gc=False):
     story: int
     first_seen: float  # when the story began
     development: int
-    earlier: int  # how many posts of the development came before this one
+    earlier: int  # how many posts of the development came before this one: none if it is new, some if it is a repeat
     echo: bool  # a repost or a copy, and not its author's own words
-    news: float  # see `newsworthiness`
+    news: float  # see `news_score`
+    verdict: Verdict = UNCONTESTED
+
+
+def overtaken_among(placements: Iterable[Placement]) -> set[int]:
+    """The developments that no longer stand after some placements, which come in time order."""
+    overtaken: set[int] = set()
+    for placement in placements:
+        verdict = placement.verdict
+        overtaken.update(verdict.denies, verdict.updates)
+        (overtaken.add if verdict.is_overtaken else overtaken.discard)(placement.development)
+    return overtaken
 
 
 class Merge(NamedTuple):

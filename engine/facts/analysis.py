@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.facts.form import Form, read_form
 from engine.facts.report_model import shipped_model, split_words
-from engine.post import HAND_REPOST
+from engine.post import HAND_REPOST, Post
 from engine.text.language import language_of
 from engine.text.terms import Vector, chunk_terms
 from engine.text.tokens import prose_chunks
@@ -46,6 +46,11 @@ def analyze(text: str, lang: str | None = None) -> Analysis:
     lang = lang or language_of(text)
     said = text_features(text, lang)
     return Analysis(said, news_score(text, lang, said))
+
+
+def is_report(post: Post, news: float | None = None) -> bool:
+    """Whether a post states news, given its score if that is known. Any other is talk: shown, but not pushed."""
+    return post.original.author.trusted or (analyze(post.words, post.lang).news if news is None else news) >= REPORT
 
 
 def news_score(text: str, lang: str, said: TextFeatures) -> float:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from engine.facts.analysis import TextFeatures, text_features
 from engine.facts.counts import TOLLS, Counted, read_counts, toll
 from engine.facts.negations import Negation, affirmed_in, called_off_in, negations_in
 from engine.facts.parts import AMOUNTS, MARK, Part, Sentence, read_sentences
-from engine.text.lexicon import ANY_TURN, Cue, word_cues
+from engine.text.lexicon import Cue, word_cues
 from engine.text.terms import terms
 
 
@@ -21,11 +21,11 @@ class ClaimKey(Struct, array_like=True, gc=False, frozen=True):
 
     terms: tuple[str, ...]
     figures: tuple[str, ...]
-    cues: int  # its negations and turns
+    cues: int
 
     @classmethod
     def of(cls, features: TextFeatures) -> "ClaimKey":
-        return cls(tuple(features.vector), tuple(sorted(features.figures)), features.cues & (Cue.CONTRARY | ANY_TURN))
+        return cls(tuple(features.vector), tuple(sorted(features.figures)), features.cues)
 
 
 @dataclass(frozen=True)
@@ -138,6 +138,11 @@ class Claim:
             for label, value in _readings(sentence.parts):
                 found[label].add(value)
         return dict(found)
+
+
+@lru_cache(maxsize=4096)  # a story's reports are held against each later one
+def claim_of(text: str, lang: str) -> Claim:
+    return Claim(text, lang)
 
 
 def _readings(parts: list[Part]) -> Iterator[tuple[str, float]]:

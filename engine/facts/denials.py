@@ -1,12 +1,11 @@
 """Posts that deny what others have claimed. They are shared less than the claim, so they have to be looked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from engine.facts.claims import Claim
 from engine.facts.relations import Relation, relate
 from engine.facts.reports import Report
 from engine.facts.subjects import Subjects
-from engine.post import Post
 from engine.text.lexicon import Cue
 
 MIN_NEWS = 0.5
@@ -39,18 +38,6 @@ def find_denials(
         if of_a_main_point or (denied and report.features.cues & Cue.DENIAL):  # most plain negations deny nothing
             weights[report] = _weight(report) * (OF_A_MAIN_POINT if of_a_main_point else 1)
     return sorted(weights, key=lambda report: (-weights[report], -report.post.at))
-
-
-def denied_later(posts: Sequence[tuple[Post, float]]) -> Iterator[bool]:
-    """For each of a story's leading posts, given with its news score, whether a later one of them denies it."""
-    claims = [Claim(post.words, post.lang) for post, _ in posts]
-    denying = [
-        (post.claimed_at, claim)
-        for (post, news), claim in zip(posts, claims, strict=True)
-        if news >= MIN_DENIAL_NEWS and claim.features.cues & Cue.CONTRARY
-    ]
-    for (post, _), claim in zip(posts, claims, strict=True):
-        yield any(at > post.claimed_at and relate(claim, later) is Relation.DENIES for at, later in denying)
 
 
 def may_deny(cues: int, news: float, accounts: int) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from engine.facts.counts import toll
@@ -22,6 +23,12 @@ MAX_NAMING_LENGTH = 400  # characters; a post has said where it happened by then
 SOURCE_REACH = 2  # terms; a name so near to "says" is the speaker's
 
 _SIGN_OFF = re.compile(r"(?:\s+(?:[#@]\S+|https?://\S*|via\b|[-–—|/](?: [A-Z]\S*){1,3}))+\s*$|@\w+")
+
+
+def background_of(texts: Sequence[Iterable[str]]) -> frozenset[str]:
+    """The terms that many of some texts share, which say nothing about which of them a later post bears on."""
+    spread = Counter(chain.from_iterable(texts))
+    return frozenset(term for term, count in spread.items() if count >= max(BACKGROUND * len(texts), FEW))
 
 
 class Subject(NamedTuple):
@@ -57,7 +64,7 @@ class Subjects:
             for term in terms(report.post.words, report.post.lang)
             if term.word.islower() and f" {term.word}" in report.post.text
         } - self._background
-        self._common = {key for key in self._background if spread[key] >= FEW}
+        self._common = background_of([report.features.vector for report in sample])
         self.of = cache(self._read)
         self.event_names = cache(self._event_names)
 

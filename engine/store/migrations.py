@@ -155,6 +155,7 @@ def m006_trust(db: Database) -> None:
 @migrations()
 def m007_facts_and_feeds(db: Database) -> None:
     db.execute("DELETE FROM checkpoints")  # the tracker's state has another shape
+    db.table("placements").add_column("verdict", str)  # as JSON; null for a post that revises nothing and stands
 
 
 def _give_marks_owners(db: Database) -> None:

@@ -4,15 +4,18 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+import msgspec
 from sqlite_utils import Database
 
-from engine.placements import LIVE, ClosedSlot, Merge, Placement, Successors, follow_merges
+from engine.placements import LIVE, UNCONTESTED, ClosedSlot, Merge, Placement, Successors, Verdict, follow_merges
 from engine.query import Query
-from engine.store import posts
+from engine.store import posts, problems
 from engine.store.posts import PAGE
 from engine.store.search import Condition, matching
 
 PostRefs = Sequence[tuple[int, float]]
+
+_decode = msgspec.json.Decoder(Verdict).decode
 
 
 def save(db: Database, timeline: str, closed: ClosedSlot, rows: Sequence[int]) -> None:
@@ -23,11 +26,23 @@ def save(db: Database, timeline: str, closed: ClosedSlot, rows: Sequence[int]) -
 
 def save_placements(db: Database, rows: Sequence[int], placed: Sequence[Placement]) -> None:
     db.conn.executemany(
-        "INSERT OR REPLACE INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO placements VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [
-            (row, p.story, p.first_seen, p.development, p.earlier, p.echo, p.news)
+            (row, p.story, p.first_seen, p.development, p.earlier, p.echo, p.news, _encoded(p.verdict))
             for row, p in zip(rows, placed, strict=True)
         ],
+    )
+
+
+def _encoded(verdict: Verdict) -> str | None:
+    return None if verdict == UNCONTESTED else msgspec.json.encode(verdict).decode()
+
+
+def _decoded(db: Database, row: int, body: str | None) -> Verdict:
+    if body is None:
+        return UNCONTESTED
+    return (
+        problems.decoded(db, _decode, body.encode(), f"verdict on the post in row {row}", "is ignored") or UNCONTESTED
     )
 
 
@@ -47,11 +62,13 @@ def drop_merges(db: Database, timeline: str, since: float, until: float) -> None
 def placements(db: Database, rows: PostRefs) -> Iterator[Placement]:
     loaded = posts.load(db, rows)
     while page := dict(islice(loaded, PAGE)):
-        for row, story, first_seen, development, earlier, echo, news in db.execute(
+        for row, story, first_seen, development, earlier, echo, news, verdict in db.execute(
             "SELECT placements.* FROM json_each(?) AS wanted CROSS JOIN placements ON post = wanted.value",
             [json.dumps(list(page))],
         ).fetchall():
-            yield Placement(page[row], story, first_seen, development, earlier, bool(echo), news)
+            yield Placement(
+                page[row], story, first_seen, development, earlier, bool(echo), news, _decoded(db, row, verdict)
+            )
 
 
 def successors(db: Database, start: float, end: float) -> Successors:

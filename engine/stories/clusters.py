@@ -101,7 +101,7 @@ class Clusters(Struct):
         bar = JOIN * (1 + CROWD_PUSH * crowding)
         best, best_likeness = None, bar
         discount = min(LONE_TERM_DISCOUNT + CROWD_DISCOUNT * crowding, 1)
-        for cluster in self._candidates(vector.items()):
+        for cluster in self.candidates(vector.items()):
             shared = _shared(vector, cluster)
             heat = cluster.heat_at(at)
             likeness = sum(shared) - (
@@ -141,7 +141,7 @@ class Clusters(Struct):
             return None
         best, best_likeness = None, MERGE
         discount = min(CROWD_MERGE_DISCOUNT * self._crowding(cluster.last_seen), 1)
-        for other in self._candidates((term, centroid[term]) for term in _strongest(centroid, MERGE_TERMS)):
+        for other in self.candidates((term, centroid[term]) for term in _strongest(centroid, MERGE_TERMS)):
             if other is cluster:
                 continue
             shared = _shared(centroid, other)
@@ -204,7 +204,8 @@ class Clusters(Struct):
         for cluster in [c for c in self.live.values() if now - c.last_seen > (small_life if c.size < SMALL else LIFE)]:
             self._remove(cluster)
 
-    def _candidates(self, terms: Iterable[tuple[str, float]]) -> list[Cluster]:
+    def candidates(self, terms: Iterable[tuple[str, float]]) -> list[Cluster]:
+        """The few stories that are roughly most like some weighted terms, the likest first."""
         rough: dict[int, float] = {}
         so_far, index = rough.get, self.index
         for term, weight in terms:

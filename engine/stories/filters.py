@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from engine.facts.analysis import REPORT, analyze
 from engine.post import Post
 
 
@@ -23,8 +22,3 @@ class PostFilter(NamedTuple):
     @property
     def admits_all(self) -> bool:
         return not (self.muted_authors or self.languages)
-
-
-def is_talk(post: Post) -> bool:
-    """Whether a post is opinion, sympathy, a joke or the like, which is shown and searched but not pushed."""
-    return not post.original.author.trusted and analyze(post.words, post.lang).news < REPORT

@@ -9,7 +9,7 @@ from engine.facts.analysis import TextFeatures, text_features
 from engine.facts.claims import ClaimKey
 from engine.facts.repeats import find_repeat
 from engine.facts.support import credibility
-from engine.placements import Placement
+from engine.placements import Placement, overtaken_among
 from engine.stories.models import Headline
 from engine.stories.wordings import Development, StoryCentre, Wording, developments_of
 from engine.text.lexicon import Cue
@@ -83,6 +83,8 @@ class HeadlineWriter:
             return StoryText(
                 Headline(last_resort(post.text, post.lang), post, development), (), subject.keywords(), False
             )
+        if lead.wording.development in overtaken_among(placements):  # it had only late copies of what is outdated
+            return StoryText(lead.headline, (), subject.keywords(), False)
         repeats = self._repeats(lead.features)
         if lead.readable:
             self._printed.append(ClaimKey.of(lead.features))

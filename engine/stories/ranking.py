@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.facts.analysis import REPORT
+from engine.facts.analysis import is_report
 from engine.facts.support import Support, measure_support
 from engine.ids import format_id
 from engine.parallel import IN_PROCESS, ParallelMap
@@ -37,7 +37,7 @@ class _Scored(NamedTuple):
 
     @property
     def is_talk(self) -> bool:
-        return not any(placement.news >= REPORT or placement.post.author.trusted for placement in self.placements)
+        return not any(is_report(placement.post, placement.news) for placement in self.placements)
 
 
 def rank_stories(

@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from engine.facts.analysis import Analysis, TextFeatures, analyze, text_features
-from engine.facts.claims import ClaimKey
-from engine.facts.repeats import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS, SAME_WORDS, find_repeat
+from engine.facts.ledger import Ledger
+from engine.facts.repeats import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS
 from engine.ids import digest
 from engine.parallel import IN_PROCESS, ParallelMap
 from engine.placements import MERGE_STEP_SECONDS, ClosedSlot, Merge, Placement, follow_merges
@@ -25,8 +25,7 @@ from engine.times import HOUR, slot_start
 BATCH = 1000  # posts
 
 MEMORY_SECONDS = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything
-CLAIMS_PER_STORY = 40
-MIN_NEWS_FOR_A_CLAIM = 0.3  # chatter would crowd a story's facts out of its memory
+NEIGHBOURS = 3  # stories in which a post may deny or update a fact, though it has not joined them
 
 
 class _PostBatch(NamedTuple):
@@ -72,12 +71,6 @@ def _interned(analysis: Analysis) -> Analysis:
     )
 
 
-class _Development(Struct, array_like=True, gc=False):
-    story: int
-    last_seen: float
-    size: int = 0
-
-
 class _KnownWording(Struct, array_like=True, gc=False):
     development: int
     news: float
@@ -92,8 +85,7 @@ class Tracker(Struct):
 
     timeline: str
     stories: Clusters = msgspec.field(default_factory=Clusters)
-    developments: dict[int, _Development] = {}
-    claims: dict[int, dict[int, ClaimKey]] = {}  # by story and development, the least recently repeated first
+    ledger: Ledger = msgspec.field(default_factory=Ledger)
     wordings: dict[int, _KnownWording] = {}
     merged: dict[int, int] = {}
     hour: int | None = None
@@ -125,14 +117,14 @@ class Tracker(Struct):
         else:
             wording, copied = self._place_wording(post, analysis or analyze(post.words, post.lang))
             self.wordings[fingerprint] = wording
-        development = self.developments[wording.development]
-        cluster = self._current(development.story)
+        fact = self.ledger.facts[wording.development]
+        cluster = self._current(fact.story)
         cluster.touch(at)
-        development.last_seen = at
-        development.size += 1
+        fact.last_seen = at
+        fact.size += 1
         echo = copied or post.is_repost
         return Placement(
-            post, cluster.id, cluster.first_seen, wording.development, development.size - 1, echo, wording.news
+            post, cluster.id, cluster.first_seen, wording.development, fact.size - 1, echo, wording.news, fact.verdict
         )
 
     def close(self, start: int, placements: list[Placement]) -> ClosedSlot:
@@ -168,9 +160,7 @@ class Tracker(Struct):
         story = self._current_id(placement.story)
         cluster = self.stories.live.get(story) or self.stories.found(story, at, placement.news)
         cluster.first_seen = min(cluster.first_seen, placement.first_seen)
-        is_first = placement.development not in self.developments
-        development = self.developments.setdefault(placement.development, _Development(story, at))
-        development.last_seen, development.size = at, placement.earlier + 1
+        said = None
         if (fingerprint := fingerprint_of(post)) not in self.wordings:
             said = text_features(post.words, post.lang)
             self.stories.add_terms(cluster, said.vector)
@@ -178,22 +168,13 @@ class Tracker(Struct):
             self.wordings[fingerprint] = _KnownWording(
                 placement.development, placement.news, _is_distinctive(post, said)
             )
-            if is_first:
-                self._keep_claim(story, placement.development, said, placement.news)
+        self.ledger.restore(story, placement, said)
         cluster.touch(at)
 
     def _merge(self, keeper: Cluster, other: Cluster) -> None:
         self.stories.absorb(keeper, other)
         self.merged[other.id] = keeper.id
-        claims = self.claims.pop(other.id, {}) | self.claims.get(keeper.id, {})
-        self.claims[keeper.id] = dict(list(claims.items())[-CLAIMS_PER_STORY:])
-
-    def _keep_claim(self, story: int, development: int, said: TextFeatures, news: float) -> None:
-        claims = self.claims.setdefault(story, {})
-        if news >= MIN_NEWS_FOR_A_CLAIM or not claims:
-            claims[development] = ClaimKey.of(said)
-            if len(claims) > CLAIMS_PER_STORY:
-                del claims[next(iter(claims))]
+        self.ledger.merge(keeper.id, other.id)
 
     def _advance(self, at: float) -> None:
         if (hour := slot_start(at, HOUR)) != self.hour:
@@ -205,8 +186,8 @@ class Tracker(Struct):
         self.stories.founded_at = min(self.stories.founded_at, now)
         for cluster in self.stories.live.values():
             cluster.first_seen, cluster.last_seen = min(cluster.first_seen, now - 1), min(cluster.last_seen, now)
-        for development in self.developments.values():
-            development.last_seen = min(development.last_seen, now)
+        for fact in self.ledger.facts.values():
+            fact.last_seen = min(fact.last_seen, now)
 
     def _place_wording(self, post: Post, analysis: Analysis) -> tuple[_KnownWording, bool]:
         """Find the story and development of words not seen before, and whether they are nearly a copy."""
@@ -215,17 +196,11 @@ class Tracker(Struct):
         cluster = self.stories.assign(said.vector, at, new_id, news)
         self.stories.add_terms(cluster, said.vector)
 
-        claims = self.claims.setdefault(cluster.id, {})
-        place, share = find_repeat(said, claims.values()) or (0, 0.0)
-        if share:
-            development = list(claims)[place]
-            claims[development] = claims.pop(development)
-        else:
-            development = new_id
-            self.developments[new_id] = _Development(cluster.id, at)
-            self._keep_claim(cluster.id, new_id, said, news)
-        is_copy = len(said.vector) >= DISTINCTIVE_TERMS and share >= SAME_WORDS
+        development, is_copy = self.ledger.enter(cluster.id, post, analysis, new_id, self._neighbours)
         return _KnownWording(development, news, _is_distinctive(post, said)), is_copy
+
+    def _neighbours(self, said: TextFeatures) -> list[int]:
+        return [cluster.id for cluster in self.stories.candidates(said.vector.items())[:NEIGHBOURS]]
 
     def _current(self, story: int) -> Cluster:
         return self.stories.live[self._current_id(story)]
@@ -239,14 +214,11 @@ class Tracker(Struct):
         self.merged = {old: new for old in self.merged if (new := self._current_id(old)) in live}
         gone = {
             key
-            for key, development in self.developments.items()
-            if now - development.last_seen > (small_life if development.size < clusters.SMALL else clusters.LIFE)
-            or not (development.story in live or development.story in self.merged)
+            for key, fact in self.ledger.facts.items()
+            if now - fact.last_seen > (small_life if fact.size < clusters.SMALL else clusters.LIFE)
+            or not (fact.story in live or fact.story in self.merged)
         }
-        for key in gone:
-            self.claims.get(self._current_id(self.developments.pop(key).story), {}).pop(key, None)
-        for story in self.claims.keys() - live.keys():
-            del self.claims[story]
+        self.ledger.forget(gone, self._current_id, live.__contains__)
         for key in [key for key, wording in self.wordings.items() if wording.development in gone] if gone else ():
             del self.wordings[key]
 

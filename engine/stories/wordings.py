@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.facts.analysis import REPORT, TextFeatures, text_features
-from engine.facts.denials import denied_later
+from engine.facts.analysis import TextFeatures, is_report, text_features
 from engine.facts.support import Support, credibility, measure_support
-from engine.placements import Placement
+from engine.placements import Placement, overtaken_among
 from engine.post import Post
 from engine.text.cleaning import TagUsage
 from engine.text.terms import Vector, dot, is_keyword, terms
@@ -18,8 +17,6 @@ STILL_NEW = 5  # a fact is new until this many posts of earlier slots have told 
 OLD_NEWS = 0.25  # the weight left to a fact that was told almost wholly before this slot
 HALF_LIFE = 6 * HOUR  # in a long period, of a fact that nobody has told for an hour
 REPLY_FITNESS = 0.3
-DEVELOPMENTS_CHECKED = 25  # for a denial among them
-DENIED_FITNESS = 0.1
 
 KEYWORDS = 6
 SAMPLE = 60  # wordings that stand for a story
@@ -44,26 +41,19 @@ class Development(NamedTuple):
 
 
 def developments_of(placements: list[Placement]) -> list[Development]:
-    """The fact with the fittest wording comes first."""
+    """The fact with the fittest wording comes first.
+
+    A rumour or an old toll is often shared more than its correction, so what has been overtaken is left out, unless
+    there is nothing else.
+    """
+    overtaken = overtaken_among(placements)
     by_development = defaultdict(list)
-    for placement in placements:
+    for placement in [each for each in placements if each.development not in overtaken] or placements:
         by_development[placement.development].append(placement)
-    groups = sorted(
+    return sorted(
         (_development(group, placements[-1].post.at) for group in by_development.values()),
         key=lambda f: -f.wordings[0].fitness,
     )
-    return sorted(_with_denied_demoted(groups), key=lambda group: -group.wordings[0].fitness)
-
-
-def _with_denied_demoted(groups: list[Development]) -> Iterator[Development]:
-    """A rumour is often shared more than its denial, and must not lead once it has been denied."""
-    leading = [(group, group.wordings[0].post) for group in groups[:DEVELOPMENTS_CHECKED]]
-    denied = denied_later([(post, group.support.news) for group, post in leading])
-    for (group, _), is_denied in zip(leading, denied, strict=True):
-        if is_denied:
-            group = group._replace(wordings=[w._replace(fitness=w.fitness * DENIED_FITNESS) for w in group.wordings])
-        yield group
-    yield from groups[DEVELOPMENTS_CHECKED:]
 
 
 def _development(placements: list[Placement], latest: float) -> Development:
@@ -84,7 +74,7 @@ def _wordings(placements: list[Placement], weight: float) -> Iterator[Wording]:
         post = first.post.original
         fitness = weight**0.5 * (len(accounts[words]) / most) ** 0.25 * (0.1 + first.news) * credibility(post.author)
         yield Wording(
-            post, fitness * REPLY_FITNESS if post.is_reply else fitness, first.development, first.news >= REPORT
+            post, fitness * REPLY_FITNESS if post.is_reply else fitness, first.development, is_report(post, first.news)
         )
 
 

@@ -12,6 +12,7 @@ from engine.facts.known import what_we_know
 from engine.ids import format_id
 from engine.notices import BulletinItem
 from engine.placements import Placement, Successors, main_story
+from engine.post import Post
 from engine.query import Alternative, Query, TermRole
 from engine.settings import Settings
 from engine.stories.filters import PostFilter
@@ -144,7 +145,7 @@ class SubscriptionRankings:
         if self._end - key.start <= self._slot:
             yield from map(Candidate.of, stories)
         else:
-            yield from map(_headed_by_what_we_know, _across_slots(stories))
+            yield from map(self._headed_by_what_we_know, _across_slots(stories))
 
     def _twibing(self, key: RankingKey, view: View) -> Iterator[Story]:
         """TwiBiNG's stories, under the ids of the tracker's stories, which last beyond a slot and so can be opened and
@@ -154,12 +155,28 @@ class SubscriptionRankings:
 
         posts = (p.post for p in self._placements if p.post.at >= view.lookback and key.admits(p))
         for story in find_stories(posts, view, self._settings.twibing):
-            if number := main_story(self._story_of[post.key] for post in story.posts):
-                yield replace(story, id=format_id(number))
+            if number := main_story(self._placed[post.original.key].story for post in story.posts):
+                yield replace(
+                    story, id=format_id(number), headline=self._line(story.headline.text, story.headline.lead)
+                )
+
+    def _headed_by_what_we_know(self, story: Story) -> Candidate:
+        """A story of several slots, with what happened and the figures that stand before its other lines."""
+        candidate = Candidate.of(story)
+        if not story.developments:
+            return candidate
+        known = what_we_know(story.posts)
+        quoted = [*filter(None, [known.happened]), *((each.quotation, each.figure.post) for each in known.figures)]
+        present = tuple(SentLine.of(self._line(text, post), story.id) for text, post in quoted)
+        return candidate._replace(claims=present + candidate.claims, present=frozenset(line.post for line in present))
+
+    def _line(self, text: str, post: Post) -> Headline:
+        """Words of a post, with the development by which they can be corrected."""
+        return Headline(text, post, self._placed[post.original.key].development)
 
     @cached_property
-    def _story_of(self) -> dict[str, int]:
-        return {placement.post.key: placement.story for placement in self._placements}
+    def _placed(self) -> dict[str, Placement]:
+        return {placement.post.original.key: placement for placement in self._placements}
 
 
 def _followed(placements: list[Placement], query: Query) -> dict[int, Placement]:
@@ -191,14 +208,3 @@ def _across_slots(stories: Iterable[Story]) -> list[Story]:
             )
         )
     return sorted(joined, key=lambda story: -len(story.posts))
-
-
-def _headed_by_what_we_know(story: Story) -> Candidate:
-    """A story of several slots, with what happened and the figures that stand before its other lines."""
-    candidate = Candidate.of(story)
-    if not story.developments:
-        return candidate
-    known = what_we_know(story.posts)
-    quoted = [*filter(None, [known.happened]), *((each.quotation, each.figure.post) for each in known.figures)]
-    present = tuple(SentLine.of(Headline(text, post), story.id) for text, post in quoted)
-    return candidate._replace(claims=present + candidate.claims, present=frozenset(line.post for line in present))

@@ -1,7 +1,7 @@
 """The lines that each reader has been sent, so that none is repeated and each can be corrected."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import Generic, TypeVar
@@ -10,10 +10,10 @@ import msgspec
 from msgspec import Struct
 
 from engine.facts import repeats
-from engine.facts.claims import Claim
+from engine.facts.claims import Claim, claim_of
 from engine.facts.repeats import SAME_FACT
 from engine.facts.standing import Standing, standing_of
-from engine.facts.subjects import BACKGROUND
+from engine.facts.subjects import background_of
 from engine.facts.urgency import weighty_kinds
 from engine.ids import digest
 from engine.notices import Credit, Line
@@ -22,7 +22,6 @@ from engine.times import DAY
 
 T = TypeVar("T")
 
-CROWD = 3  # lines; with fewer, no term is the background of the rest
 REMEMBERED_SECONDS = 3 * DAY  # longer than the tracker keeps a silent story
 
 
@@ -53,7 +52,7 @@ class SentLine(Struct, frozen=True, dict=True):
 
     @cached_property
     def claim(self) -> "Claim":
-        return Claim(self.line.text, self.lang)
+        return claim_of(self.line.text, self.lang)
 
     @property
     def posted_at(self) -> float:
@@ -67,12 +66,6 @@ class SentLine(Struct, frozen=True, dict=True):
         if self.development and self.development == earlier.development:
             return True
         return repeats.find_repeat(self.claim.features, [earlier.claim.key]) is not None
-
-
-def background_of(lines: Sequence[SentLine]) -> frozenset[str]:
-    """The terms that many of some lines share, which say nothing about which of them a later post bears on."""
-    spread = Counter(term for line in lines for term in line.claim.subject)
-    return frozenset(term for term, count in spread.items() if count >= max(BACKGROUND * len(lines), CROWD))
 
 
 def line_id(post: str, text: str, corrects: int = 0) -> int:
@@ -126,7 +119,7 @@ class SentHistory:
         for claim in self.claims:
             self._by_story[self.story_id(claim.story)].append(claim)
             self._corrections[claim.corrects].append(claim.id)
-        self.background = cache(lambda story: background_of(self._by_story.get(story, [])))
+        self.background = cache(lambda story: background_of([each.claim.subject for each in self._by_story[story]]))
         self._hearers: dict[int, frozenset[int]] = {}
 
     def has_heard(self, reader: int, claim: SentLine) -> bool:

@@ -26,7 +26,6 @@ def only_reports(stories: Iterable[Story], placements: list[Placement], slot: in
     news = {placement.post.original.key: placement.news for placement in placements}
 
     accounts = {placement.post.id: placement.post.account for placement in placements}
-
     posted = {placement.post.key for placement in placements}
 
     def is_answer(post: Post) -> bool:

@@ -47,6 +47,10 @@ _TURN_BITS = {kind: 1 << place for place, kind in enumerate(TURNS, Cue.POINTER.b
 ANY_TURN = sum(_TURN_BITS.values())
 
 
+def turn_bits(*kinds: str) -> int:
+    return sum(_TURN_BITS[kind] for kind in kinds)
+
+
 def turn_cues(word: str, lang: str) -> int:
     """A further bit beside those of `Cue` for each of TURNS that a word is in."""
     kinds = word_kinds(word, lang)

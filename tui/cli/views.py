@@ -10,9 +10,8 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from engine import Headline, Period, Post, Story, Trend
+from engine import Headline, Period, Post, Story, Trend, is_report
 from engine.formats.fields import web_address
-from engine.stories.filters import is_talk
 from engine.text.display import counted, one_line
 from tui.formatting import TREND_MARKS, byline, clock, local, period_title, source_name
 
@@ -76,7 +75,7 @@ def post_block(post: Post) -> RenderableType:
         Text(byline(post.author.handle) + (" ★ trusted" if post.author.trusted else ""), "bold cyan"),
         Text(f"reposted {byline(post.writer)}".strip() if post.repost_of else ""),
         Text(f"{clock(post.created_at)} {local(post.created_at):%Z}" if post.created_at else "", "dim"),
-        Text("talk" if is_talk(post) else "", "dim"),
+        Text("" if is_report(post) else "talk", "dim"),
         linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
     ]
     return Group(DOT.join(part for part in heading if part), Text(one_line(post.text) + "\n", overflow="fold"))

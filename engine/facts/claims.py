@@ -1,7 +1,7 @@
 """What one text asserts: its subject, its counts and its figures."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -13,7 +13,7 @@ from engine.facts.counts import TOLLS, Counted, read_counts, toll
 from engine.facts.negations import Negation, affirmed_in, called_off_in, negations_in
 from engine.facts.parts import AMOUNTS, MARK, Part, Sentence, read_sentences
 from engine.text.lexicon import Cue, word_cues
-from engine.text.terms import terms
+from engine.text.terms import TERM_LENGTH, terms
 
 
 class ClaimKey(Struct, array_like=True, gc=False, frozen=True):
@@ -115,6 +115,18 @@ class Claim:
     def affirmed(self) -> frozenset[str]:
         """The keys that a later text could deny."""
         return frozenset(key for sentence in self.sentences for key in affirmed_in(sentence))
+
+    def share_in(self, keys: Iterable[str]) -> float:
+        """How many of its keys are among these, from 0 to 1."""
+        return len(self.keys.intersection(keys)) / (len(self.keys) or 1)
+
+    def affirms(self, keys: Sequence[str]) -> list[bool]:
+        """For each of another text's keys in order, whether this one affirms it. `air space` is `airspace`."""
+        found = [key in self.affirmed for key in keys]
+        for at, (first, second) in enumerate(pairwise(keys)):
+            if len(first) < TERM_LENGTH - 1 and (first + second)[:TERM_LENGTH] in self.affirmed:
+                found[at] = found[at + 1] = True
+        return found
 
     @cached_property
     def is_negative(self) -> bool:

@@ -1,18 +1,21 @@
-"""Whether a later text is ground for correcting an earlier one."""
+"""Whether a later text is ground for correcting an earlier one. A wrong correction is worse than a missed one."""
 
+from collections.abc import Callable
 from collections.abc import Set as AbstractSet
 from enum import StrEnum
 
 from engine.facts.claims import Claim, ClaimKey
-from engine.facts.counts import TOLLS
+from engine.facts.contradiction import denies, is_spelled_out
+from engine.facts.counts import TOLLS, TOTALS
 from engine.facts.denials import may_deny
 from engine.facts.relations import Relation, relate
 from engine.facts.repeats import SAME_FACT
+from engine.facts.sameness import FEW_KEYS, SAME_SUBJECT, Overlap
+from engine.facts.standing import Standing
 from engine.text.lexicon import Cue, turn_bits
 
 SHARED_TERMS = 2  # fewer can be had by any two posts about one town
-SAME_SUBJECT = 0.5  # of a line's terms
-
+PLAIN_NEWS = 0.75  # the news score from which a text may deny by a plain `not`, with no source named
 
 _NOT_A_REPORT = Cue.FEELING | Cue.SLANG | Cue.PROMO
 _CALLING_OFF = turn_bits("cancel")
@@ -32,18 +35,28 @@ def may_revise(claim: ClaimKey) -> bool:
     return bool(claim.figures or claim.cues & (Cue.CONTRARY | _CALLING_OFF)) and not claim.cues & _NOT_A_REPORT
 
 
-def could_revise(later: ClaimKey, terms: frozenset[str], earlier: ClaimKey) -> bool:
-    """A quick test that spares most pairs the reading of their sentences. `terms` are the later claim's."""
-    is_refigured = bool(later.figures and earlier.figures) and not {*earlier.figures}.issuperset(later.figures)
-    if is_refigured and later.cues & earlier.cues & _TOLLS:
-        return not terms.isdisjoint(earlier.terms)
-    if is_refigured or later.cues & ~earlier.cues & (Cue.CONTRARY | _CALLING_OFF):
-        return len(terms.intersection(earlier.terms)) >= SHARED_TERMS
-    return False
+def could_revise(later: ClaimKey, claim: Callable[[], Claim]) -> Callable[[ClaimKey], bool]:
+    """A quick test of earlier claims, by their terms alone, that spares most the reading of their sentences."""
+    terms, figures = frozenset(later.terms), frozenset(later.figures)
+    negations = claim().negations if later.cues & Cue.CONTRARY else ()
+    negated = frozenset(claim().parts[key].term for each in negations for key in each.covered)
+
+    def is_open(earlier: ClaimKey) -> bool:
+        if not (shared := terms.intersection(earlier.terms)):
+            return False
+        is_toll = later.cues & earlier.cues & _TOLLS
+        if len(shared & negated) + bool(is_toll and negated) >= SHARED_TERMS:
+            return True
+        if earlier.figures and not figures.issubset(earlier.figures):
+            is_like = len(shared) >= SAME_SUBJECT * min(len(terms), len(earlier.terms))
+            return bool(is_toll) or is_like or not shared.isdisjoint(TOTALS)
+        return bool(later.cues & ~earlier.cues & _CALLING_OFF) and len(shared) >= SHARED_TERMS
+
+    return is_open
 
 
-def find_change(later: Claim, claim: Claim, news: float, accounts: int, background: AbstractSet[str]) -> Change | None:
-    """Whether a later text, of this news score and so many accounts, denies a claim or changes its figure."""
+def find_change(later: Claim, claim: Claim, background: AbstractSet[str]) -> Change | None:
+    """Whether a later text denies a claim or changes its figure, so plainly that a reader who has both can see it."""
     shared = claim.keys & later.keys
     if all(later.parts[key].kinds or later.parts[key].number for key in shared):
         return None  # they share only such words as `killed` and `blast`, and no name, place or thing
@@ -51,11 +64,24 @@ def find_change(later: Claim, claim: Claim, news: float, accounts: int, backgrou
         return None  # each names its own place or person
     relation = relate(claim, later, background)
     if relation is Relation.DENIES:
-        is_rewording = min(subject_share(claim, later), subject_share(later, claim)) >= SAME_FACT
-        if not later.features.cues & Cue.DENIAL and subject_share(later, claim) < SAME_FACT:
-            return None  # a plain `not` in a text that is mostly about something else
-        return Change.DENIED if is_rewording or may_deny(later.features.cues, news, accounts) else None
+        overlap = Overlap(claim, later, background)
+        is_plain = any(is_spelled_out(each, claim) and denies(each, overlap) for each in later.negations)
+        return Change.DENIED if is_plain else None
     return Change.FIGURE if relation is Relation.UPDATES else None
+
+
+def is_credible_denial(later: Claim, claim: Claim, news: float, writers: int, standing: Standing) -> bool:
+    """Most sentences with `not` are argument. One counts if it calls a claim false or says who does, if it turns the
+    claim's own words round, or if a strong source's report is mainly that.
+    """
+    cues = later.features.cues
+    if cues & Cue.DENIAL:
+        return may_deny(cues, news, writers)
+    if min(subject_share(claim, later), subject_share(later, claim)) >= SAME_FACT:
+        return True
+    is_main = any(later.share_in(each.covered) >= FEW_KEYS for each in later.negations) or "rumour" in later.kinds
+    is_strong = standing >= Standing.STRONG and news >= PLAIN_NEWS
+    return is_main and not cues & Cue.PERSONAL and (is_strong or may_deny(cues, news, writers))
 
 
 def subject_share(claim: Claim, other: Claim) -> float:

@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 from engine.facts.numbers import Number, join_thousands, read_numbers
 from engine.text.lexicon import Cue, word_cues, word_kinds
+from engine.text.normalize import stem
 from engine.text.tokens import MAX_PARSED_LENGTH, TokenKind
 from engine.text.words import Word, words
 
 TOLLS = ("dead", "injured", "missing", "arrested", "evacuated")
+# Beside the tolls, the things whose count is a running total. Two counts of shots or flights seldom count the same.
+TOTALS = (
+    *TOLLS,
+    *(stem(word, "en") for word in ("hostages", "homes", "houses", "buildings", "acres", "hectares", "cases")),
+)
 RAISED, LOWERED = "raised", "lowered"
 REACH = 4  # words between a number and the toll that it belongs to
 

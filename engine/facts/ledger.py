@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from engine.facts.analysis import Analysis, TextFeatures, is_report
 from engine.facts.claims import Claim, ClaimKey, claim_of
-from engine.facts.corrections import SAME_SUBJECT, Change, could_revise, find_change, may_revise, subject_share
+from engine.facts.corrections import Change, could_revise, find_change, is_credible_denial, may_revise, subject_share
 from engine.facts.counts import TOLLS
 from engine.facts.novelty import gives_old_toll
 from engine.facts.repeats import DISTINCTIVE_TERMS, SAME_WORDS, find_repeat
+from engine.facts.sameness import SAME_SUBJECT
 from engine.facts.standing import WITNESSES, Standing, can_overturn, joint_standing, standing_of
 from engine.facts.subjects import background_of
 from engine.facts.support import is_stale_repost
@@ -48,6 +49,9 @@ class _Report(Struct, array_like=True, gc=False):
     def claim(self) -> Claim:
         return claim_of(self.text, self.lang)
 
+    def can_deny(self, earlier: "_Report") -> bool:
+        return is_credible_denial(self.claim, earlier.claim, self.news, len(self.writers), self.standing)
+
 
 Neighbours = Callable[[TextFeatures], Iterable[int]]  # the stories most like a text
 
@@ -72,8 +76,8 @@ class Ledger(Struct):
             self.facts[development := new_id] = Fact(story, post.at)
             self._keep_claim(story, development, analysis)
         is_copy = len(said.vector) >= DISTINCTIVE_TERMS and share >= SAME_WORDS
-        report = self._credit(story, development, post, analysis) if post.is_repost or not is_copy else None
-        if report and may_revise(report.key):
+        report = self._credit(story, development, post, analysis, is_copy and not post.is_repost)
+        if report and report.standing and may_revise(report.key):
             self._judge(story, development, post, neighbours(said))
         return development, is_copy
 
@@ -88,8 +92,9 @@ class Ledger(Struct):
         if said:
             if is_first:
                 self._keep_claim(story, development, Analysis(said, placement.news))
-            if post.is_repost or not placement.echo:
-                self._credit(story, development, post, Analysis(said, placement.news))
+            self._credit(
+                story, development, post, Analysis(said, placement.news), placement.echo and not post.is_repost
+            )
 
     def merge(self, keeper: int, other: int) -> None:
         claims = self.claims.pop(other, {}) | self.claims.get(keeper, {})
@@ -114,8 +119,11 @@ class Ledger(Struct):
             if len(claims) > CLAIMS_PER_STORY:
                 del claims[next(iter(claims))]
 
-    def _credit(self, story: int, development: int, post: Post, analysis: Analysis) -> _Report | None:
-        """Count a post's writer among a fact's sources. Returns the fact's report if it is new or now stands higher."""
+    def _credit(self, story: int, development: int, post: Post, analysis: Analysis, is_copy: bool) -> _Report | None:
+        """Count a post's writer among a fact's sources. Returns the fact's report if it is new or now stands higher.
+
+        Whoever copies a report lends it their standing, but is no further witness.
+        """
         said, news = analysis
         if not is_report(post, news) or is_stale_repost(post):
             return None
@@ -133,7 +141,7 @@ class Ledger(Struct):
         fact = self.facts[development]
         if fact.verdict.is_overtaken and standing >= Standing.STRONG and not said.figures:
             fact.verdict = replace(fact.verdict, is_overtaken=False)  # what was denied is said again, with authority
-        if writer not in report.writers and len(report.writers) < WITNESSES:
+        if not is_copy and writer not in report.writers and len(report.writers) < WITNESSES:
             report.writers += (writer,)
         before = report.standing
         report.standing = max(before, joint_standing((each, standing) for each in report.writers))
@@ -160,15 +168,16 @@ class Ledger(Struct):
 
     def _changes(self, story: int, report: _Report, neighbours: Iterable[int]) -> Iterator[tuple[int, _Report, Change]]:
         """The earlier reports whose words a report denies or updates, each with its development."""
-        terms, own = frozenset(report.key.terms), self.reports[story]
+        is_open, own = could_revise(report.key, lambda: report.claim), self.reports[story]
         background = cache(lambda: background_of([each.key.terms for each in own.values()]))
         for place in dict.fromkeys([story, *neighbours]):
             for number, earlier in self.reports.get(place, {}).items():
-                if earlier.at > report.at or not could_revise(report.key, terms, earlier.key):
+                if earlier.at > report.at or earlier is report or not is_open(earlier.key):
                     continue
                 if place != story and subject_share(earlier.claim, report.claim) < SAME_SUBJECT:
                     continue
-                if change := find_change(report.claim, earlier.claim, report.news, len(report.writers), background()):
+                change = find_change(report.claim, earlier.claim, background())
+                if change and (change is Change.FIGURE or report.can_deny(earlier)):
                     yield number, earlier, change
 
     def _has_overtaken_toll(self, story: int, report: _Report) -> bool:

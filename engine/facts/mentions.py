@@ -5,16 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.facts.counts import TOLLS, Count, movement, read_counts
+from engine.facts.counts import TOLLS, TOTALS, Count, movement, read_counts
 from engine.facts.qualifiers import qualifier_of
 from engine.facts.reports import Report
 from engine.facts.standing import Standing, standing_of
 from engine.facts.subjects import Subjects
 from engine.text.lexicon import Cue, text_cues
-from engine.text.normalize import stem
 
-# Beside the tolls, the things whose count is a running total. Two counts of shots or flights seldom count the same.
-FOLLOWED = (*TOLLS, *(stem(word, "en") for word in ("homes", "houses", "buildings", "acres", "hectares", "cases")))
 MIN_NEWS = 0.3  # chatter quotes any number
 MAX_TALLIED = 4000  # reports with figures; the heaviest half and the newest half
 EVENTS_PER_MEASURE = 3
@@ -58,7 +55,7 @@ def tallies(reports: Sequence[Report], subjects: Subjects) -> Iterator[list[list
     by_measure: dict[str, list[Mention]] = defaultdict(list)
     for report in _with_figures(reports):
         for count, group in read_counts(report.post.words, report.post.lang).values():
-            if count.measure in (TOLLS if report.features.cues & Cue.PERSONAL else FOLLOWED):
+            if count.measure in (TOLLS if report.features.cues & Cue.PERSONAL else TOTALS):
                 by_measure[count.measure].append(Mention(report, count, bool(group)))
     for mentions in by_measure.values():
         yield sorted(_by_event(mentions, subjects), key=len, reverse=True)

@@ -30,6 +30,10 @@ class Negation(NamedTuple):
     opener: str = ""  # the `from` of `were not from Kesh`
     is_of_a_cause: bool = False
 
+    @property
+    def covered(self) -> tuple[str, ...]:
+        return self.subject + self.scope
+
 
 def negations_in(sentence: Sentence, lang: str) -> Iterator[Negation]:
     parts = sentence.parts
@@ -38,6 +42,8 @@ def negations_in(sentence: Sentence, lang: str) -> Iterator[Negation]:
             continue
         before, after = _clause(parts[:at][::-1])[::-1], _clause(parts[at + 1 :])
         if any(word.is_a("supposing") for word in before):
+            continue
+        if part.is_a("half") and not any(word.cues & Cue.NEGATION for word in (*before, *after)):
             continue
         if part.is_a("denies", "untrue"):
             if not any(word.cues & Cue.NEGATION or word.is_a("refusing") for word in before[-3:]):  # "did not deny"
@@ -73,18 +79,19 @@ def affirmed_in(sentence: Sentence) -> Iterator[str]:
 def _outright(part: Part, earlier: Sequence[Part], after: Sequence[Part], later: Sequence[Part]) -> Negation:
     if part.is_a("denies"):
         said = _past_the_rumour(after)
-        if not _keys(said) and not _keys(said := earlier):
+        if (not _keys(said) or said[0].text == "by") and not _keys(said := earlier):
             said = later
         return _covering(Manner.DENIED, _past_the_rumour(said))
     if part.is_a("hoax") and not any(word.is_a("verbs") for word in earlier[-3:]):
         return Negation(Manner.DISMISSED, _keys(earlier[-1:]), _keys([*earlier, *later]))
-    if after and after[0].key and not after[0].is_a("rumour", "untrue"):  # "fake handbags"
+    if after and after[0].key and not (after[0].is_a("rumour", "untrue") or part.is_a("hoax")):  # "fake handbags"
         return _covering(Manner.NEGATED, after)
     return _verdict(earlier, later)
 
 
 def _verdict(earlier: Sequence[Part], later: Sequence[Part]) -> Negation:
-    said = max(earlier, later, key=lambda side: len(_keys(side)))
+    """What is called untrue stands before the word, unless little does, as in `False: …` and `Not true that …`."""
+    said = earlier if len(_keys(earlier)) > 2 else max(earlier, later, key=lambda side: len(_keys(side)))
     return _covering(Manner.UNTRUE, _past_the_rumour(said)) if _keys(said) else Negation(Manner.DISMISSED, (), ())
 
 
@@ -104,7 +111,7 @@ def _negated(
         return _covering(Manner.NEGATED, before) if is_last and _keys(before) else None
     opener = next((word.text for word in leading if word.is_a("place")), "")
     found = _covering(Manner.NEGATED, after[len(leading) :])
-    subject = list(takewhile(lambda word: not word.cues & Cue.SOURCE, before[::-1]))[::-1]
+    subject = list(takewhile(lambda word: not (word.cues & Cue.SOURCE or word.is_a("rumour")), before[::-1]))[::-1]
     return found._replace(subject=_keys(subject), opener=opener)
 
 

@@ -5,19 +5,16 @@ from collections.abc import Set as AbstractSet
 from enum import StrEnum
 
 from engine.facts.claims import Claim
-from engine.facts.counts import LOWERED, RAISED, TOLLS, Counted
-from engine.facts.negations import Manner, Negation
-from engine.facts.sameness import Overlap
+from engine.facts.contradiction import denies
+from engine.facts.counts import LOWERED, RAISED, TOLLS, TOTALS
+from engine.facts.sameness import FEW_KEYS, SAME_SUBJECT, Overlap
 from engine.text.language import UNKNOWN, language_of
 from engine.text.lexicon import TURNS, Cue
-from engine.text.terms import TERM_LENGTH
 
-SAME_SUBJECT = 0.5  # of one claim's weight, which the other must have
-FEW_KEYS = 0.3  # with less of its keys in the earlier text, the later is no repeat, whatever their weight
-SAME_STORY = 0.4  # less will do when a text calls the whole story a hoax
 SAME_READING = 0.6  # a story has one toll, but many other figures, so these must be given in like words
 # A logistic regression on pairs of tweets and of headlines gave these; docs/relations.md has the method.
 KEPT_WORTH, SAID_WORTH, KEY_WORTH, ALIKE = 2.1, 1.8, 0.16, 2.9
+FATES = frozenset({"held", "released", "destroyed"})
 NOTICES = frozenset({"warning", "order", "curfew", "strike", "ban", "close", "evacuated"})
 
 
@@ -39,7 +36,7 @@ def relate(earlier: Claim, later: Claim, background: AbstractSet[str] = frozense
     if not common or (common < FEW_KEYS * len(later.keys) and not _may_revise(earlier, later)):
         return Relation.NEW
     overlap = Overlap(earlier, later, background)
-    if any(_denies(negation, overlap) for negation in later.negations):
+    if any(denies(negation, overlap) for negation in later.negations):
         return Relation.DENIES
     if _calls_off(overlap) or _changes_toll(overlap) or _changes_reading(overlap):
         return Relation.UPDATES
@@ -55,51 +52,6 @@ def compare(earlier: str, later: str) -> Relation:
 
 def _may_revise(earlier: Claim, later: Claim) -> bool:
     return bool(later.negations or later.called_off or (earlier.numbers and later.numbers))
-
-
-def _denies(negation: Negation, overlap: Overlap) -> bool:
-    """Whether what a negation covers is what the earlier text said, and not something more about the same event."""
-    earlier, later = overlap.earlier, overlap.later
-    covered = {*negation.subject, *negation.scope}
-    if negation.is_of_a_cause or overlap.is_another_incident or overlap.names_another(covered):
-        return False
-    if any(not own.core or not set(own.scope).isdisjoint(negation.core or covered) for own in earlier.negations):
-        return False  # the earlier denies it too
-    if "picture" not in earlier.kinds and any(later.parts[key].is_a("picture") for key in negation.core):
-        return False
-    said = [key for key in negation.core if key not in later.names] or list(negation.core)
-    if negation.manner is Manner.DISMISSED:
-        is_told = len(overlap.shared) > 1 and max(overlap.shares()) >= SAME_STORY
-        return is_told and (not said or _share(said, earlier) >= SAME_SUBJECT)
-    if not said or not earlier.keys.issuperset(later.numbers.intersection(said)):
-        return False
-    if overlap.shared.isdisjoint(covered) and said[0] not in TOLLS:
-        return False
-    circumstances = set(negation.scope) - set(negation.core)
-    if circumstances and earlier.keys.isdisjoint(circumstances) and not earlier.keys <= covered:
-        return False
-    if circumstances & overlap.added & later.names and overlap.shared.isdisjoint(circumstances):
-        return False  # of another place
-    if negation.manner is Manner.NEGATED:
-        return _negates(negation, said, overlap)
-    return said[-1] in earlier.affirmed and _share(negation.core, earlier) >= SAME_SUBJECT
-
-
-def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
-    """A plain `not` mostly denies nothing, so its verb, its subject and its object must all be the earlier text's."""
-    earlier = overlap.earlier
-    if said[0] not in earlier.affirmed or (negation.opener and (negation.opener, said[0]) not in earlier.word_pairs):
-        return False
-    if (names := overlap.later.names.intersection(negation.core)) and names.isdisjoint(earlier.keys):
-        return False
-    is_bare = all(key in overlap.later.names or key in overlap.later.numbers for key in said)  # "…, not Kesh"
-    if said[0] not in TOLLS and max(overlap.shares()) < (SAME_SUBJECT if is_bare else FEW_KEYS):
-        return False
-    if not negation.subject:
-        return said[-1] in earlier.affirmed and (said[0] in TOLLS or len(overlap.shared) > 1)
-    if (counted := earlier.counted.get(said[0])) and counted.found.value > 1:  # "the driver is not dead"
-        return counted.group[:TERM_LENGTH] in negation.subject
-    return negation.subject[-1] in earlier.keys and _share(negation.core, earlier) >= SAME_SUBJECT
 
 
 def _share(keys: Sequence[str], claim: Claim) -> float:
@@ -122,20 +74,31 @@ def _changes_toll(overlap: Overlap) -> bool:
     earlier, later = overlap.earlier, overlap.later
     if not (earlier.numbers and later.numbers):
         return False
-    shared = earlier.counted.keys() & later.counted.keys() & set(TOLLS)
-    if not any(_is_recounted(earlier.counted[measure], later.counted[measure]) for measure in shared):
+    if not any(_is_recounted(measure, overlap) for measure in earlier.counted.keys() & later.counted.keys()):
         return False
     if not _may_update(overlap):
         return False
     counting = _counting(overlap)
-    common = overlap.shared - counting
+    common = overlap.common - counting  # with the background, since a story has one toll
     if not (overlap.added - counting and overlap.dropped - counting):  # "Toll rises to 12" names no other event
-        return bool((earlier.keys & later.keys) - counting) or _has_moved(later)
+        return bool(common) or _has_moved(later)
     return len(common) > 1 or max(overlap.shares(counting)) >= SAME_SUBJECT or (bool(common) and _has_moved(later))
 
 
-def _is_recounted(old: Counted, new: Counted) -> bool:
-    """`Two nurses killed` is a part of `12 dead`, and has nothing to do with `five soldiers killed`."""
+def _is_recounted(measure: str, overlap: Overlap) -> bool:
+    """`Two nurses killed` is a part of `12 dead`, and has nothing to do with `five soldiers killed`.
+
+    Other totals are often given in part, so they count only when they rise and the same has befallen them.
+    """
+    old, new = overlap.earlier.counted[measure], overlap.later.counted[measure]
+    if measure not in TOLLS:
+        fate = overlap.earlier.kinds & FATES
+        return (
+            measure in TOTALS
+            and new.found.value > old.found.value
+            and bool(fate)
+            and fate == overlap.later.kinds & FATES
+        )
     if old.group == new.group:
         return old.found.value != new.found.value
     return (

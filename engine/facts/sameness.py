@@ -5,6 +5,8 @@ from functools import cached_property
 
 from engine.facts.claims import Claim
 
+SAME_SUBJECT = 0.5  # of one claim's weight, which the other must have
+FEW_KEYS = 0.3  # with less of its keys in the earlier text, the later is no repeat, whatever their weight
 INCIDENTS = frozenset({"fire", "blast", "quake", "flood", "storm", "crash", "shooting", "collapse", "sinking"})
 OPPOSITES = (
     ("north", "south"),
@@ -21,7 +23,7 @@ class Overlap:
 
     def __init__(self, earlier: Claim, later: Claim, background: AbstractSet[str]) -> None:
         self.earlier, self.later = earlier, later
-        common = earlier.keys & later.keys
+        self.common = common = earlier.keys & later.keys  # with the background
         self.shared = _foreground(common, later, background)
         self.dropped = _foreground(earlier.keys - common, earlier, background)
         self.added = _foreground(later.keys - common, later, background)
@@ -56,8 +58,7 @@ class Overlap:
 
     @property
     def is_another_incident(self) -> bool:
-        shared = self.earlier.keys & self.later.keys
-        return bool(self.dropped & INCIDENTS and self.added & INCIDENTS and not shared & INCIDENTS)
+        return bool(self.dropped & INCIDENTS and self.added & INCIDENTS and not self.common & INCIDENTS)
 
     @cached_property
     def is_elsewhere(self) -> bool:

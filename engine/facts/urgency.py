@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, product
+from itertools import chain, product, takewhile
 from typing import NamedTuple
 
 from engine.facts.claims import Claim
@@ -49,7 +49,7 @@ def _who_died(claim: Claim) -> Iterator[str]:
     """Yield `driver dead` for `The driver hurt in Kesh has died`."""
     for sentence in claim.asserted:
         subject = ""
-        for part in sentence.parts:
+        for part in takewhile(lambda part: not part.cues & Cue.CONTRARY, sentence.parts):
             if subject and part.key == "dead":
                 yield f"{subject} dead"
             elif not part.text or part.number:
@@ -79,9 +79,14 @@ def has_untold_kind(terms: Iterable[str], told: Sequence[frozenset[str]]) -> boo
         who, _, what = kind.rpartition(" ")
         if not who or who.isdigit():
             return not any(kind in line for line in told)
-        return (lines := [line for line in told if who in line]) != [] and not any(what in line for line in lines)
+        lines = [line for line in told if who in line]
+        return bool(lines) and not any(kind in line or (what in line and not _names_the_dead(line)) for line in lines)
 
     return any(map(is_untold, weighty_kinds(terms)))
+
+
+def _names_the_dead(terms: Iterable[str]) -> bool:
+    return any(term.endswith(" dead") and not term[0].isdigit() for term in terms)
 
 
 def related(terms: frozenset[str], told: Iterable[frozenset[str]]) -> list[frozenset[str]]:

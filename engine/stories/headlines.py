@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from engine.facts.analysis import TextFeatures, text_features
+from engine.facts.analysis import TextFeatures, news_score, text_features
 from engine.facts.claims import ClaimKey
 from engine.facts.repeats import find_repeat
 from engine.facts.support import credibility
@@ -99,9 +99,12 @@ class HeadlineWriter:
             if best and best.readable and (best.is_report, best.score) >= (wording.is_report, wording.fitness):
                 break
             lang = wording.post.lang
-            for statement in statements(wording.post.text, lang, subject.usage):
+            choices = statements(wording.post.text, lang, subject.usage)
+            for statement in choices:
                 said = text_features(statement.text, lang)
                 score = wording.fitness * statement.quality * (0.1 + 0.9 * subject.centrality(said)) ** 0.5
+                if len(choices) > 1:  # the sentence that holds the news, and not the one that leads up to it
+                    score *= news_score(statement.text, lang, said)
                 if lang != subject.lang:
                     score *= FOREIGN_FITNESS
                 if self._repeats(said):

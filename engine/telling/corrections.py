@@ -91,7 +91,7 @@ class RevisionFinder:
         placement = wording.placement
         background = self._history.background(self._history.story_id(claim.story))
         for statement in wording.statements:
-            if change := find_change(statement.claim, claim.claim, placement.news, len(wording.accounts), background):
+            if change := find_change(statement.claim, claim.claim, background):
                 post = placement.post
                 return Revision(change, replace(statement, corrects=claim.id), post.original, post.at)
         return None

@@ -10,10 +10,14 @@ from engine.placements import Placement
 from engine.post import Post
 from engine.stories.models import Headline, Story
 from engine.stories.ranking import NEWS_FOR_ONE, NEWS_WHEN_ASKED, QUIET_SLOT
+from engine.text.cleaning import NO_USAGE
+from engine.text.statements import best_passage
+from engine.text.terms import terms
 from engine.times import DAY, slot_start
 
 # The news score that a line needs in a busy slot, where there are enough reports to choose among.
 NEWS_IN_A_CROWD = {Standing.NONE: 0.95, Standing.SOME: 0.9, Standing.STRONG: 0.8, Standing.TRUSTED: 0.0}
+TERSE = 4  # terms
 WIDELY_TOLD = 20  # posts; so many give a line the standing of a strong source
 
 
@@ -50,4 +54,13 @@ def only_reports(stories: Iterable[Story], placements: list[Placement], slot: in
     for story in stories:
         start = slot_start(story.posts[0].at, slot)
         if kept := [line for line in (story.headline, *story.developments) if is_worth_a_line(line, start)]:
-            yield replace(story, headline=kept[0], developments=tuple(kept[1:]))
+            headline, *developments = map(_made_whole, kept)
+            yield replace(story, headline=headline, developments=tuple(developments))
+
+
+def _made_whole(line: Headline) -> Headline:
+    """A line that says little, such as `Police issued a statement`, with the sentences around it."""
+    if len(terms(line.text, line.lead.lang)) > TERSE:
+        return line
+    passage = best_passage(line.lead, NO_USAGE)
+    return replace(line, text=passage.text) if passage and line.text in passage.text else line

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.outlets import outlet_of
 from engine.times import CLOCK_SKEW, UNDATED
 
 PLAIN = "plain"  # the source of a post whose network is unknown
@@ -143,7 +144,9 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
 
     @property
     def account(self) -> str:
-        """Who posted it. Posts without an author each count as their own."""
+        """Who posted it. Posts without an author each count as their own, and an outlet's sites as one."""
+        if self.source == RSS and self.author.handle:
+            return f"{RSS}:{outlet_of(self.author.handle, self.url)}"
         return f"{self.source}:{self.author.handle.lower()}" if self.author.handle else self.key
 
     @property

@@ -8,15 +8,16 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from engine.errors import InputError
-from engine.formats import fields, html
+from engine.formats import fields
 from engine.formats.fields import Record
 from engine.formats.files.opening import is_utf8
+from engine.formats.networks.feed_boilerplate import Article, without_boilerplate, without_name
+from engine.formats.networks.feed_text import article_text, is_list_of_links, rendered, shortened
+from engine.outlets import outlet_of
 from engine.post import RSS, Author, Post
 
 MAX_FEED_BYTES = 256 * 1024 * 1024  # bytes; feedparser holds a feed whole, and real ones have a few million
-MAX_SUMMARY_LENGTH = 500  # characters; some feeds carry whole articles, which would swamp the posts around them
 
-_LAST_WORD = re.compile(r"\s+\S{0,40}\Z")
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
 _LONG_REFERENCE = re.compile(rb"(?:&#(?:\d{5,20}|[xX][0-9a-fA-F]{4,20});)+")
 _ENTRY_START = re.compile(rb"(?=<(?:item|entry)[\s>])")
@@ -38,6 +39,16 @@ def parse_feed(data: bytes, skipped: list[str] | None = None) -> list[Post]:
 
 
 def split_feed(data: bytes) -> ParsedFeed:
+    """A feed's entries, each with its words apart from what the feed repeats."""
+    feed = _split_xml(data)
+    entries = [_with_words(feed.about, entry) for entry in feed.entries]
+    whole = [entry for entry in entries if not isinstance(entry, InputError)]
+    for entry, article in zip(whole, without_boilerplate([entry["article"] for entry in whole]), strict=True):
+        entry["article"] = article
+    return feed._replace(entries=entries)
+
+
+def _split_xml(data: bytes) -> ParsedFeed:
     """Parse a feed's XML. If that fails, each entry is tried alone, so that one cannot cost the others."""
     if len(data) > MAX_FEED_BYTES:
         raise InputError(f"it is a feed of more than {MAX_FEED_BYTES:,} bytes; split it")
@@ -93,42 +104,34 @@ def _parse_xml(data: bytes) -> ParsedFeed:
 
 
 def parse_entry(feed: Record, entry: Record) -> Post:
-    publisher = _publisher(feed, entry)
-    title, summary = _rendered(entry, "title").text, _rendered(entry, "summary")
-    if source := fields.name(entry.get("source", {}).get("title")):
-        title = title.removesuffix(f" - {source}")  # aggregators sign each headline with its publisher
-    text = _text(title, summary.text)
+    """One of the entries that `split_feed` gave."""
     link = fields.web_address(entry.get("link"))
     return fields.post(
-        _id(feed, entry, text),
-        text,
+        _id(feed, entry, shortened(entry["shown"].text)),
+        article_text(entry["article"].title, entry["article"].summary),
         RSS,
-        author=Author(publisher),
+        author=Author(_publisher(feed, entry)),
         created_at=_time(entry),
         lang=feed.get("language"),
         url=link,
         links=(link,) if link else (),
-        pictures=_pictures(entry) or summary.pictures[:1],
+        pictures=_pictures(entry) or entry["shown"].pictures[:1],
         sensitive=entry.get("rating") == "adult" or entry.get("media_rating", {}).get("content") == "adult",
     )
 
 
-def _rendered(entry: Record, field: str) -> html.Rendered:
-    value = entry.get(field, "")
-    if entry.get(f"{field}_detail", {}).get("type") == "text/plain":
-        return html.Rendered(" ".join(value.split()), (), ())
-    return html.render(value)
-
-
-def _text(title: str, summary: str) -> str:
-    """A summary that begins with the title again is an aggregator's list of links, or the whole of a cut title."""
-    if len(summary) > MAX_SUMMARY_LENGTH:
-        summary = _LAST_WORD.sub("", summary[:MAX_SUMMARY_LENGTH]) + "…"
-    if not title and not summary:
-        raise InputError("it has no text")
-    if title and summary.startswith(title):
-        return title
-    return summary if summary.startswith(title.rstrip(".…")) else f"{title}\n\n{summary}".strip()
+def _with_words(feed: Record, entry: Record | InputError) -> Record | InputError:
+    if isinstance(entry, InputError):
+        return entry
+    try:
+        title, summary = " ".join(rendered(entry, "title").text.split()), rendered(entry, "summary")
+    except InputError as error:
+        return error
+    title = without_name(title, (entry.get("source", {}).get("title", ""), feed.get("title", "")))
+    outlet = outlet_of(_publisher(feed, entry) or "", entry.get("link"))
+    entry["shown"] = summary
+    entry["article"] = Article(outlet, title, "" if is_list_of_links(entry, title, summary.text) else summary.text)
+    return entry
 
 
 def _publisher(feed: Record, entry: Record) -> str | None:

@@ -1,166 +1,145 @@
-"""RSS and Atom. An entry is a post by its publisher: its title, and then the start of its summary."""
+"""RSS, Atom and JSON Feed. An entry is a post by its publisher: its title, and then the start of its summary."""
 
-import io
-import re
-import sys
-from datetime import UTC, datetime
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, tzinfo
+from typing import NamedTuple, TypeVar
 
+from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateOrder, date_order
 from engine.errors import InputError
 from engine.formats import fields
 from engine.formats.fields import Record
-from engine.formats.files.opening import is_utf8
-from engine.formats.networks.feed_boilerplate import Article, without_boilerplate, without_name
-from engine.formats.networks.feed_text import article_text, is_list_of_links, rendered, shortened
+from engine.formats.networks.feed_boilerplate import Article, without_boilerplate
+from engine.formats.networks.feed_documents import split_feed
+from engine.formats.networks.feed_ids import given_id, latest_versions
+from engine.formats.networks.feed_links import link_of, publisher_of, resolved, site_of
+from engine.formats.networks.feed_text import Words, article_text, believed_language, shortened, words_of
 from engine.outlets import outlet_of
 from engine.post import RSS, Author, Post
+from engine.text.language import language_code
 
-MAX_FEED_BYTES = 256 * 1024 * 1024  # bytes; feedparser holds a feed whole, and real ones have a few million
-
-_LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
-_LONG_REFERENCE = re.compile(rb"(?:&#(?:\d{5,20}|[xX][0-9a-fA-F]{4,20});)+")
-_ENTRY_START = re.compile(rb"(?=<(?:item|entry)[\s>])")
-_GLOBAL_ID = re.compile(r"(?:https?|tag|urn):", re.IGNORECASE)
+T = TypeVar("T")
 
 
-class ParsedFeed(NamedTuple):
-    """A feed's own fields and its entries."""
+class Entry(NamedTuple):
+    """An entry as it reads by itself, before it is set beside the feed's others."""
 
-    about: Record
-    entries: list[Record | InputError]
-    is_damaged: bool  # its XML is not well formed, and the entries are what could be made of it
-
-
-def parse_feed(data: bytes, skipped: list[str] | None = None) -> list[Post]:
-    """The entries of a feed, in its order. The reason for each one that is left out is added to `skipped`."""
-    feed = split_feed(data)
-    return fields.parse_each(partial(parse_entry, feed.about), feed.entries, [] if skipped is None else skipped)
+    draft: Post
+    words: Words
+    time_fault: str | None  # why its time could not be read
 
 
-def split_feed(data: bytes) -> ParsedFeed:
-    """A feed's entries, each with its words apart from what the feed repeats."""
-    feed = _split_xml(data)
-    entries = [_with_words(feed.about, entry) for entry in feed.entries]
-    whole = [entry for entry in entries if not isinstance(entry, InputError)]
-    for entry, article in zip(whole, without_boilerplate([entry["article"] for entry in whole]), strict=True):
-        entry["article"] = article
-    return feed._replace(entries=entries)
+class Feed:
+    """One feed. `address` is where it was fetched, and `zone` and `order` are for times that do not state theirs."""
 
+    def __init__(
+        self, data: bytes, address: str | None = None, zone: tzinfo = UTC, order: DateOrder | None = None
+    ) -> None:
+        self.about, self._records, self.is_damaged = split_feed(data)
+        self.time_faults: list[str] = []  # one for each post given so far whose time could not be read
+        self._site = site_of(self.about, address)
+        self._zone = zone
+        self._order = order or _order_of(self._records)
 
-def _split_xml(data: bytes) -> ParsedFeed:
-    """Parse a feed's XML. If that fails, each entry is tried alone, so that one cannot cost the others."""
-    if len(data) > MAX_FEED_BYTES:
-        raise InputError(f"it is a feed of more than {MAX_FEED_BYTES:,} bytes; split it")
-    data = _LONG_REFERENCE.sub(_as_character, data)
-    try:
-        return _parse_xml(data)
-    except InputError:
-        opening, *entries = _ENTRY_START.split(data)
-        if not entries:
-            raise
-    about = _parse_xml(opening).about
-    return ParsedFeed(about, [entry for xml in entries for entry in _entries_alone(opening + xml)], False)
+    def posts(self) -> Iterator[Post | InputError]:
+        """Each article in its latest version, or why an entry was left out, in the feed's order."""
+        read = [each if isinstance(each, InputError) else _tried(self._entry, each) for each in self._records]
+        entries = {number: entry for number, entry in enumerate(read) if isinstance(entry, Entry)}
+        numbers = list(entries)
+        ids = {numbers[at]: id for at, id in latest_versions([entry.draft for entry in entries.values()]).items()}
+        articles = dict(zip(ids, without_boilerplate([_article(entries[number]) for number in ids]), strict=True))
+        for number, entry in enumerate(read):
+            if isinstance(entry, InputError):
+                yield entry
+            elif number in ids:
+                self.time_faults += filter(None, [entry.time_fault])
+                yield _tried(_post, ids[number], entry.draft, articles[number])
 
-
-def _entries_alone(data: bytes) -> list[Record | InputError]:
-    try:
-        return _parse_xml(data).entries
-    except InputError:
-        return [InputError("its XML is damaged")]
-
-
-def _as_character(references: re.Match[bytes]) -> bytes:
-    """Mend numeric references that XML forbids: an emoji in two halves becomes one, and any other is replaced."""
-    numbers = [
-        int(digits[1:], 16) if digits[:1] in b"xX" else int(digits) for digits in re.findall(rb"#(\w+);", references[0])
-    ]
-    text = "".join(chr(number) if number <= sys.maxunicode else "\ufffd" for number in numbers)
-    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return b"".join(b"&#%d;" % ord(character) for character in whole)
-
-
-def _parse_xml(data: bytes) -> ParsedFeed:
-    from xml.sax import SAXException
-
-    import feedparser
-
-    if _LONG_ENTITY.search(data.replace(b"\0", b"")):
-        raise InputError("it defines entities that could swell without limit")
-    headers = {}
-    if not data.isascii() and is_utf8(data):
-        # At one bad byte feedparser would read the whole feed as Windows-1252.
-        data, headers = data.decode("utf-8-sig", "replace").encode(), {"content-type": "application/xml; charset=utf-8"}
-    try:
-        # Given a string or bytes, feedparser would try them as an address or a file name.
-        parsed = feedparser.parse(
-            io.BytesIO(data.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+    def _entry(self, record: Record) -> Entry:
+        words, link = words_of(self.about, record), link_of(record, self._site)
+        lang = fields.name(record.get("title_detail", {}).get("language") or self.about.get("language")) or ""
+        created_at, time_fault = self._time(record, language_code(lang))
+        draft = Post(
+            given_id(self.about, record, shortened(words.summary)),
+            article_text(words.title, words.summary),
+            RSS,
+            Author(publisher_of(self.about, record, link)),
+            created_at,
+            lang=language_code(lang),
+            url=link,
+            pictures=_pictures(record, link or self._site) or words.pictures[:1],
+            sensitive=record.get("rating") == "adult" or record.get("media_rating", {}).get("content") == "adult",
         )
-    except (ValueError, OverflowError, LookupError, AssertionError):  # its lenient parser lets these out
-        raise InputError("it is a damaged feed") from None
-    if not parsed.get("version"):
-        raise InputError("it is not an RSS or Atom feed")
-    return ParsedFeed(parsed.feed, parsed.entries, isinstance(parsed.get("bozo_exception"), SAXException))
+        return Entry(draft, words, time_fault)
+
+    def _time(self, record: Record, lang: str) -> tuple[datetime | None, str | None]:
+        fault = None
+        for written in _times(record):
+            try:
+                if moment := fields.time(written, self._zone, self._order, lang):
+                    return moment, None
+            except (AmbiguousDateError, AmbiguousZoneError) as error:
+                fault = fault or str(error).rpartition(";")[0]
+            except InputError:
+                fault = fault or f"'{written[:40]}' is not a date and time"
+        return None, fault
 
 
-def parse_entry(feed: Record, entry: Record) -> Post:
-    """One of the entries that `split_feed` gave."""
-    link = fields.web_address(entry.get("link"))
+def parse_feed(
+    data: bytes, skipped: list[str] | None = None, address: str | None = None, zone: tzinfo = UTC
+) -> list[Post]:
+    """The articles of a feed, in its order. The reason for each entry or time that is lost is added to `skipped`."""
+    feed = Feed(data, address, zone)
+    read = list(feed.posts())
+    if skipped is not None:
+        skipped += [str(each) for each in read if isinstance(each, InputError)]
+        skipped += [f"{fault}, so it was kept without its time" for fault in feed.time_faults]
+    return [each for each in read if isinstance(each, Post)]
+
+
+def _tried(step: Callable[..., T], *arguments: object) -> T | InputError:
+    """A broken entry costs only itself."""
+    reasons: list[str] = []
+    with fields.skipping(reasons):
+        return step(*arguments)
+    return InputError(reasons[0])
+
+
+def _article(entry: Entry) -> Article:
+    return Article(outlet_of(entry.draft.author.handle or "", entry.draft.url), entry.words.title, entry.words.summary)
+
+
+def _post(post_id: str, draft: Post, article: Article) -> Post:
+    text = article_text(article.title, article.summary)
     return fields.post(
-        _id(feed, entry, shortened(entry["shown"].text)),
-        article_text(entry["article"].title, entry["article"].summary),
+        post_id,
+        text,
         RSS,
-        author=Author(_publisher(feed, entry)),
-        created_at=_time(entry),
-        lang=feed.get("language"),
-        url=link,
-        links=(link,) if link else (),
-        pictures=_pictures(entry) or entry["shown"].pictures[:1],
-        sensitive=entry.get("rating") == "adult" or entry.get("media_rating", {}).get("content") == "adult",
+        author=draft.author,
+        created_at=draft.created_at,
+        lang=believed_language(draft.lang, text),
+        url=draft.url,
+        links=(draft.url,) if draft.url else (),
+        pictures=draft.pictures,
+        sensitive=draft.sensitive,
     )
 
 
-def _with_words(feed: Record, entry: Record | InputError) -> Record | InputError:
-    if isinstance(entry, InputError):
-        return entry
-    try:
-        title, summary = " ".join(rendered(entry, "title").text.split()), rendered(entry, "summary")
-    except InputError as error:
-        return error
-    title = without_name(title, (entry.get("source", {}).get("title", ""), feed.get("title", "")))
-    outlet = outlet_of(_publisher(feed, entry) or "", entry.get("link"))
-    entry["shown"] = summary
-    entry["article"] = Article(outlet, title, "" if is_list_of_links(entry, title, summary.text) else summary.text)
-    return entry
+def _times(record: Record) -> list[str]:
+    """An entry's times as written, the best first. Asked for a missing `updated`, feedparser would warn."""
+    return fields.names([dict.get(record, key) for key in ("published", "updated", "created")])
 
 
-def _publisher(feed: Record, entry: Record) -> str | None:
-    """A site's name, which unlike a feed's title is the same in all its sections and fits in `from:`."""
-    source = entry.get("source", {})
-    site = next(filter(None, map(fields.host, (source.get("href"), entry.get("link"), feed.get("link")))), None)
-    return site or fields.name(source.get("title") or feed.get("title"))
+def _order_of(records: list[Record | InputError]) -> DateOrder | None:
+    """The order of day and month that all of a feed's clear dates have. Dates with dots have the day first."""
+    times = [time for record in records if not isinstance(record, InputError) for time in _times(record)]
+    orders = set(filter(None, map(date_order, times)))
+    if not orders and all("." in time[:3] for time in times):
+        return DateOrder.DAY_FIRST
+    return orders.pop() if len(orders) == 1 else None
 
 
-def _id(feed: Record, entry: Record, text: str) -> str:
-    """An entry's id. A guid such as `17` is unique only within its own site."""
-    guid, link = fields.name(entry.get("id")), fields.web_address(entry.get("link"))
-    if guid and _GLOBAL_ID.match(guid):
-        return guid
-    if guid:
-        return f"{fields.host(link) or fields.host(feed.get('link')) or feed.get('title', '')}/{guid}"
-    # Live blogs give every entry the same link.
-    return fields.digest(link or feed.get("title"), entry.get("title") or text)
-
-
-def _time(entry: Record) -> datetime | None:
-    parts: Any = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
-    try:
-        return datetime(parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], tzinfo=UTC) if parts else None
-    except ValueError:
-        return None
-
-
-def _pictures(entry: Record) -> tuple[str, ...]:
-    attached = [*entry.get("media_content", ()), *entry.get("enclosures", ())]
+def _pictures(record: Record, base: str | None) -> tuple[str, ...]:
+    attached = [*record.get("media_content", ()), *record.get("enclosures", ())]
     images = [item for item in attached if (item.get("medium") or item.get("type") or "image").startswith("image")]
-    return fields.addresses([fields.first(item, "url", "href") for item in images or entry.get("media_thumbnail", ())])
+    found = (fields.first(item, "url", "href") for item in images or record.get("media_thumbnail", ()))
+    return fields.addresses([resolved(address, base) for address in found])

@@ -14,9 +14,11 @@ from engine.formats.files import json_values, opening, tables, workbooks
 from engine.formats.files.generic import GenericParser
 from engine.formats.files.opening import BAD_BYTES, DAMAGE, TOO_LARGE, UNDECODABLE, PeekableStream
 from engine.formats.files.shapes import Parse, Shapes, refuse
-from engine.formats.networks import feeds
+from engine.formats.networks.feed_documents import MAX_FEED_BYTES, is_json_feed
+from engine.formats.networks.feeds import Feed
 from engine.formats.options import ReadOptions, Rejection, Rejections
 from engine.post import PLAIN, Post
+from engine.text.display import counted
 
 # A record's line, its parser, and the record or what is wrong with it.
 RawRecord = tuple[int | None, Parse, Any]
@@ -77,7 +79,9 @@ class FileReader:
         if len(_CONTROL.findall(head)) > _MAX_CONTROL * len(head) + 1 and not json_values.looks_like_json(head):
             raise InputError("it is not text")
         if _MARKUP.match(head):
-            yield from self._feed_entries(feeds.split_feed(io.BufferedReader(data).read(feeds.MAX_FEED_BYTES + 1)))
+            yield from self._feed_entries(io.BufferedReader(data).read(MAX_FEED_BYTES + 1))
+        elif is_json_feed(head):
+            yield from self._feed_entries(data.text(encoding).read(MAX_FEED_BYTES + 1).encode(errors="replace"))
         elif is_json or json_values.looks_like_json(head) or json_values.has_record_lines(head):
             yield from self._json_entries(json_values.values(data.text(encoding), head))
         elif dialect := tables.find_dialect(head, self._options.columns, is_table=suffix in (".csv", ".tsv")):
@@ -87,10 +91,16 @@ class FileReader:
         else:
             yield from _line_entries(opening.lines(data.text(encoding)))
 
-    def _feed_entries(self, feed: feeds.ParsedFeed) -> Iterator[RawRecord]:
+    def _feed_entries(self, data: bytes) -> Iterator[RawRecord]:
+        feed = Feed(data, zone=self._options.zone, order=self._options.dates)
         if feed.is_damaged:
-            self._note("its XML is damaged or cut short, so entries may be missing")
-        return ((None, partial(feeds.parse_entry, feed.about), entry) for entry in feed.entries)
+            self._note("it is damaged or cut short, so entries may be missing")
+        yield from ((None, lambda post: post, entry) for entry in feed.posts())
+        if faults := feed.time_faults:
+            self._note(
+                f"{counted(len(faults), 'time')} could not be read, the first because {faults[0]}; "
+                "those posts were kept undated. --timezone settles a zone, and --dates the order of day and month"
+            )
 
     def _json_entries(self, values: json_values.Values) -> Iterator[RawRecord]:
         for line, value in values:

@@ -1,9 +1,11 @@
 """RSS and Atom. A plain feed is taken whole; one with `{query}` in its address is asked for each query."""
 
 from collections.abc import AsyncIterator
+from datetime import UTC, tzinfo
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from engine.dates import parse_zone
 from engine.errors import InputError
 from engine.formats.networks.feeds import parse_feed
 from engine.post import RSS, Post
@@ -43,6 +45,16 @@ class FeedSettings(SourceSettings, frozen=True, kw_only=True, tag=RSS):
 
     url: str
     every: str = "5m"
+    timezone: str | None = None  # of times that have no offset, or a name such as CST that several zones bear
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.timezone:
+            parse_zone(self.timezone)
+
+    @property
+    def zone(self) -> tzinfo:
+        return parse_zone(self.timezone) if self.timezone else UTC
 
     @property
     def address(self) -> str:
@@ -81,7 +93,7 @@ class FeedSource(Source[FeedSettings]):
 
     async def _entries(self, reply: "Reply") -> list[Post]:
         try:
-            return await in_thread(parse_feed, reply.body, self.skipped)
+            return await in_thread(parse_feed, reply.body, self.skipped, self.settings.url, self.settings.zone)
         except InputError as error:
             if b"<html" in reply.body[:2000].lower():
                 raise SourceError(State.BLOCKED, "it sent a web page and not a feed; check the address") from None

@@ -50,11 +50,17 @@ class InMemory:
     """Posts from files, whose stories are found when they are first asked for."""
 
     def __init__(self, posts: Iterable[Post], progress: Progress, parallel: ParallelMap = IN_PROCESS) -> None:
+        from engine.formats.networks.feed_ids import KnownArticles
+
         distinct: dict[str, Post] = {}
+        known = KnownArticles()
         for post in posts:
-            distinct.setdefault(post.key, post)
+            if not post.is_article:
+                distinct.setdefault(post.key, post)
+            elif (version := known.identified(post)).claimed_at >= distinct.get(version.key, version).claimed_at:
+                distinct[version.key] = version
         self._posts = list(distinct.values())
-        del distinct
+        del distinct, known
         self._posts.sort(key=lambda post: post.order)
         self._progress = progress
         self._parallel = parallel

@@ -20,7 +20,7 @@ from engine.placements import ARCHIVE, HISTORY, MERGE_STEP_SECONDS
 from engine.post import Post
 from engine.progress import Progress, no_progress
 from engine.status import ProblemKind
-from engine.store import checkpoints, marks, posts, problems, stories
+from engine.store import changes, checkpoints, marks, posts, problems, stories
 from engine.store.database import lock_for, transaction
 from engine.stories.tracker import MEMORY_SECONDS, Tracker
 from engine.times import slot_start
@@ -40,6 +40,9 @@ def import_posts(db: Database, file: Path, stream: Iterable[Post]) -> tuple[int,
         if not seen:
             problems.note(db, ProblemKind.IMPORT, name, "it has not been imported to its end", time.time())
         added += posts.add_posts(db, page, ARCHIVE)
+        if articles := [post for post in page if post.is_article]:
+            with transaction(db):
+                changes.revise(db, sorted(articles, key=lambda post: post.claimed_at))
         seen += len(page)
     problems.clear(db, ProblemKind.IMPORT, name)
     return added, seen

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from engine.post import Post
-from engine.store import erasures, posts, search
+from engine.store import articles, erasures, posts, search
 
 
 def erase(db: Database, keys: Iterable[str], now: float) -> int:
@@ -40,11 +40,14 @@ def keys_starting(db: Database, prefix: str) -> list[str]:
 
 def revise(db: Database, edits: Sequence[Post]) -> int:
     """Give stored posts their new words. Each keeps its author, its slot and its story."""
+    edits = articles.under_stored_ids(db, edits)
     stored = posts.by_key(db, [edit.key for edit in edits])
     changed = 0
     for key, edit in {edit.key: edit for edit in edits}.items():
         row, old = stored.get(key, (0, edit))
         if old.repost_of or (old.text, old.pictures, old.sensitive) == (edit.text, edit.pictures, edit.sensitive):
+            continue
+        if edit.is_article and edit.created_at and edit.claimed_at < old.claimed_at:  # an earlier version, read later
             continue
         rows = _with_reposts(db, [row])
         posts.unindex(db, rows)

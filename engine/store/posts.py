@@ -12,7 +12,7 @@ from sqlite_utils import Database
 from engine.placements import ARCHIVE, HISTORY, LIVE, MERGE_STEP_SECONDS
 from engine.post import Post
 from engine.query import Query, search_terms_of
-from engine.store import problems, search
+from engine.store import articles, problems, search
 from engine.store.database import get_meta, set_meta, transaction
 from engine.store.search import Condition
 from engine.text.search_terms import INDEX_VERSION, SearchTerms
@@ -42,7 +42,7 @@ class NewPost(NamedTuple):
 def prepare(db: Database, posts: Sequence[Post], timeline: str) -> list[NewPost]:
     """The work of storing that needs no lock, for the posts that a timeline can still take."""
     keyed: dict[str, Post] = {}
-    for post in posts:
+    for post in articles.under_stored_ids(db, posts):
         keyed.setdefault(post.key, post)
     known = {
         key

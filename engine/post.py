@@ -17,6 +17,8 @@ REPLAY = "replay"
 RSS = "rss"
 X = "x"
 
+MAX_TITLE_LENGTH = 250  # characters
+
 _LINKS = re.compile(r"\s?https?://\S*")
 HAND_REPOST = re.compile(r"(?:[\"“]?[RM]T @(?P<reposted>\w[\w.@-]*):? ?|[\"“]@(?P<quoted>\w[\w.@-]*): )+")
 
@@ -127,6 +129,19 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     def is_article(self) -> bool:
         """Whether it is a feed's entry. Its text is then its title, a blank line and its summary, or one of the two."""
         return self.source == RSS
+
+    @property
+    def title(self) -> str | None:
+        """An article's title. An entry that has none begins with a long paragraph."""
+        if self.source != RSS:
+            return None
+        first = self.text.partition("\n\n")[0]
+        return first if len(first) <= MAX_TITLE_LENGTH else None
+
+    @property
+    def gist(self) -> str:
+        """What it states: an article's title, or any other post's words."""
+        return self.title or self.words
 
     @property
     def writer(self) -> str | None:

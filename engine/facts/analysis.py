@@ -13,6 +13,9 @@ from engine.text.tokens import prose_chunks
 REPORT = 0.5  # the news score from which a text counts as a report
 
 
+SUMMARY_WEIGHT = 1.0  # of an article's summary, beside its title
+
+
 class TextFeatures(NamedTuple):
     """A text's weighted terms, its figures and its kinds of cue word."""
 
@@ -39,6 +42,12 @@ class Analysis(NamedTuple):
 
     features: TextFeatures
     news: float  # see `news_score`
+    with_summary: Vector | None = None  # an article's terms, with those of its summary
+
+    @property
+    def subject(self) -> Vector:
+        """The terms by which it is grouped."""
+        return self.with_summary or self.features.vector
 
 
 def analyze(text: str, lang: str | None = None) -> Analysis:
@@ -48,9 +57,29 @@ def analyze(text: str, lang: str | None = None) -> Analysis:
     return Analysis(said, news_score(text, lang, said))
 
 
+def analyze_post(gist: str, summary: str, lang: str) -> Analysis:
+    """Analyse what a post states. An article's summary only helps to group it."""
+    said = text_features(gist, lang)
+    return Analysis(said, news_score(gist, lang, said), _with_summary(said, summary, lang) if summary else None)
+
+
+def texts_of(post: Post) -> tuple[str, str, str]:
+    """The arguments of `analyze_post`, which cost less than a post to send to another process."""
+    title = post.title
+    return title or post.words, post.text[len(title) :] if title else "", post.lang
+
+
+def _with_summary(title: TextFeatures, summary: str, lang: str) -> Vector:
+    both = {term: SUMMARY_WEIGHT * weight for term, weight in text_features(summary, lang).vector.items()}
+    for term, weight in title.vector.items():
+        both[term] = both.get(term, 0.0) + weight
+    length = math.hypot(*both.values())
+    return {term: weight / length for term, weight in both.items()}
+
+
 def is_report(post: Post, news: float | None = None) -> bool:
     """Whether a post states news, given its score if that is known. Any other is talk: shown, but not pushed."""
-    return post.original.author.trusted or (analyze(post.words, post.lang).news if news is None else news) >= REPORT
+    return post.original.author.trusted or (analyze(post.gist, post.lang).news if news is None else news) >= REPORT
 
 
 def news_score(text: str, lang: str, said: TextFeatures) -> float:

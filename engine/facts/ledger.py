@@ -124,7 +124,7 @@ class Ledger(Struct):
 
         Whoever copies a report lends it their standing, but is no further witness.
         """
-        said, news = analysis
+        said, news, _ = analysis
         if not is_report(post, news) or is_stale_repost(post):
             return None
         reports, standing = self.reports.setdefault(story, {}), standing_of(post, said.cues)
@@ -135,7 +135,7 @@ class Ledger(Struct):
                 reports = self.reports[story] = {key: each for key, each in reports.items() if key not in weakest}
             key = self.claims[story].get(development) if not self.facts[development].size else None
             report = reports[development] = _Report(
-                key or ClaimKey.of(said), post.words, post.lang, post.original.claimed_at, news, standing, (writer,)
+                key or ClaimKey.of(said), post.gist, post.lang, post.original.claimed_at, news, standing, (writer,)
             )
             return report
         fact = self.facts[development]

@@ -14,7 +14,7 @@ from engine.stories.models import Headline
 from engine.stories.wordings import Development, StoryCentre, Wording, developments_of
 from engine.text.lexicon import Cue
 from engine.text.readability import READABLE
-from engine.text.statements import Statement, last_resort, statements
+from engine.text.statements import Statement, last_resort, statements_of
 
 DEVELOPMENTS = 7
 TRIED = 25  # wordings for a line, and facts for a story's developments
@@ -99,7 +99,7 @@ class HeadlineWriter:
             if best and best.readable and (best.is_report, best.score) >= (wording.is_report, wording.fitness):
                 break
             lang = wording.post.lang
-            choices = statements(wording.post.text, lang, subject.usage)
+            choices = statements_of(wording.post, subject.usage)
             for statement in choices:
                 said = text_features(statement.text, lang)
                 score = wording.fitness * statement.quality * (0.1 + 0.9 * subject.centrality(said)) ** 0.5

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from engine.facts.analysis import Analysis, TextFeatures, analyze, text_features
+from engine.facts.analysis import Analysis, TextFeatures, analyze_post, texts_of
 from engine.facts.ledger import Ledger
 from engine.facts.repeats import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS
 from engine.ids import digest
@@ -20,6 +20,7 @@ from engine.placements import MERGE_STEP_SECONDS, ClosedSlot, Merge, Placement, 
 from engine.post import Post
 from engine.stories import clusters
 from engine.stories.clusters import Cluster, Clusters
+from engine.text.terms import Vector
 from engine.times import HOUR, slot_start
 
 BATCH = 1000  # posts
@@ -44,14 +45,14 @@ def analyze_ahead(
     """Each post with its fingerprint, and with its analysis if its words were new when it was looked at."""
     on_the_way: set[int] = set()
 
-    def jobs(remaining: Iterator[Post]) -> Iterator[tuple[_PostBatch, list[tuple[str, str]]]]:
+    def jobs(remaining: Iterator[Post]) -> Iterator[tuple[_PostBatch, list[tuple[str, str, str]]]]:
         while posts := list(islice(remaining, BATCH)):
             batch = _PostBatch(posts, list(map(fingerprint_of, posts)), [])
             for at, fingerprint in enumerate(batch.fingerprints):
                 if not (fingerprint in on_the_way or is_known(fingerprint)):
                     on_the_way.add(fingerprint)
                     batch.new.append(at)
-            yield batch, [(posts[at].words, posts[at].lang) for at in batch.new]
+            yield batch, [texts_of(posts[at]) for at in batch.new]
 
     for batch, found in parallel.map(_analyze_all, jobs(iter(posts))):
         analyses = dict(zip(batch.new, map(_interned, found), strict=True))
@@ -59,16 +60,18 @@ def analyze_ahead(
         on_the_way.difference_update(batch.fingerprints)
 
 
-def _analyze_all(texts: list[tuple[str, str]]) -> Iterator[Analysis]:
-    return starmap(analyze, texts)
+def _analyze_all(texts: list[tuple[str, str, str]]) -> Iterator[Analysis]:
+    return starmap(analyze_post, texts)
 
 
 def _interned(analysis: Analysis) -> Analysis:
     """The tracker keeps terms by the million, and those from another process would each be a string of its own."""
-    vector, figures, cues = analysis.features
-    return Analysis(
-        TextFeatures({sys.intern(term): weight for term, weight in vector.items()}, figures, cues), analysis.news
-    )
+
+    def interned(vector: Vector) -> Vector:
+        return {sys.intern(term): weight for term, weight in vector.items()}
+
+    (vector, figures, cues), news, with_summary = analysis
+    return Analysis(TextFeatures(interned(vector), figures, cues), news, with_summary and interned(with_summary))
 
 
 class _KnownWording(Struct, array_like=True, gc=False):
@@ -115,7 +118,7 @@ class Tracker(Struct):
         if wording := self.wordings.get(fingerprint):
             copied = wording.distinctive
         else:
-            wording, copied = self._place_wording(post, analysis or analyze(post.words, post.lang))
+            wording, copied = self._place_wording(post, analysis or analyze_post(*texts_of(post)))
             self.wordings[fingerprint] = wording
         fact = self.ledger.facts[wording.development]
         cluster = self._current(fact.story)
@@ -162,8 +165,8 @@ class Tracker(Struct):
         cluster.first_seen = min(cluster.first_seen, placement.first_seen)
         said = None
         if (fingerprint := fingerprint_of(post)) not in self.wordings:
-            said = text_features(post.words, post.lang)
-            self.stories.add_terms(cluster, said.vector)
+            said = (analysis := analyze_post(*texts_of(post))).features
+            self.stories.add_terms(cluster, analysis.subject)
             self.stories.trim_terms(cluster)
             self.wordings[fingerprint] = _KnownWording(
                 placement.development, placement.news, _is_distinctive(post, said)
@@ -191,10 +194,10 @@ class Tracker(Struct):
 
     def _place_wording(self, post: Post, analysis: Analysis) -> tuple[_KnownWording, bool]:
         """Find the story and development of words not seen before, and whether they are nearly a copy."""
-        (said, news), at = analysis, post.at
+        said, news, at = analysis.features, analysis.news, post.at
         new_id = digest(f"{self.timeline} {post.key}")
-        cluster = self.stories.assign(said.vector, at, new_id, news)
-        self.stories.add_terms(cluster, said.vector)
+        cluster = self.stories.assign(analysis.subject, at, new_id, news)
+        self.stories.add_terms(cluster, analysis.subject)
 
         development, is_copy = self.ledger.enter(cluster.id, post, analysis, new_id, self._neighbours)
         return _KnownWording(development, news, _is_distinctive(post, said)), is_copy

@@ -88,7 +88,7 @@ class StoryCentre:
         self.lang = Counter(post.lang for post in self._posts).most_common(1)[0][0]
         centre: Vector = defaultdict(float)
         for post, fitness, *_ in wordings[:SAMPLE]:
-            for key, weight in text_features(post.words, post.lang).vector.items():
+            for key, weight in text_features(post.gist, post.lang).vector.items():
                 centre[key] += weight * fitness
         length = math.hypot(*centre.values())
         self._centre = {key: weight / length for key, weight in centre.items() if weight}
@@ -100,7 +100,7 @@ class StoryCentre:
         """The most central terms, each in its commonest spelling."""
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         for post in self._posts[:KEYWORD_SAMPLE]:
-            for term in terms(post.words, post.lang):
+            for term in terms(post.gist, post.lang):
                 if is_keyword(term.word, post.lang):
                     spellings[term.key][term.word] += 1
         strongest = sorted(spellings, key=lambda key: -self._centre.get(key, 0))

@@ -18,7 +18,7 @@ from engine.stories.filters import PostFilter
 from engine.stories.models import Headline
 from engine.telling.sent import SentHistory, SentLine
 from engine.text.lexicon import Cue, text_cues
-from engine.text.statements import statements
+from engine.text.statements import statements_of
 
 SOURCED_WORTH = 2.0
 
@@ -43,7 +43,7 @@ class _RevisingWording:
     def statements(self) -> list[SentLine]:
         """The one that reads best comes first."""
         post, story = self.placement.post.original, format_id(self.placement.story)
-        found = sorted(statements(post.text, post.lang), key=lambda statement: -statement.quality)
+        found = sorted(statements_of(post), key=lambda statement: -statement.quality)
         return [SentLine.of(Headline(text, post, self.placement.development), story) for text, _ in found]
 
     @property

@@ -13,7 +13,7 @@ from engine.post import REPLAY, Post
 from engine.stories.models import Headline, Story
 from engine.stories.ranking import story_under
 from engine.text.readability import READABLE
-from engine.text.statements import statements
+from engine.text.statements import statements_of
 
 WINDOW_SECONDS = 600  # in which the accounts behind a fact are counted
 MAX_DELAY_SECONDS = 330  # after a post was written; a little over the time between two polls of a feed
@@ -31,7 +31,7 @@ class _Wording:
 
     def __init__(self, first: Placement) -> None:
         post = first.post.original
-        self.said = read_happenings(post.words, post.lang)
+        self.said = read_happenings(post.gist, post.lang)
         self.writer = post.writer or post.key
         self.is_copy = first.echo and not first.post.is_repost
         self.standing = standing_of(post)
@@ -79,7 +79,7 @@ class TurningPoint:
         for wording in self._wordings:
             first = wording.placements[0]
             post = first.post.original
-            for text, quality in sorted(statements(post.text, post.lang), key=lambda each: -each.quality):
+            for text, quality in sorted(statements_of(post), key=lambda each: -each.quality):
                 if quality >= READABLE and self.pair <= read_happenings(text, post.lang).terms:
                     return story_under(
                         Headline(text, post, first.development), parse_id(self.story_id), self.placements

@@ -60,7 +60,7 @@ def only_reports(stories: Iterable[Story], placements: list[Placement], slot: in
 
 def _made_whole(line: Headline) -> Headline:
     """A line that says little, such as `Police issued a statement`, with the sentences around it."""
-    if len(terms(line.text, line.lead.lang)) > TERSE:
+    if line.lead.title or len(terms(line.text, line.lead.lang)) > TERSE:
         return line
     passage = best_passage(line.lead, NO_USAGE)
     return replace(line, text=passage.text) if passage and line.text in passage.text else line

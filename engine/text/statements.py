@@ -55,6 +55,14 @@ class Statement(NamedTuple):
     quality: float  # 1 reads like a wire headline
 
 
+def statements_of(post: Post, usage: TagUsage = NO_USAGE) -> list[Statement]:
+    """A post's possible headlines. An article has one, its own title, which is fit to print however it reads."""
+    if title := post.title:
+        quality = max((each.quality for each in statements(title, post.lang)), default=0)
+        return [Statement(one_line(title), max(quality, READABLE))]
+    return statements(post.text, post.lang, usage)
+
+
 def statements(text: str, lang: str, usage: TagUsage = NO_USAGE) -> list[Statement]:
     """A text's possible headlines.
 

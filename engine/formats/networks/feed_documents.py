@@ -15,6 +15,7 @@ MAX_FEED_BYTES = 256 * 1024 * 1024  # bytes; a feed is held whole, and real ones
 _LONG_ENTITY = re.compile(rb"<!ENTITY[^>]{100}")
 _LONG_REFERENCE = re.compile(rb"(?:&#(?:\d{5,20}|[xX][0-9a-fA-F]{4,20});)+")
 _ENTRY_START = re.compile(rb"(?=<(?:item|entry)[\s>])")
+_JSON_OBJECT = re.compile(rb"[^{\[<]{0,200}\{")  # a comment may stand before it
 # A writer that sorts its keys puts the version last, after all the items.
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org|"home_page_url"\s*:')
 _JSON_HEAD = 65_536  # characters
@@ -30,13 +31,13 @@ class FeedDocument(NamedTuple):
 
 def is_json_feed(head: str) -> bool:
     """Whether a text that begins like this is a JSON Feed."""
-    return head.lstrip("\ufeff \t\r\n").startswith("{") and '"items"' in head and bool(_JSON_FEED.search(head))
+    return bool(_JSON_OBJECT.match(head[:200].encode()) and '"items"' in head and _JSON_FEED.search(head))
 
 
 def split_feed(data: bytes) -> FeedDocument:
     if len(data) > MAX_FEED_BYTES:
         raise InputError(f"it is a feed of more than {MAX_FEED_BYTES:,} bytes; split it")
-    if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+    if _JSON_OBJECT.match(data):
         return _split_json(data.decode("utf-8-sig", "replace"))
     return _split_xml(data)
 

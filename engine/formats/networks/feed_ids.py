@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from msgspec.structs import replace
@@ -122,6 +123,7 @@ def _title(entry: Post) -> str:
     return entry.text.partition("\n")[0]
 
 
+@lru_cache(maxsize=2 * MAX_RELATIVES)
 def _page(link: str | None) -> str:
     """A link without what differs from one of an outlet's feeds to the next. A home page gives nothing."""
     return _TRACKING.sub("", _SITE.sub("", link or "")).strip("/")

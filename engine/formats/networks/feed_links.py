@@ -45,7 +45,6 @@ def publisher_of(feed: Record, entry: Record, link: str | None) -> str | None:
     """A site's name, which unlike a feed's title is the same in all its sections and fits in `from:`."""
     source = entry.get("source", {})
     guid = entry.get("id") if link and _PROXY.match(link) else None
-    addresses = [each for each in (source.get("href"), link, guid, feed.get("link")) if fields.host(each)]
-    if addresses:
-        return fields.host(next((each for each in addresses if not _PROXY.match(each)), addresses[0]))
-    return fields.name(source.get("title") or feed.get("title"))
+    addresses = fields.addresses([source.get("href"), link, guid, feed.get("link")])
+    sites = filter(None, map(fields.host, sorted(addresses, key=lambda each: bool(_PROXY.match(each)))))
+    return next(sites, None) or fields.name(source.get("title") or feed.get("title"))

@@ -92,7 +92,8 @@ def parse_feed(
     read = list(feed.posts())
     if skipped is not None:
         skipped += [str(each) for each in read if isinstance(each, InputError)]
-        skipped += [f"{fault}, so it was kept without its time" for fault in feed.time_faults]
+        remedy = "the source's timezone setting settles a zone"
+        skipped += [f"{fault}, so it was kept without its time; {remedy}" for fault in feed.time_faults]
     return [each for each in read if isinstance(each, Post)]
 
 

@@ -39,11 +39,11 @@ class Collection(Protocol):
     def close(self) -> None: ...
 
 
-def find_story(collection: Collection, story_id: str) -> Dossier:
+def find_story(collection: Collection, story_id: str, language: str | None = None) -> Dossier:
     number, placements = collection.story(ids.parse_id(story_id))
     if not placements:
         raise InputError(f"There is no story '{story_id}' here; `wiredesk stories` shows each one's id.")
-    return Dossier(number, tuple(placements))
+    return Dossier(number, tuple(placements), language)
 
 
 class InMemory:

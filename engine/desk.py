@@ -14,6 +14,7 @@ from engine.collection import Collection, InMemory, find_story
 from engine.errors import InputError, suggest
 from engine.formats.options import ReadOptions, Rejections
 from engine.formats.read import read_posts
+from engine.language_choice import desk_language
 from engine.parallel import IN_PROCESS, ParallelMap
 from engine.paths import database_path
 from engine.placements import ARCHIVE
@@ -97,6 +98,11 @@ class Desk:
         collection = InMemory(map(Trusted(settings.trusted).mark, posts), progress, parallel)
         return cls(collection, settings, progress, rejections, parallel)
 
+    @property
+    def language(self) -> str | None:
+        """The language that stories are headed in, where a post has it."""
+        return desk_language(self.settings, self._store.db if self._store else None)
+
     def close(self) -> None:
         self._collection.close()
 
@@ -155,7 +161,7 @@ class Desk:
             raise InputError(f"There is no method '{method}'; {suggest(method, STORY_METHODS)}.")
         query = _parsed(query)
         length = None if slot == WHOLE_PERIOD else parse_slot(slot or self.settings.slot)
-        view = View(query, period or self._default_period(query, length), length, top)
+        view = View(query, period or self._default_period(query, length), length, top, self.language)
         if method == "twibing":
             from engine.stories.twibing.method import find_stories
 
@@ -172,7 +178,10 @@ class Desk:
         """
         from engine.telling.timeline import tell
 
-        query, settings = _parsed(query), structs.replace(self.settings, slot=slot or self.settings.slot)
+        query, settings = (
+            _parsed(query),
+            structs.replace(self.settings, slot=slot or self.settings.slot, language=self.language),
+        )
         if story is None:
             period = period or self._default_period(query, settings.slot_seconds)
             found, successors = self._collection.tracked(Query(), period.start, period.end)
@@ -183,7 +192,7 @@ class Desk:
 
     def story(self, story_id: str) -> Dossier:
         """A story from first to last, under the id that it has now."""
-        return find_story(self._collection, story_id)
+        return find_story(self._collection, story_id, self.language)
 
     def summarize(
         self,

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from engine.settings import Settings
 from engine.sources.edition import Edition
 
@@ -14,6 +16,11 @@ _STORED_AS = "edition"
 def desk_language(settings: Settings, db: "Database | None") -> str | None:
     """The language that stories are headed in, as a code like those of posts. None if nobody has chosen one."""
     return edition.language if (edition := desk_edition(settings, db)) else None
+
+
+def with_desk_language(settings: Settings, db: "Database") -> Settings:
+    """The settings as if their file named the language that was chosen for this database."""
+    return settings if settings.language else replace(settings, language=desk_language(settings, db))
 
 
 def desk_edition(settings: Settings, db: "Database | None") -> Edition | None:

@@ -150,6 +150,12 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
         return (by_hand["reposted"] or by_hand["quoted"]) if by_hand else self.original.author.handle
 
     @property
+    def voice(self) -> str:
+        """Whose word it is, for counting independent sources. All who repost an account give that account's."""
+        original = self.original
+        return f"{self.source}:{(self.writer or '').lower()}" if original.is_repost else original.account
+
+    @property
     def is_reply(self) -> bool:
         """Whether it answers another post.
 

@@ -14,6 +14,7 @@ from engine.collection import Filtered
 from engine.desk import WHOLE_PERIOD, Desk
 from engine.errors import InputError
 from engine.facts.known import KnownNow
+from engine.language_choice import desk_language
 from engine.notices import Bulletin, Occasion
 from engine.placements import HISTORY
 from engine.post import Post
@@ -82,8 +83,10 @@ class Answers:
         fetched = self._fetch(query, _last(spans[-1], now), always=is_new) if text else []
         if any(source.posts for source in fetched):
             on_database(self._path, backlog.catch_up, self._path, HISTORY)
-        wanted = Filtered(Store(self._path, imports=self._imports), lambda: destination.post_filter)
-        with Desk(wanted, self._settings) as desk:
+        store = Store(self._path, imports=self._imports)
+        language = destination.post_filter.reading_language(desk_language(self._settings, store.db))
+        wanted = Filtered(store, lambda: destination.post_filter)
+        with Desk(wanted, replace(self._settings, language=language, country=None)) as desk:
             for span in spans:
                 if candidates := _top(desk, destination, query, _last(span, now), [] if text else queries):
                     break

@@ -9,7 +9,9 @@ from engine import ids
 from engine.alerts.destinations import active_destinations
 from engine.alerts.sent import load_history, post_bulletin
 from engine.facts.analysis import REPORT
+from engine.language_choice import desk_language
 from engine.notices import Occasion
+from engine.settings import Settings
 from engine.store import outbox, sent_lines, stories
 from engine.store.database import transaction
 from engine.telling.breaking import next_alert
@@ -18,7 +20,7 @@ from engine.telling.turning_points import WINDOW_SECONDS, RecentReports
 from engine.times import DAY
 
 
-def publish(db: Database, now: float) -> int:
+def publish(db: Database, settings: Settings, now: float) -> int:
     """Put an alert in the outbox for each destination that has not heard of a turning point, and return how many."""
     waiting = outbox.waiting(db)
     listening = [
@@ -38,7 +40,7 @@ def publish(db: Database, now: float) -> int:
         points = {each.query: points_of(RankingKey.of(reader, each, 0)) for each in reader.subscriptions}
         if any(points.values()):
             spent = Counter(sent_lines.alerted_queries(db, reader.id, now - DAY))
-            if alert := next_alert(reader, points, history(), spent, now):
+            if alert := next_alert(reader, points, history(), spent, now, desk_language(settings, db)):
                 alerts.append((destination, alert))
     with transaction(db):
         for destination, (builder, query, story) in alerts:

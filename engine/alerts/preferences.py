@@ -37,7 +37,7 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
     """The values of `/settings` for one destination."""
 
     zone: str | None = None  # UTC until one is chosen
-    languages: tuple[str, ...] = ()  # none means all
+    languages: tuple[str, ...] = ()  # none means all; stories are headed in the first
     quiet: tuple[time, time] | None = None
     breaking_overrides_quiet: bool = False
     breaking: int = ALERTS_A_DAY  # alerts a day for each subscription
@@ -92,7 +92,7 @@ def _languages(text: str) -> dict[str, Any]:
     typed = [] if text.lower() in ("all", "any") else text.replace(",", " ").split()
     if wrong := [word for word in typed if language_code(word) == UNKNOWN]:
         raise InputError(f"'{wrong[0][:40]}' names no language; use two-letter codes, as in: en fr.")
-    return {"languages": tuple(sorted(set(map(language_code, typed))))}
+    return {"languages": tuple(dict.fromkeys(map(language_code, typed)))}
 
 
 def _quiet(text: str) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from engine.alerts.destinations import ChatAddress, Destination, active_destinat
 from engine.alerts.preferences import Pace
 from engine.alerts.sent import forget_old, load_history, post_bulletin
 from engine.collect.live import MAX_STALL_SECONDS
+from engine.language_choice import with_desk_language
 from engine.notices import Occasion
 from engine.placements import MERGE_STEP_SECONDS
 from engine.query import Query
@@ -58,7 +59,7 @@ def _read_slots(db: Database, settings: Settings, bulletins: list[_DueBulletin],
     placements = list(stories.live_placements(db, Query(), start - slot, end))
     successors = stories.successors(db, start - slot - max(slot, MERGE_STEP_SECONDS), end)
     queries = (each.query for due in bulletins if due.occasion for each in due.destination.subscriptions)
-    return ClosedSlots(settings, placements, successors, load_history(db), queries, start, end)
+    return ClosedSlots(with_desk_language(settings, db), placements, successors, load_history(db), queries, start, end)
 
 
 def closed_until(db: Database, slot: int) -> float:

@@ -107,7 +107,7 @@ class AlertService:
         )
 
     async def publish_breaking(self, now: float) -> int:
-        return await self._publishing_db.run(breaking.publish, now)
+        return await self._publishing_db.run(breaking.publish, self.settings, now)
 
     async def publish_outages(self, now: float) -> int:
         return await self._publishing_db.run(outages.publish, self.settings, await self.status(), now)

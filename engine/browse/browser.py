@@ -84,7 +84,11 @@ class Browser:
         recent = RecentReports(self._unmuted.among(stories.live_reports(self._db, now - WINDOW_SECONDS, REPORT)))
         muted = frozenset(map(ids.format_id, self.marks.stories(Mark.MUTE)))
         reader = Reader(0, (Subscription(0, "", UNDATED),), muted_stories=muted)
-        if not (alert := next_alert(reader, {"": recent.turning_points(now)}, self._announced.history(), {}, now)):
+        if not (
+            alert := next_alert(
+                reader, {"": recent.turning_points(now)}, self._announced.history(), {}, now, self.desk.language
+            )
+        ):
             return []
         self._announced.add(alert.builder.claims, now)
         return [alert.story]
@@ -162,7 +166,11 @@ class Browser:
 
         A long story takes seconds, far more than its posts do.
         """
-        return Dossier(entry.number, tuple(story_posts.placements), self._go_on).timeline if story_posts.posts else []
+        return (
+            Dossier(entry.number, tuple(story_posts.placements), self.desk.language, self._go_on).timeline
+            if story_posts.posts
+            else []
+        )
 
     def newest_only(self, scope: Scope) -> StoryPosts:
         """The newest of a scope's posts, at once."""
@@ -200,7 +208,7 @@ class Browser:
     def _whole(self, number: int) -> Story | None:
         number, placements = self._unmuted.story(number)
         merged = [structs.replace(placement, story=number) for placement in placements]
-        return next(rank_stories(merged, {}, View(Query(), ALL_TIME, None, None)), None)
+        return next(rank_stories(merged, {}, View(Query(), ALL_TIME, None, None, self.desk.language)), None)
 
 
 BrowserThread = DatabaseThread[Browser]

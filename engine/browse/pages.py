@@ -108,7 +108,7 @@ def keep_order(db: Database, shown: Sequence[ListedStory], ranked: Sequence[List
 
 def still_stands(db: Database, story: Story) -> bool:
     """Whether every post that it quotes is neither withdrawn nor edited."""
-    quoted = {line.lead.key: line.lead.text for line in (story.headline, *story.developments)}
+    quoted = {line.lead.key: line.lead.text for line in (story.headline, *story.developments, *story.other_languages)}
     return quoted == {key: post.text for key, (_, post) in posts.by_key(db, quoted).items()}
 
 
@@ -151,7 +151,7 @@ class PageRanker:
 
     def _key(self, scope: Scope) -> str:
         """A stored page's key: everything but the posts that a page depends on."""
-        asked = [str(scope.query), scope.period.start, scope.period.end, scope.method]
+        asked = [str(scope.query), scope.period.start, scope.period.end, scope.method, self._desk.language]
         return json.dumps([_ranking_version(), self._slot, marks.muted_authors(self._db, marks.TERMINAL), *asked])
 
     def _rank(self, scope: Scope) -> list[ListedStory]:

@@ -13,7 +13,7 @@ from engine.text.tokens import prose_chunks
 REPORT = 0.5  # the news score from which a text counts as a report
 
 
-SUMMARY_WEIGHT = 1.0  # of an article's summary, beside its title
+SUMMARY_WEIGHT = 1.3  # of an article's summary, beside its title
 
 
 class TextFeatures(NamedTuple):
@@ -22,6 +22,7 @@ class TextFeatures(NamedTuple):
     vector: Vector  # of unit length, or empty
     figures: frozenset[str]
     cues: int
+    lang: str
 
 
 def text_features(text: str, lang: str) -> TextFeatures:
@@ -34,7 +35,7 @@ def text_features(text: str, lang: str) -> TextFeatures:
         figures += chunk_figures
         cues |= chunk_cues
     length = math.hypot(*weights.values())
-    return TextFeatures({key: weight / length for key, weight in weights.items()}, frozenset(figures), cues)
+    return TextFeatures({key: weight / length for key, weight in weights.items()}, frozenset(figures), cues, lang)
 
 
 class Analysis(NamedTuple):
@@ -42,12 +43,7 @@ class Analysis(NamedTuple):
 
     features: TextFeatures
     news: float  # see `news_score`
-    with_summary: Vector | None = None  # an article's terms, with those of its summary
-
-    @property
-    def subject(self) -> Vector:
-        """The terms by which it is grouped."""
-        return self.with_summary or self.features.vector
+    article: Vector | None = None  # an article's terms, with those of its summary
 
 
 def analyze(text: str, lang: str | None = None) -> Analysis:
@@ -57,24 +53,23 @@ def analyze(text: str, lang: str | None = None) -> Analysis:
     return Analysis(said, news_score(text, lang, said))
 
 
-def analyze_post(gist: str, summary: str, lang: str) -> Analysis:
+def analyze_post(gist: str, summary: str | None, lang: str) -> Analysis:
     """Analyse what a post states. An article's summary only helps to group it."""
     said = text_features(gist, lang)
-    return Analysis(said, news_score(gist, lang, said), _with_summary(said, summary, lang) if summary else None)
+    return Analysis(said, news_score(gist, lang, said), None if summary is None else _with_summary(said, summary))
 
 
-def texts_of(post: Post) -> tuple[str, str, str]:
+def texts_of(post: Post) -> tuple[str, str | None, str]:
     """The arguments of `analyze_post`, which cost less than a post to send to another process."""
-    title = post.title
-    return title or post.words, post.text[len(title) :] if title else "", post.lang
+    gist = post.gist
+    return gist, post.text[len(gist) :] if post.is_article else None, post.lang
 
 
-def _with_summary(title: TextFeatures, summary: str, lang: str) -> Vector:
-    both = {term: SUMMARY_WEIGHT * weight for term, weight in text_features(summary, lang).vector.items()}
+def _with_summary(title: TextFeatures, summary: str) -> Vector:
+    both = {term: SUMMARY_WEIGHT * weight for term, weight in text_features(summary, title.lang).vector.items()}
     for term, weight in title.vector.items():
         both[term] = both.get(term, 0.0) + weight
-    length = math.hypot(*both.values())
-    return {term: weight / length for term, weight in both.items()}
+    return both
 
 
 def is_report(post: Post, news: float | None = None) -> bool:

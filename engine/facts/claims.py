@@ -22,10 +22,11 @@ class ClaimKey(Struct, array_like=True, gc=False, frozen=True):
     terms: tuple[str, ...]
     figures: tuple[str, ...]
     cues: int
+    lang: str
 
     @classmethod
     def of(cls, features: TextFeatures) -> "ClaimKey":
-        return cls(tuple(features.vector), tuple(sorted(features.figures)), features.cues)
+        return cls(tuple(features.vector), tuple(sorted(features.figures)), features.cues, features.lang)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from engine.facts.claims import Claim
 from engine.facts.counts import TOLLS
 from engine.facts.negations import Manner, Negation
 from engine.facts.sameness import FEW_KEYS, SAME_SUBJECT, Overlap
-from engine.text.terms import TERM_LENGTH
+from engine.text.terms import term_key
 
 SAME_STORY = 0.3  # of one claim's weight; so little will do when a text calls the whole story a hoax
 SPELLED_OUT = 0.65  # of what a negation covers, which the earlier text must have for a reader to see the denial
@@ -58,7 +58,7 @@ def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
     """A plain `not` mostly denies nothing, so its verb, its subject and its object must all be the earlier text's."""
     earlier = overlap.earlier
     affirmed = earlier.affirms(said)
-    if not affirmed[0] or (negation.opener and (negation.opener, said[0]) not in earlier.word_pairs):
+    if not affirmed[0] or (negation.opener and not _follows(negation.core[0], negation.opener, earlier)):
         return False
     if (names := overlap.later.names.intersection(negation.core)) and names.isdisjoint(earlier.keys):
         return False
@@ -69,9 +69,15 @@ def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
     if not negation.subject:
         return affirmed[-1] and (said[0] in TOLLS or len(overlap.common) > 1)
     if (counted := earlier.counted.get(said[0])) and counted.found.value > 1:  # "the driver is not dead"
-        return counted.group[:TERM_LENGTH] in negation.subject
+        return term_key(counted.group, earlier.lang) in negation.subject
     share = _share(negation.core, earlier)
     return (negation.subject[-1] in earlier.keys and share >= SAME_SUBJECT) or (share == 1 and len(negation.core) > 1)
+
+
+def _follows(key: str, word: str, claim: Claim) -> bool:
+    """Whether a claim has a key straight after a word, or after that and an article."""
+    between = (second for first, second in claim.word_pairs if first == word)
+    return any(second == key or (second not in claim.keys and (second, key) in claim.word_pairs) for second in between)
 
 
 def _share(keys: Sequence[str], claim: Claim) -> float:

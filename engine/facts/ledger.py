@@ -39,7 +39,6 @@ class _Report(Struct, array_like=True, gc=False):
 
     key: ClaimKey
     text: str
-    lang: str
     at: float
     news: float
     standing: Standing
@@ -47,7 +46,7 @@ class _Report(Struct, array_like=True, gc=False):
 
     @property
     def claim(self) -> Claim:
-        return claim_of(self.text, self.lang)
+        return claim_of(self.text, self.key.lang)
 
     def can_deny(self, earlier: "_Report") -> bool:
         return is_credible_denial(self.claim, earlier.claim, self.news, len(self.writers), self.standing)
@@ -75,7 +74,9 @@ class Ledger(Struct):
         else:
             self.facts[development := new_id] = Fact(story, post.at)
             self._keep_claim(story, development, analysis)
-        is_copy = len(said.vector) >= DISTINCTIVE_TERMS and share >= SAME_WORDS
+        is_copy = (
+            len(said.vector) >= DISTINCTIVE_TERMS and share >= SAME_WORDS and claims[development].lang == said.lang
+        )
         report = self._credit(story, development, post, analysis, is_copy and not post.is_repost)
         if report and report.standing and may_revise(report.key):
             self._judge(story, development, post, neighbours(said))
@@ -128,14 +129,14 @@ class Ledger(Struct):
         if not is_report(post, news) or is_stale_repost(post):
             return None
         reports, standing = self.reports.setdefault(story, {}), standing_of(post, said.cues)
-        writer = post.writer or post.key
+        writer = post.voice
         if (report := reports.get(development)) is None:
             if len(reports) >= REPORTS_PER_STORY:
                 weakest = sorted(reports, key=lambda each: reports[each].standing)[: len(reports) // 4]
                 reports = self.reports[story] = {key: each for key, each in reports.items() if key not in weakest}
             key = self.claims[story].get(development) if not self.facts[development].size else None
             report = reports[development] = _Report(
-                key or ClaimKey.of(said), post.gist, post.lang, post.original.claimed_at, news, standing, (writer,)
+                key or ClaimKey.of(said), post.gist, post.original.claimed_at, news, standing, (writer,)
             )
             return report
         fact = self.facts[development]

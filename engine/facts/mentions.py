@@ -32,9 +32,7 @@ class Mention:
 
     @property
     def writer(self) -> str:
-        """Whose word it is. Everyone who reposts an account by hand gives that account's."""
-        post = self.report.post
-        return (post.writer or post.account).lower()
+        return self.report.post.voice
 
     @cached_property
     def movement(self) -> str | None:

@@ -15,6 +15,9 @@ NEAREST = 20
 MIN_UNSAID = 0.6  # the share of its weight that must be in none of those
 
 
+MIN_UNSAID_TRANSLATED = 0.75  # the same, when the nearest is in another language and not every word can be matched
+
+
 def is_news_after(claim: Claim, told: Sequence[Claim], lately: Iterable[Claim]) -> bool:
     """Whether a claim is more than a rewording or a new mixture of those told, and none of them overtakes it.
 
@@ -35,7 +38,8 @@ def is_news_after(claim: Claim, told: Sequence[Claim], lately: Iterable[Claim]) 
     used = {term for earlier in nearest for term in earlier.features.vector}
     repeated = sorted(weight**2 for term, weight in vector.items() if term in used)
     unsaid = sum(weight**2 for term, weight in vector.items() if term not in used)
-    return unsaid > MIN_UNSAID * (unsaid + sum(repeated[:-1]))  # one shared name, such as a beat's town, says nothing
+    least = MIN_UNSAID_TRANSLATED if nearest and nearest[0].lang != claim.lang else MIN_UNSAID
+    return unsaid > least * (unsaid + sum(repeated[:-1]))  # one shared name, such as a beat's town, says nothing
 
 
 def overtakes(told: Claim, late: Claim) -> bool:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from engine.facts.counts import REACH, SENTENCE_END, is_of_the_past, toll
 from engine.facts.numbers import Number, join_thousands, read_numbers
 from engine.text.frequency import ORDINARY_FREQUENCY, word_frequency
-from engine.text.lexicon import Cue, pair_openers, word_cues, word_kinds
+from engine.text.lexicon import Cue, is_a_list, pair_openers, word_cues, word_kinds
 from engine.text.memo import by_language
 from engine.text.normalize import fold
-from engine.text.terms import TERM_LENGTH
+from engine.text.terms import TERM_LENGTH, term_key
 from engine.text.tokens import MAX_PARSED_LENGTH, TokenKind, prose_chunks, tag_words
 from engine.text.words import Word, words
 
@@ -97,13 +97,14 @@ def _is_figure(number: Number, row: Sequence[Word | None], lang: str) -> bool:
 
 
 def _part(lang: str, word: Word) -> Part:
-    cues, kinds, term = word_cues(word.text, lang), word_kinds(word.text, lang), word.stem[:TERM_LENGTH]
+    cues, kinds, term = word_cues(word.text, lang), word_kinds(word.text, lang), term_key(word.text, lang)
     if listed := toll(word.text, lang) or kinds.get("synonym"):
         return Part(fold(word.text), listed, term, LISTED_WEIGHT, cues, kinds)
     if word.is_stop or cues & _WITHOUT_SUBSTANCE or not kinds.keys().isdisjoint(("people", "about")):
         return Part(fold(word.text), cues=cues, kinds=kinds)
     weight = -math.log10(word_frequency(word.text, lang))
-    return Part(fold(word.text), term, term, weight, cues, kinds, word.text[0].isupper())
+    key = word.stem[:TERM_LENGTH] if is_a_list(term, lang) else term  # the glossary is too rough to add to a list
+    return Part(fold(word.text), key, term, weight, cues, kinds, word.text[0].isupper())
 
 
 def _join_pairs(parts: list[Part], lang: str) -> None:

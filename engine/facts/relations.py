@@ -111,6 +111,8 @@ def _is_recounted(measure: str, overlap: Overlap) -> bool:
 def _changes_reading(overlap: Overlap) -> bool:
     if not (overlap.earlier.numbers and overlap.later.numbers):
         return False
+    if (overlap.earlier.kinds ^ overlap.later.kinds) & FATES:
+        return False
     old, new = overlap.earlier.readings, overlap.later.readings
     if not any(old[label].isdisjoint(new[label]) for label in old.keys() & new.keys()):
         return False

@@ -9,6 +9,7 @@ from engine.facts.sameness import Overlap
 from engine.text.lexicon import ANY_TURN, Cue
 
 SAME_FACT = 0.6  # a post with this share of its terms in an earlier one adds nothing to it
+SAME_FACT_TRANSLATED = 0.45  # the same, in another language, where only some of the terms can be matched
 SAME_WORDS = 0.85  # and with this share, it is that post again
 DISTINCTIVE_TERMS = 5  # with fewer, two people can well write the same thing on their own...
 DISTINCTIVE_WORDS = 7  # ...though hardly letter for letter at this length
@@ -26,7 +27,8 @@ def find_repeat(features: TextFeatures, earlier: Iterable[ClaimKey]) -> tuple[in
     best, best_share = None, 0.0
     for place, claim in enumerate(earlier):
         if (
-            (share := len(shared(claim.terms)) / size) >= SAME_FACT
+            (share := len(shared(claim.terms)) / size) >= SAME_FACT_TRANSLATED
+            and (share >= SAME_FACT or (claim.lang != features.lang and size >= DISTINCTIVE_TERMS))
             and share > best_share
             and not revises(features, claim)
         ):

@@ -4,10 +4,10 @@ from collections.abc import Set as AbstractSet
 from functools import cached_property
 
 from engine.facts.claims import Claim
+from engine.text.lexicon import INCIDENTS
 
 SAME_SUBJECT = 0.5  # of one claim's weight, which the other must have
 FEW_KEYS = 0.3  # with less of its keys in the earlier text, the later is no repeat, whatever their weight
-INCIDENTS = frozenset({"fire", "blast", "quake", "flood", "storm", "crash", "shooting", "collapse", "sinking"})
 OPPOSITES = (
     ("north", "south"),
     ("east", "west"),

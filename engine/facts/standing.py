@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from engine.placements import Placement
-from engine.post import RSS, Post
+from engine.post import Post
 from engine.text.lexicon import Cue, text_cues
 
 WIDE_REACH = 100_000  # followers
@@ -27,7 +27,7 @@ def standing_of(post: Post, cues: int | None = None) -> Standing:
     followers = 0 if post.original.is_repost else author.followers or 0  # a repost by hand has only the reposter's
     if author.trusted and not post.original.is_repost:
         return Standing.TRUSTED
-    if post.source == RSS or followers >= WIDE_REACH:
+    if post.is_article or followers >= WIDE_REACH:
         return Standing.STRONG
     if cues is None:
         cues = text_cues(post.words, post.lang)
@@ -52,4 +52,4 @@ def standing_behind(placements: Iterable[Placement]) -> Standing:
     written = {
         each.post.original.key: each.post.original for each in placements if each.post.is_repost or not each.echo
     }
-    return joint_standing((post.writer or key, standing_of(post)) for key, post in written.items())
+    return joint_standing((post.voice, standing_of(post)) for post in written.values())

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from engine.facts.analysis import REPORT
+from engine.text.language import UNKNOWN
 from engine.text.terms import Vector
 from engine.times import HOUR
 
@@ -30,6 +32,15 @@ QUIET = 0.75 * HOUR  # a story this long silent has gone quiet
 CLEAR_MARGIN = 2.0  # times the bar; a post this like a quiet story simply joins it
 MIN_POSTS_TO_CONFIRM = 4  # the posts that a story on trial needs in its first slot...
 SAME_AS_PARENT = 0.3  # ...and the likeness to its parent that it must stay under
+# Articles on one subject all resemble its centroid, though they are of many events. So an article is held against the
+# mean of a story's wordings, which is shorter the more they differ.
+ARTICLE_JOIN = 0.145
+ARTICLE_MERGE = 0.155
+ARTICLE_DISCOUNT = 0.3
+COHESION_POWER = 1.4
+TRANSLATED_PULL = 1.3  # for a language that is new to a story, since only some of its terms can be matched
+BIG = 12  # wordings; a story of so many can have a second incident
+FAINT = 0.06  # of a story's strongest term
 SMALL = 3  # posts
 SMALL_LIFE = 24 * HOUR
 LIFE = 48 * HOUR
@@ -39,6 +50,14 @@ STORIES_PER_TERM = 14
 CANDIDATES = 6
 TERMS_PER_STORY = 100
 MERGE_TERMS = 12
+
+
+class Profile(NamedTuple):
+    """What a wording is grouped by."""
+
+    vector: Vector
+    lang: str = UNKNOWN
+    is_article: bool = False
 
 
 class Cluster(Struct, array_like=True, gc=False):
@@ -54,6 +73,28 @@ class Cluster(Struct, array_like=True, gc=False):
     heat: float = 0.0  # its recent posts, as of `last_seen`
     fed: bool = False  # whether it has had new words since it last looked for a twin
     parent: int | None = None  # while it is on trial
+
+    wordings: int = 0
+    articles: int = 0  # of its wordings
+    languages: tuple[str, ...] = ()
+    trunk: int | None = None  # for a second incident, the story that it is kept apart from
+    branches: dict[str, int] | None = None  # its second incidents, by the terms for their places
+
+    @property
+    def is_big(self) -> bool:
+        return self.wordings >= BIG
+
+    @property
+    def is_of_articles(self) -> bool:
+        return 2 * self.articles > self.wordings
+
+    @property
+    def cohesion(self) -> float:
+        """1 if its articles are all alike or it has none, and less the more that they differ."""
+        return float((math.hypot(*self.sums.values()) / self.wordings) ** (self.articles / self.wordings))
+
+    def hardly_has(self, term: str) -> bool:
+        return term not in self.sums or self.sums[term] < FAINT * max(self.sums.values())
 
     def heat_at(self, at: float) -> float:
         return _cooled(self.heat, at - self.last_seen)
@@ -73,15 +114,15 @@ class Clusters(Struct):
     founded: float = 0.0  # recently, as of `founded_at`
     founded_at: float = 0.0
 
-    def assign(self, vector: Vector, at: float, new_id: int, news: float) -> Cluster:
+    def assign(self, profile: Profile, at: float, new_id: int, news: float) -> Cluster:
         """The story that a post joins, or founds under `new_id`.
 
         A post that only faintly recalls a story gone quiet may be the first word of something else. It founds a
         story on trial, which goes back to its parent when the slot closes unless others bear it out.
         """
-        nearest, margin = self._nearest(vector, at, news)
-        if nearest and (margin > CLEAR_MARGIN or at - nearest.last_seen < QUIET):
-            return nearest
+        nearest, margin = self._nearest_article(profile) if profile.is_article else self._nearest(profile, at, news)
+        if nearest and (margin > CLEAR_MARGIN or at - nearest.last_seen < QUIET or profile.is_article):
+            return self._by_place(nearest, profile.vector) if nearest.branches or nearest.trunk else nearest
         cluster = self.found(new_id, at, news)
         cluster.parent = nearest.id if nearest else None
         return cluster
@@ -92,12 +133,29 @@ class Clusters(Struct):
         cluster = self.live[story] = Cluster(story, at, at)
         return cluster
 
+    def branch(self, trunk: Cluster, place: list[str], at: float, new_id: int, news: float) -> Cluster:
+        """Start a story for a second incident. It too is on trial, until a second wording bears it out."""
+        cluster = self.found(new_id, at, news)
+        cluster.parent = cluster.trunk = trunk.id
+        trunk.branches = {term: story for term, story in (trunk.branches or {}).items() if story in self.live}
+        trunk.branches |= dict.fromkeys(place, new_id)
+        return cluster
+
+    def _by_place(self, nearest: Cluster, vector: Vector) -> Cluster:
+        """A story and its second incident are much alike, so a post goes by which of them it names."""
+        trunk = self.live.get(nearest.trunk or 0, nearest)
+        for term, story in (trunk.branches or {}).items():
+            if term in vector and story in self.live:
+                return self.live[story]
+        own = sum(term in nearest.sums and trunk.hardly_has(term) for term in vector)
+        return nearest if own > 1 else trunk
+
     def _crowding(self, at: float) -> float:
         return math.log1p(_cooled(self.founded, at - self.founded_at) / CROWD)
 
-    def _nearest(self, vector: Vector, at: float, news: float) -> tuple[Cluster | None, float]:
+    def _nearest(self, profile: Profile, at: float, news: float) -> tuple[Cluster | None, float]:
         """The story most like a post, if any is like enough, and its likeness as a multiple of that bar."""
-        crowding = self._crowding(at)
+        vector, crowding = profile.vector, self._crowding(at)
         bar = JOIN * (1 + CROWD_PUSH * crowding)
         best, best_likeness = None, bar
         discount = min(LONE_TERM_DISCOUNT + CROWD_DISCOUNT * crowding, 1)
@@ -111,6 +169,17 @@ class Clusters(Struct):
             if likeness > best_likeness:
                 best, best_likeness = cluster, likeness
         return best, best_likeness / bar
+
+    def _nearest_article(self, profile: Profile) -> tuple[Cluster | None, float]:
+        best, best_likeness = None, ARTICLE_JOIN
+        for cluster in self.candidates(profile.vector.items()):
+            shared = _shared(profile.vector, cluster)
+            discount = ARTICLE_DISCOUNT if len(shared) > 1 else 1
+            likeness = (sum(shared) - discount * max(shared)) * cluster.cohesion**COHESION_POWER
+            likeness *= 1 if profile.lang in cluster.languages else TRANSLATED_PULL
+            if likeness > best_likeness:
+                best, best_likeness = cluster, likeness
+        return best, best_likeness / ARTICLE_JOIN
 
     def _is_only_a_name(self, vector: Vector, cluster: Cluster, heat: float) -> bool:
         """Whether the strongest shared term says nothing, as the town does that all the news of a beat is from.
@@ -132,33 +201,47 @@ class Clusters(Struct):
         cluster.fed = False
         centroid = {term: total**DAMPING for term, total in cluster.sums.items()}
         parent, cluster.parent = self.live.get(cluster.parent or 0), None
-        if parent and (
-            cluster.size < MIN_POSTS_TO_CONFIRM
-            or sum(_shared(centroid, parent)) > SAME_AS_PARENT * math.sqrt(cluster.square)
-        ):
+        if parent and not _is_borne_out(cluster, centroid, parent):
             return parent
         if cluster.size == 1:
             return None
-        best, best_likeness = None, MERGE
-        discount = min(CROWD_MERGE_DISCOUNT * self._crowding(cluster.last_seen), 1)
+        best, best_margin = None, 1.0
         for other in self.candidates((term, centroid[term]) for term in _strongest(centroid, MERGE_TERMS)):
-            if other is cluster:
+            if other is cluster or other.trunk == cluster.id or cluster.trunk == other.id:
                 continue
-            shared = _shared(centroid, other)
-            heat = other.heat_at(cluster.last_seen)
-            is_only_a_name = self._is_only_a_name(centroid, other, max(cluster.heat, heat))
-            likeness = (
-                (sum(shared) - (1 if is_only_a_name else discount) * max(shared))
-                / math.sqrt(cluster.square)
-                * _freshness(cluster.last_seen - other.last_seen)
-                * (1 + SHARED_HEAT_PULL * math.log1p(min(cluster.heat, heat)))
-                * (1 - HISTORY_PUSH * math.log1p(min(cluster.settled, other.settled, LONG_HISTORY)))
-            )
-            if likeness > best_likeness:
-                best, best_likeness = other, likeness
+            if (margin := self._margin(cluster, centroid, other)) > best_margin:
+                best, best_margin = other, margin
         return best
 
-    def add_terms(self, cluster: Cluster, vector: Vector) -> None:
+    def _margin(self, cluster: Cluster, centroid: Vector, other: Cluster) -> float:
+        """Two stories' likeness, as a multiple of that at which they become one."""
+        shared = _shared(centroid, other)
+        scale = 1 / math.sqrt(cluster.square)
+        if {*cluster.languages}.isdisjoint(other.languages):
+            scale *= TRANSLATED_PULL
+        if cluster.is_of_articles and other.is_of_articles:
+            return scale * sum(shared) * cluster.cohesion * other.cohesion / ARTICLE_MERGE if len(shared) > 1 else 0
+        heat = other.heat_at(cluster.last_seen)
+        discount = min(CROWD_MERGE_DISCOUNT * self._crowding(cluster.last_seen), 1)
+        is_only_a_name = self._is_only_a_name(centroid, other, max(cluster.heat, heat))
+        return (
+            scale
+            * (sum(shared) - (1 if is_only_a_name else discount) * max(shared))
+            * _freshness(cluster.last_seen - other.last_seen)
+            * (1 + SHARED_HEAT_PULL * math.log1p(min(cluster.heat, heat)))
+            * (1 - HISTORY_PUSH * math.log1p(min(cluster.settled, other.settled, LONG_HISTORY)))
+            / MERGE
+        )
+
+    def add(self, cluster: Cluster, profile: Profile) -> None:
+        """Add a wording to a story."""
+        self._add_terms(cluster, profile.vector)
+        cluster.wordings += 1
+        cluster.articles += profile.is_article
+        if profile.lang not in cluster.languages:
+            cluster.languages += (profile.lang,)
+
+    def _add_terms(self, cluster: Cluster, vector: Vector) -> None:
         """Add terms to a story's centroid."""
         sums, index, cluster.fed = cluster.sums, self.index, True
         for term, weight in vector.items():
@@ -176,7 +259,16 @@ class Clusters(Struct):
 
     def absorb(self, keeper: Cluster, other: Cluster) -> None:
         self._remove(other)
-        self.add_terms(keeper, other.sums)
+        self._add_terms(keeper, other.sums)
+        keeper.wordings += other.wordings
+        keeper.articles += other.articles
+        keeper.languages = tuple(dict.fromkeys(keeper.languages + other.languages))
+        if keeper.trunk == other.id:
+            keeper.trunk = other.trunk
+        for story in (other.branches or {}).values():
+            if (branch := self.live.get(story)) and branch is not keeper:
+                branch.trunk = keeper.id
+        keeper.branches = (other.branches or {}) | (keeper.branches or {}) or None
         last_seen = max(keeper.last_seen, other.last_seen)
         keeper.heat = keeper.heat_at(last_seen) + other.heat_at(last_seen)
         keeper.first_seen, keeper.last_seen = min(keeper.first_seen, other.first_seen), last_seen
@@ -223,6 +315,14 @@ class Clusters(Struct):
             stories = self.index.get(term)
             if stories and stories.pop(cluster.id, None) is not None and not stories:
                 del self.index[term]
+
+
+def _is_borne_out(cluster: Cluster, centroid: Vector, parent: Cluster) -> bool:
+    """Whether a story on trial has turned out to be one of its own."""
+    if cluster.trunk:
+        return cluster.wordings > 1
+    is_like = sum(_shared(centroid, parent)) > SAME_AS_PARENT * math.sqrt(cluster.square)
+    return cluster.size >= MIN_POSTS_TO_CONFIRM and not is_like
 
 
 def _shared(vector: Vector, cluster: Cluster) -> list[float]:

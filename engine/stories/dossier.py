@@ -24,6 +24,7 @@ class Dossier:
 
     number: int  # its id now, after any merges
     placements: tuple[Placement, ...]  # oldest first, and never none
+    language: str | None = None  # the reader's
     progress: Progress = no_progress
 
     @property
@@ -48,14 +49,19 @@ class Dossier:
 
     @cached_property
     def timeline(self) -> list[Headline]:
-        """Each development once, in the order in which they came."""
+        """Each development once, in the order in which they came. None is without what denied or updated it."""
         told: dict[int, Headline] = {}
         for headline in self._headlines():
             told.setdefault(headline.development, headline)
+        revised: set[int] = set()
+        for placement in self.placements:
+            if open_lines := (told.keys() & placement.verdict.revises) - revised:
+                revised |= open_lines
+                told.setdefault(placement.development, HeadlineWriter().write([placement]).headline)
         return sorted(told.values(), key=lambda headline: headline.lead.at)
 
     def _headlines(self) -> Iterator[Headline]:
-        writer, anything, done = HeadlineWriter(), False, 0
+        writer, anything, done = HeadlineWriter(self.language), False, 0
         for _, members in groupby(self.placements, lambda placement: slot_start(placement.post.at, MERGE_STEP_SECONDS)):
             slot = list(members)
             self.progress("Reading the story", done := done + len(slot), len(self.placements))
@@ -65,4 +71,4 @@ class Dossier:
                 anything = anything or text.fit_to_print
                 yield from ([text.headline] if text.fit_to_print and not text.repeats else []) + list(text.developments)
         if not anything:
-            yield HeadlineWriter().write(list(self.placements)).headline
+            yield HeadlineWriter(self.language).write(list(self.placements)).headline

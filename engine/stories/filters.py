@@ -19,6 +19,10 @@ class PostFilter(NamedTuple):
         handles = [name.lower() for name in (post.author.handle, post.original.author.handle, post.writer) if name]
         return self.muted_authors.isdisjoint([*handles, *(f"{post.source}:{handle}" for handle in handles)])
 
+    def reading_language(self, of_the_desk: str | None) -> str | None:
+        """The language to head stories in: the first that the reader asked for."""
+        return self.languages[0] if self.languages else of_the_desk
+
     @property
     def admits_all(self) -> bool:
         return not (self.muted_authors or self.languages)

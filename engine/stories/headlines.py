@@ -1,6 +1,6 @@
 """Write up a slot's stories: for each, the headline and its further developments."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -12,12 +12,15 @@ from engine.facts.support import credibility
 from engine.placements import Placement, overtaken_among
 from engine.stories.models import Headline
 from engine.stories.wordings import Development, StoryCentre, Wording, developments_of
+from engine.text.language import UNKNOWN
 from engine.text.lexicon import Cue
 from engine.text.readability import READABLE
 from engine.text.statements import Statement, last_resort, statements_of
 
 DEVELOPMENTS = 7
 TRIED = 25  # wordings for a line, and facts for a story's developments
+OTHER_LANGUAGES = 6
+TRIED_IN_EACH = 4
 LINES_REMEMBERED = 60
 MIN_DEVELOPMENT_QUALITY = 0.25
 LONE_DEVELOPMENT_NEWS = 0.8  # a development that more accounts tell needs less
@@ -34,6 +37,7 @@ class StoryText(NamedTuple):
     keywords: tuple[str, ...]
     fit_to_print: bool
     repeats: bool = False  # its headline says what an earlier line said
+    other_languages: tuple[Headline, ...] = ()
 
 
 class HeadlineJob(NamedTuple):
@@ -41,18 +45,20 @@ class HeadlineJob(NamedTuple):
 
     stories: list[list[Placement]]  # the best first
     top: int | None  # None asks for all of them, fit to print or not
+    language: str | None  # the reader's
 
 
 def write_slot(job: HeadlineJob) -> Iterator[tuple[int, StoryText]]:
     """The copy for the first stories that are fit to print, each with its place in the assignment."""
-    stories, top = job
-    texts = enumerate(map(HeadlineWriter().write, stories))
+    stories, top, language = job
+    texts = enumerate(map(HeadlineWriter(language).write, stories))
     return islice(((place, text) for place, text in texts if text.fit_to_print or top is None), top)
 
 
 class _Draft(NamedTuple):
     readable: bool
     is_report: bool
+    is_in_own_language: bool  # the reader's
     score: float
     statement: Statement
     features: TextFeatures
@@ -70,7 +76,8 @@ class _Draft(NamedTuple):
 class HeadlineWriter:
     """Writes one slot, and remembers what it has printed so as not to say it again."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: str | None = None) -> None:
+        self._language = language
         self._printed: deque[ClaimKey] = deque(maxlen=LINES_REMEMBERED)
 
     def write(self, placements: list[Placement]) -> StoryText:
@@ -90,13 +97,32 @@ class HeadlineWriter:
             self._printed.append(ClaimKey.of(lead.features))
         others = [f for f in groups if f.wordings[0].development != lead.wording.development and _is_development(f)]
         developments = tuple(self._developments(others, subject))
-        return StoryText(lead.headline, developments, subject.keywords(), lead.readable, repeats)
+        translations = tuple(self._other_languages(wordings, lead.wording.post.lang, subject))
+        return StoryText(lead.headline, developments, subject.keywords(), lead.readable, repeats, translations)
+
+    def _other_languages(self, wordings: list[Wording], used: str, subject: StoryCentre) -> Iterator[Headline]:
+        """The best report in each further language."""
+        reports = defaultdict(list)
+        for wording in wordings:
+            if wording.post.lang not in (used, UNKNOWN) and (wording.is_report or wording.post.is_article):
+                reports[wording.post.lang].append(wording)
+        for same in sorted(reports.values(), key=len, reverse=True)[:OTHER_LANGUAGES]:
+            if (draft := self._best_draft(same[:TRIED_IN_EACH], subject)) and draft.readable:
+                yield draft.headline
 
     def _best_draft(self, wordings: list[Wording], subject: StoryCentre) -> _Draft | None:
-        """The best statement, from a report if it can be. Wordings come fittest first, and none scores over that."""
+        """The best statement: from a report if it can be, and then in the reader's language.
+
+        Wordings come fittest first, and none scores over its fitness.
+        """
+
+        def precedence(wording: Wording) -> tuple[bool, bool]:
+            is_own = wording.post.lang == self._language
+            return wording.is_report or (is_own and wording.post.is_article), is_own
+
         best: _Draft | None = None
-        for wording in sorted(wordings, key=lambda wording: not wording.is_report)[:TRIED]:
-            if best and best.readable and (best.is_report, best.score) >= (wording.is_report, wording.fitness):
+        for wording in sorted(wordings, key=precedence, reverse=True)[:TRIED]:
+            if best and best[:4] >= (True, *precedence(wording), wording.fitness):
                 break
             lang = wording.post.lang
             choices = statements_of(wording.post, subject.usage)
@@ -109,8 +135,8 @@ class HeadlineWriter:
                     score *= FOREIGN_FITNESS
                 if self._repeats(said):
                     score *= REPEAT_FITNESS
-                draft = _Draft(statement.quality >= READABLE, wording.is_report, score, statement, said, wording)
-                if best is None or draft[:3] > best[:3]:
+                draft = _Draft(statement.quality >= READABLE, *precedence(wording), score, statement, said, wording)
+                if best is None or draft[:4] > best[:4]:
                     best = draft
         return best
 
@@ -130,7 +156,7 @@ class HeadlineWriter:
             if not (drafts := [draft for draft in drafts if not self._repeats(draft.features)]):
                 return
             said = {term for claim in self._printed for term in claim.terms}
-            best = max(drafts, key=lambda draft: _worth(draft, said))
+            best = max(drafts, key=lambda draft: _worth(draft, said, self._language or subject.lang))
             drafts.remove(best)
             self._printed.append(ClaimKey.of(best.features))
             yield best.headline
@@ -146,7 +172,8 @@ def _is_development(group: Development) -> bool:
     return group.is_new and has_report and voices > 0 and group.support.news >= LONE_DEVELOPMENT_NEWS / voices**0.3
 
 
-def _worth(draft: _Draft, said: set[str]) -> float:
+def _worth(draft: _Draft, said: set[str], language: str) -> float:
     unsaid = sum(weight**2 for term, weight in draft.features.vector.items() if term not in said)
     worth: float = draft.wording.fitness * draft.statement.quality**0.5 * (0.1 + unsaid)
+    worth *= 1 if draft.features.lang == language else FOREIGN_FITNESS
     return worth * POINTED_WORTH if draft.is_pointed else worth

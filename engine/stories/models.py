@@ -38,6 +38,7 @@ class Headline:
             "author": self.lead.writer,
             "trusted": self.lead.author.trusted,
             "url": self.lead.link,
+            "lang": self.lead.lang,
         }
 
 
@@ -58,6 +59,7 @@ class Story:
     first_seen: datetime | None
     trend: Trend
     is_talk: bool = False  # none of its posts is a report
+    other_languages: tuple[Headline, ...] = ()  # its best headline in each, the most used language first
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -74,6 +76,7 @@ class Story:
             "trend": self.trend.value,
             "talk": self.is_talk,
             "developments": [development.to_json() for development in self.developments],
+            "other_languages": [headline.to_json() for headline in self.other_languages],
         }
 
 

@@ -45,7 +45,10 @@ def rank_stories(
 ) -> Iterator[Story]:
     """Yield each slot's stories by rank, from placements in time order that begin at `view.lookback`."""
     slots = ((slot.start, _newsworthy(slot, successors, view)) for slot in view.slots(placements, lambda p: p.post.at))
-    jobs = (((start, ranked), HeadlineJob([each.placements for each in ranked], view.top)) for start, ranked in slots)
+    jobs = (
+        ((start, ranked), HeadlineJob([each.placements for each in ranked], view.top, view.language))
+        for start, ranked in slots
+    )
     for (start, ranked), printed in parallel.map(write_slot, jobs):
         for rank, (place, text) in enumerate(printed, 1):
             yield _story(ranked[place], text, start, rank)
@@ -97,6 +100,7 @@ def _story(scored: _Scored, text: StoryText, start: float, rank: int) -> Story:
         first_seen=to_datetime(first_seen),
         trend=Trend.of(first_seen >= start, scored.support.accounts, scored.before.posts),
         is_talk=scored.is_talk,
+        other_languages=text.other_languages,
     )
 
 

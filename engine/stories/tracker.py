@@ -11,7 +11,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from engine.facts.analysis import Analysis, TextFeatures, analyze_post, texts_of
+from engine.facts.analysis import Analysis, TextFeatures, analyze_post, is_report, texts_of
+from engine.facts.claims import claim_of
+from engine.facts.incidents import second_place
 from engine.facts.ledger import Ledger
 from engine.facts.repeats import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS
 from engine.ids import digest
@@ -19,7 +21,9 @@ from engine.parallel import IN_PROCESS, ParallelMap
 from engine.placements import MERGE_STEP_SECONDS, ClosedSlot, Merge, Placement, follow_merges
 from engine.post import Post
 from engine.stories import clusters
-from engine.stories.clusters import Cluster, Clusters
+from engine.stories.articles import ArticleTerms
+from engine.stories.clusters import Cluster, Clusters, Profile
+from engine.text.lexicon import INCIDENT
 from engine.text.terms import Vector
 from engine.times import HOUR, slot_start
 
@@ -45,7 +49,7 @@ def analyze_ahead(
     """Each post with its fingerprint, and with its analysis if its words were new when it was looked at."""
     on_the_way: set[int] = set()
 
-    def jobs(remaining: Iterator[Post]) -> Iterator[tuple[_PostBatch, list[tuple[str, str, str]]]]:
+    def jobs(remaining: Iterator[Post]) -> Iterator[tuple[_PostBatch, list[tuple[str, str | None, str]]]]:
         while posts := list(islice(remaining, BATCH)):
             batch = _PostBatch(posts, list(map(fingerprint_of, posts)), [])
             for at, fingerprint in enumerate(batch.fingerprints):
@@ -60,7 +64,7 @@ def analyze_ahead(
         on_the_way.difference_update(batch.fingerprints)
 
 
-def _analyze_all(texts: list[tuple[str, str, str]]) -> Iterator[Analysis]:
+def _analyze_all(texts: list[tuple[str, str | None, str]]) -> Iterator[Analysis]:
     return starmap(analyze_post, texts)
 
 
@@ -70,8 +74,10 @@ def _interned(analysis: Analysis) -> Analysis:
     def interned(vector: Vector) -> Vector:
         return {sys.intern(term): weight for term, weight in vector.items()}
 
-    (vector, figures, cues), news, with_summary = analysis
-    return Analysis(TextFeatures(interned(vector), figures, cues), news, with_summary and interned(with_summary))
+    (vector, figures, cues, lang), news, article = analysis
+    return Analysis(
+        TextFeatures(interned(vector), figures, cues, sys.intern(lang)), news, article and interned(article)
+    )
 
 
 class _KnownWording(Struct, array_like=True, gc=False):
@@ -89,6 +95,7 @@ class Tracker(Struct):
     timeline: str
     stories: Clusters = msgspec.field(default_factory=Clusters)
     ledger: Ledger = msgspec.field(default_factory=Ledger)
+    articles: ArticleTerms = msgspec.field(default_factory=ArticleTerms)
     wordings: dict[int, _KnownWording] = {}
     merged: dict[int, int] = {}
     hour: int | None = None
@@ -166,7 +173,7 @@ class Tracker(Struct):
         said = None
         if (fingerprint := fingerprint_of(post)) not in self.wordings:
             said = (analysis := analyze_post(*texts_of(post))).features
-            self.stories.add_terms(cluster, analysis.subject)
+            self.stories.add(cluster, self._profile(analysis))
             self.stories.trim_terms(cluster)
             self.wordings[fingerprint] = _KnownWording(
                 placement.development, placement.news, _is_distinctive(post, said)
@@ -181,6 +188,7 @@ class Tracker(Struct):
 
     def _advance(self, at: float) -> None:
         if (hour := slot_start(at, HOUR)) != self.hour:
+            self.articles.age((hour - (self.hour or hour)) / HOUR)
             self.hour = hour
             self._forget(hour)
 
@@ -196,11 +204,19 @@ class Tracker(Struct):
         """Find the story and development of words not seen before, and whether they are nearly a copy."""
         said, news, at = analysis.features, analysis.news, post.at
         new_id = digest(f"{self.timeline} {post.key}")
-        cluster = self.stories.assign(analysis.subject, at, new_id, news)
-        self.stories.add_terms(cluster, analysis.subject)
+        profile = self._profile(analysis)
+        cluster = self.stories.assign(profile, at, new_id, news)
+        may_branch = said.cues & INCIDENT and cluster.is_big and is_report(post, news) and not post.is_reply
+        if may_branch and (place := second_place(claim_of(post.gist, post.lang), cluster.hardly_has)):
+            cluster = self.stories.branch(cluster, place, at, new_id, news)
+        self.stories.add(cluster, profile)
 
         development, is_copy = self.ledger.enter(cluster.id, post, analysis, new_id, self._neighbours)
         return _KnownWording(development, news, _is_distinctive(post, said)), is_copy
+
+    def _profile(self, analysis: Analysis) -> Profile:
+        said, _, article = analysis
+        return Profile(self.articles.weigh(article) if article else said.vector, said.lang, bool(article))
 
     def _neighbours(self, said: TextFeatures) -> list[int]:
         return [cluster.id for cluster in self.stories.candidates(said.vector.items())[:NEIGHBOURS]]
@@ -213,6 +229,8 @@ class Tracker(Struct):
 
     def _forget(self, now: float) -> None:
         self.stories.retire(now)
+        if not self.stories.live:
+            self.articles = ArticleTerms()
         live, small_life = self.stories.live, self.stories.small_life()
         self.merged = {old: new for old in self.merged if (new := self._current_id(old)) in live}
         gone = {

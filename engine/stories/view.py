@@ -30,6 +30,7 @@ class View:
     period: Period
     slot: int | None  # seconds; None makes the whole period one slot
     top: int | None  # None lists every cluster, newsworthy or not
+    language: str | None = None  # the reader's; None heads each story in that of most of its posts
 
     @property
     def lookback(self) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.collection import Collection, find_story
 from engine.errors import InputError, suggest
-from engine.facts.known import KnownNow
+from engine.facts.known import what_we_know
 from engine.post import Post
 from engine.query import Query
 from engine.summaries import context
@@ -73,7 +73,7 @@ def compose(
     )
 
     if method == "layered":
-        (points, phrases), known = layered.summarize(posts, sentences, thresholds), KnownNow()
+        (points, phrases), known = layered.summarize(posts, sentences, thresholds), what_we_know(posts)
     else:
         points, phrases, known = coverage.summarize(posts, sentences, query)
     dated = [post for post in posts if post.created_at]

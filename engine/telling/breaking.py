@@ -22,7 +22,12 @@ class Alert(NamedTuple):
 
 
 def next_alert(
-    reader: Reader, points: Mapping[str, list[TurningPoint]], history: SentHistory, spent: Mapping[str, int], now: float
+    reader: Reader,
+    points: Mapping[str, list[TurningPoint]],
+    history: SentHistory,
+    spent: Mapping[str, int],
+    now: float,
+    desk_language: str | None,
 ) -> Alert | None:
     """A reader's next alert, given each subscription's turning points and its number of alerts in the last day."""
     allowed = [
@@ -33,11 +38,13 @@ def next_alert(
         read_happenings(claim.line.text, claim.lang).terms for claim in told if claim.posted_at > now - RECALLED_SECONDS
     ]
     for point, query in sorted(allowed, key=lambda each: -each[0].accounts):
-        if not point.is_new_after(lately) or not point.story:
+        if not point.is_new_after(lately) or not (
+            story := point.story(reader.post_filter.reading_language(desk_language))
+        ):
             continue
         builder = BulletinBuilder(reader, history)
-        builder.add_turning_point(point.story, point.placements)
+        builder.add_turning_point(story, point.placements)
         if builder:
             builder.name_matches({each: {point.story_id for point in found} for each, found in points.items()})
-            return Alert(builder, query, point.story)
+            return Alert(builder, query, story)
     return None

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from engine.facts.known import what_we_know
 from engine.ids import format_id
+from engine.language_choice import desk_language
 from engine.notices import BulletinItem
 from engine.placements import Placement, Successors, main_story
 from engine.post import Post
@@ -130,7 +131,8 @@ class SubscriptionRankings:
         if key.start >= self._end or not self.stories(key):
             return
         query = parse_stored(key.query)
-        view = View(query, Period(to_datetime(key.start), to_datetime(self._end)), self._slot, MAX_RANK)
+        language = key.post_filter.reading_language(desk_language(self._settings, None))
+        view = View(query, Period(to_datetime(key.start), to_datetime(self._end)), self._slot, MAX_RANK, language)
         placements = [p for p in self._matching[key.query] if p.post.at >= view.lookback and key.admits(p)]
         followed = _followed(placements, query)
         for placement in followed.values():

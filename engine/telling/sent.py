@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from engine.facts import repeats
 from engine.facts.claims import Claim, claim_of
-from engine.facts.repeats import SAME_FACT
+from engine.facts.repeats import SAME_FACT_TRANSLATED
 from engine.facts.standing import Standing, standing_of
 from engine.facts.subjects import background_of
 from engine.facts.urgency import weighty_kinds
@@ -126,7 +126,9 @@ class SentHistory:
         """Whether this reader was sent this fact, in any wording."""
         if claim.id not in self._hearers:
             terms = claim.claim.features.vector
-            alike = self._index.sharing(terms, SAME_FACT * len(terms)) + self._index.sharing(_names(claim), 1)
+            alike = self._index.sharing(terms, SAME_FACT_TRANSLATED * len(terms)) + self._index.sharing(
+                _names(claim), 1
+            )
             self._hearers[claim.id] = self._readers_of_any(earlier.id for earlier in alike if claim.repeats(earlier))
         return reader in self._hearers[claim.id]
 

@@ -95,7 +95,9 @@ class _Subscriber:
 
     def check(self, points: list[TurningPoint], now: float) -> Iterator[ToldLine]:
         spent = {self._query: len(self._alerted) - bisect_right(self._alerted, now - DAY)}
-        if alert := next_alert(self._reader, {self._query: points}, self._told.history(), spent, now):
+        if alert := next_alert(
+            self._reader, {self._query: points}, self._told.history(), spent, now, self._settings.language
+        ):
             self._alerted.append(now)
             yield from self._record(alert.builder, now, urgent=True)
 

@@ -32,7 +32,7 @@ class _Wording:
     def __init__(self, first: Placement) -> None:
         post = first.post.original
         self.said = read_happenings(post.gist, post.lang)
-        self.writer = post.writer or post.key
+        self.writer = post.voice
         self.is_copy = first.echo and not first.post.is_repost
         self.standing = standing_of(post)
         self.placements: deque[Placement] = deque()
@@ -51,6 +51,7 @@ class TurningPoint:
         self, pair: Pair, wordings: Iterable[_Wording], accounts: int, *, is_surge: bool, is_flash: bool
     ) -> None:
         self.pair, self.accounts = pair, accounts
+        self._stories: dict[str | None, Story | None] = {}  # by the reader's language
         self._is_surge = is_surge
         self._is_flash = is_flash  # a source of standing marks it as urgent, and another bears it out
         self._wordings = sorted(
@@ -73,10 +74,14 @@ class TurningPoint:
         found = (placement for wording in self._wordings for placement in wording.placements)
         return sorted(found, key=lambda placement: placement.post.at)
 
-    @cached_property
-    def story(self) -> Story | None:
+    def story(self, language: str | None) -> Story | None:
         """Its posts as a story, under the best line that states the fact. None if no line does."""
-        for wording in self._wordings:
+        if language not in self._stories:
+            self._stories[language] = self._story(language)
+        return self._stories[language]
+
+    def _story(self, language: str | None) -> Story | None:
+        for wording in sorted(self._wordings, key=lambda each: each.placements[0].post.lang != language):
             first = wording.placements[0]
             post = first.post.original
             for text, quality in sorted(statements_of(post), key=lambda each: -each.quality):

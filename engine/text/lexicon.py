@@ -45,6 +45,11 @@ TURNS = (
 )
 _TURN_BITS = {kind: 1 << place for place, kind in enumerate(TURNS, Cue.POINTER.bit_length())}
 ANY_TURN = sum(_TURN_BITS.values())
+# The lists under [synonyms] for things that happen in one place, and one bit for them all.
+INCIDENTS = frozenset(
+    {"fire", "blast", "quake", "flood", "storm", "crash", "shooting", "collapse", "sinking", "hostage"}
+)
+INCIDENT = 1 << ANY_TURN.bit_length()
 
 
 def turn_bits(*kinds: str) -> int:
@@ -52,9 +57,11 @@ def turn_bits(*kinds: str) -> int:
 
 
 def turn_cues(word: str, lang: str) -> int:
-    """A further bit beside those of `Cue` for each of TURNS that a word is in."""
-    kinds = word_kinds(word, lang)
-    return sum(_TURN_BITS.get(kind, 0) for kind in {*kinds, kinds.get("synonym", "")}) if kinds else 0
+    """A further bit beside those of `Cue` for each of TURNS that a word is in, and one if it is among INCIDENTS."""
+    if not (kinds := word_kinds(word, lang)):
+        return 0
+    synonym = kinds.get("synonym", "")
+    return sum(_TURN_BITS.get(kind, 0) for kind in {*kinds, synonym}) | INCIDENT * (synonym in INCIDENTS)
 
 
 def word_cues(word: str, lang: str) -> int:
@@ -84,6 +91,11 @@ def word_kinds(word: str, lang: str) -> Mapping[str, str]:
     Its list under `[synonyms]` is the value of `synonym`. For two words that count together, ask for `step+down`.
     """
     return _kinds(lang)[word]
+
+
+def is_a_list(name: str, lang: str) -> bool:
+    """Whether a language has its own list of the words for a toll or a synonym."""
+    return any(name in _lexicon()[table].get(lang, ()) for table in ("counts", "synonyms"))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The terms of a text: the stems that carry its subject, each weighted by its rarity in the language."""
+"""The terms of a text: the stems that carry its subject, in English where that is known, each weighted by rarity."""
 
 import math
 import re
@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.text.frequency import MIN_FREQUENCY, STOP_WORD_FREQUENCY, word_frequency
+from engine.text.glossary import english_stem, known_words
 from engine.text.lexicon import Cue, figure_words, token_cues, turn_cues, word_cues
 from engine.text.memo import by_language
-from engine.text.normalize import fold, lower, stem
+from engine.text.normalize import fold, lower
 from engine.text.tokens import Token, TokenKind, pairs, prose_chunks, scan, tag_words
 
 Vector = dict[str, float]
@@ -37,6 +38,10 @@ class _Chunk(NamedTuple):
 def terms(text: str, lang: str) -> list[Term]:
     """The words that carry a text's subject, weighted by their rarity in the language."""
     return [term for chunk in prose_chunks(text) for term in chunk_terms(lang)[chunk].terms]
+
+
+def term_key(word: str, lang: str) -> str:
+    return sys.intern(english_stem(word, lang)[:TERM_LENGTH])
 
 
 @lru_cache(maxsize=16_384)
@@ -73,7 +78,7 @@ def _token_terms(token: Token, lang: str) -> list[Term]:
     if kind is TokenKind.WORD:
         return _word_terms(text, lang)
     if kind is TokenKind.UNSPACED:
-        return [term for pair in pairs(text) for term in _pair_terms(pair, lang)]
+        return [term for word, english in known_words(text, lang) for term in _unspaced_terms(word, english, lang)]
     if kind is TokenKind.LINK:
         return []
     parts = [part for word in tag_words(text) for part in scan(word)]
@@ -86,7 +91,13 @@ def _token_terms(token: Token, lang: str) -> list[Term]:
 def _word_terms(word: str, lang: str) -> list[Term]:
     if len(word) < 2 or word in ("RT", "via") or (common := word_frequency(word, lang)) > STOP_WORD_FREQUENCY:
         return []
-    return [Term(sys.intern(stem(word, lang)[:TERM_LENGTH]), -math.log10(common), word)]
+    return [Term(term_key(word, lang), -math.log10(common), word)]
+
+
+def _unspaced_terms(word: str, english: str | None, lang: str) -> list[Term]:
+    if english:
+        return [Term(english[:TERM_LENGTH], -math.log10(word_frequency(word, lang)), word)]
+    return [term for pair in pairs(word) for term in _pair_terms(pair, lang)]
 
 
 def _pair_terms(pair: str, lang: str) -> list[Term]:

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from engine.stories.clusters import JOIN, Clusters
+from engine.stories.clusters import JOIN, Clusters, Profile
 from tests.builders import desk_of, post, reposts
 
 
@@ -16,7 +16,7 @@ def vector(*groups):
 
 def story(clusters, number, terms, posts=1, at=0.0):
     cluster = clusters.found(number, at, 0)
-    clusters.add_terms(cluster, terms)
+    clusters.add(cluster, Profile(terms))
     for _ in range(posts):
         cluster.touch(at)
     return cluster
@@ -27,7 +27,7 @@ def crowd(stories):
 
 
 def joined(clusters, terms):
-    return clusters.assign(terms, 0, 99, 0).id
+    return clusters.assign(Profile(terms), 0, 99, 0).id
 
 
 def test_of_two_stories_equally_like_a_post_the_busier_gets_it():

@@ -30,7 +30,8 @@ from engine.watchlist import Watchlist
 
 PAGE = 40
 PAGES = 5  # for one timeline in one poll; the next poll carries on
-TIMELINES_PER_POLL = 20  # a server allows 300 paged requests in 15 minutes
+TIMELINES_PER_POLL = 20  # a server allows 300 requests in 5 minutes, and 300 in 15 that have an id to page from
+OVERLAP = 10  # statuses that are fetched again when more than a page is new
 ACCOUNTS_PER_POLL = 5  # at least, however many keywords there are
 RECHECKED = 60  # recent posts that are fetched again, to see if they were edited or deleted
 RECHECK_PAGE = 20
@@ -39,6 +40,7 @@ POLLS_PER_RECHECK = 3
 TAG, SEARCH, ACCOUNT = "#", "?", "@"  # the first character of a timeline's name
 
 
+_SCOPES = {TAG: "read:statuses", SEARCH: "read:search", ACCOUNT: "read:statuses"}
 _NOT_IN_A_TAG = regex.compile(r"[^\w·・\u200c]")
 
 
@@ -91,13 +93,17 @@ class MastodonSource(Source[MastodonSettings]):
         guard = await self.guard(subjects | accounts)
         due = guard.in_turn(subjects, places, TIMELINES_PER_POLL - min(len(accounts), ACCOUNTS_PER_POLL))
         earlier = dict(recent)
-        for name in guard.in_turn(
-            due + guard.in_turn(accounts, places, TIMELINES_PER_POLL - len(due)), places, TIMELINES_PER_POLL
+        names = due + guard.in_turn(accounts, places, TIMELINES_PER_POLL - len(due))
+        # Accounts that are still to be looked up go last, so that refusals of them cannot pass for the server's.
+        for name in sorted(
+            guard.in_turn(names, places, TIMELINES_PER_POLL),
+            key=lambda name: name in accounts and "account" not in places.get(name, {}),
         ):
             place = take_turn(places, name)
             async with guard.request(name):
+                seen = set(place.get("seen", ()))
                 async for statuses in self._newer(name, place) if "newest" in place else self._older(name, place):
-                    yield self._batch(statuses, watchlist, recent)
+                    yield self._batch(statuses, seen, watchlist, recent)
         guard.finish()
         cursor["polls"] = cursor.get("polls", 0) + 1
         if cursor["polls"] % POLLS_PER_RECHECK == 0:
@@ -109,35 +115,55 @@ class MastodonSource(Source[MastodonSettings]):
     async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
         names = [*self._subjects(watchlist), *_accounts(watchlist)]
         places: Cursor = {name: {} for name in names[:TIMELINES_PER_POLL]}
+        errors = []
         for name, place in places.items():
-            async for statuses in self._older(name, place):
-                yield self._public(statuses)
+            try:
+                async for statuses in self._older(name, place):
+                    yield self._public(statuses)
+            except SourceError as error:
+                if error.stops_every_query:
+                    raise
+                errors.append(error)
+        if errors:
+            raise errors[0]
         if places and not any("newest" in place for place in places.values()):
             await self._check_access()
 
     async def _newer(self, name: str, place: Cursor) -> AsyncIterator[list[Record]]:
-        """Yield a timeline's new pages.
+        """Yield a timeline's latest page, and then any pages between the cursor and that one.
 
-        Unlike since_id, min_id gives the page just after the cursor, and so leaves no gap.
+        A status that reaches the server late may get an id as old as its own time, behind the cursor. So the latest
+        page is fetched whole, which also keeps it out of the server's limit on paging.
         """
-        for _ in range(PAGES):
-            statuses = await self._page(name, place, {"min_id": (known := place["newest"])})
-            place["newest"] = max([known, *_ids(statuses)], key=id_order)
-            yield statuses
-            if place["newest"] == known:
+        latest = await self._page(name, place, {})
+        oldest = min(_ids(latest), key=id_order, default="")
+        if len(latest) >= PAGE and id_order(oldest) > id_order(place["newest"]):
+            yield latest
+            start = (place.get("seen") or [place["newest"]])[-OVERLAP:][0]
+            for _ in range(PAGES):  # unlike since_id, min_id gives the page just after it, and so leaves no gap
+                _move_on(place, statuses := await self._page(name, place, {"min_id": start}))
+                yield statuses
+                start = max([start, *_ids(statuses)], key=id_order)
+                if len(statuses) < PAGE or id_order(start) >= id_order(oldest):
+                    break
+            else:
                 return
+        _move_on(place, latest)
+        yield latest
 
     async def _older(self, name: str, place: Cursor) -> AsyncIterator[list[Record]]:
         """A timeline's latest pages. It gets its cursor only after the last of them."""
-        seen: list[str] = []
+        found: list[Record] = []
         for _ in range(PAGES):
-            statuses = await self._page(name, place, {"max_id": min(seen, key=id_order)} if seen else {})
-            if not (new := [number for number in _ids(statuses) if number not in seen]):
+            known = _ids(found)
+            statuses = await self._page(name, place, {"max_id": min(known, key=id_order)} if known else {})
+            if set(_ids(statuses)) <= set(known):
                 break
-            seen += new
+            found += statuses
             yield statuses
-        if seen:
-            place["newest"] = max(seen, key=id_order)
+            if len(statuses) < PAGE:
+                break
+        _move_on(place, found)
 
     def _subjects(self, watchlist: Watchlist) -> dict[str, str]:
         """Each timeline with the query that it stands for. Without a token a word can be followed only as a hashtag."""
@@ -161,13 +187,14 @@ class MastodonSource(Source[MastodonSettings]):
                 found = await self._get("v2/search", params | {"q": subject, "type": "statuses"}, dict)
                 return fields.records(found.get("statuses"))
             if "account" not in place:
-                place["account"] = fields.name(
-                    (await self._get("v1/accounts/lookup", {"acct": subject}, dict)).get("id")
-                )
+                place["account"] = await self._account_id(subject)
             return fields.records(await self._get(f"v1/accounts/{place['account']}/statuses", params, list))
         except SourceError as error:
             if error.status in (404, 410):  # a tag or account that this server has never seen
                 return []
+            if error.status == 403 and "scope" in error.reply:
+                detail = f"its token lacks the scope {_SCOPES[kind]}; make a new one that has it"
+                raise SourceError(State.BLOCKED, detail, status=error.status) from None
             if error.status in (401, 422):
                 raise SourceError(
                     State.BLOCKED,
@@ -175,6 +202,17 @@ class MastodonSource(Source[MastodonSettings]):
                     status=error.status,
                 ) from None
             raise
+
+    async def _account_id(self, handle: str) -> str | None:
+        """A token needs read:accounts for this, though most servers tell anyone who has none."""
+        for is_anonymous in (False, True) if self.settings.token else (True,):
+            try:
+                account = await self._get("v1/accounts/lookup", {"acct": handle}, dict, is_anonymous=is_anonymous)
+                return fields.name(account.get("id"))
+            except SourceError as error:
+                if error.status not in (401, 403, 422):
+                    raise
+        raise SourceError(State.BLOCKED, "it refuses to look up accounts; give it a token with the scope read:accounts")
 
     async def _recheck(self, keys: dict[str, str], recent: dict[str, str]) -> Batch:
         try:
@@ -205,13 +243,15 @@ class MastodonSource(Source[MastodonSettings]):
             )
         self._open_until = time.time() + HOUR
 
-    async def _get(self, path: str, params: Any, expected: type) -> Any:
-        url = f"{self.settings.url.rstrip('/')}/api/{path}"
-        return (await self.client.get(url, params, token=self.settings.token.strip())).json(expected)
+    async def _get(self, path: str, params: Any, expected: type, *, is_anonymous: bool = False) -> Any:
+        url, token = f"{self.settings.url.rstrip('/')}/api/{path}", "" if is_anonymous else self.settings.token.strip()
+        return (await self.client.get(url, params, token=token)).json(expected)
 
-    def _batch(self, statuses: list[Record], watchlist: Watchlist, recent: dict[str, str]) -> Batch:
-        posts = []
-        for status in statuses:
+    def _batch(self, statuses: list[Record], seen: set[str], watchlist: Watchlist, recent: dict[str, str]) -> Batch:
+        """The edits among some statuses, and the posts that are not `seen`, which they then are."""
+        posts, unseen = [], [status for status in statuses if fields.name(status.get("id")) not in seen]
+        seen.update(_ids(unseen))
+        for status in unseen:
             for post in filter(watchlist.matches, self._public([status])):
                 posts.append(post)
                 recent.update(dict.fromkeys(_ids([status]), post.key))
@@ -230,6 +270,13 @@ class MastodonSource(Source[MastodonSettings]):
 
 def _accounts(watchlist: Watchlist) -> dict[str, str]:
     return {ACCOUNT + handle: f"from:{handle}" for handle in watchlist.accounts(MastodonSettings.has_account)}
+
+
+def _move_on(place: Cursor, statuses: list[Record]) -> None:
+    """Note the latest ids that have been seen in a timeline, and the newest of them."""
+    if ids := sorted({*place.get("seen", ()), *_ids(statuses)}, key=id_order):
+        # Twice a page, since deletions bring older statuses back onto it.
+        place["seen"], place["newest"] = ids[-2 * PAGE :], max(ids[-1], place.get("newest", ""), key=id_order)
 
 
 def _ids(statuses: list[Record]) -> list[str]:

@@ -17,10 +17,17 @@ class MastodonServer(Server):
         super().__init__()
         self.statuses = {}
         self.hashtags_are_public = True
+        self.accounts_are_public = True
+        self.scopes = {"read:statuses", "read:search"}  # of the token
+        self.pages_left = 300  # requests that have an id to page from
         self._ids = count(first_id)  # these soon gain a digit, and must not be ordered as plain strings
 
-    def post(self, text, by="ann@town.example", age=0, uri=None):
-        number = next(self._ids)
+    def hold_back(self):
+        """An id for a status that is made now and reaches this server later."""
+        return next(self._ids)
+
+    def post(self, text, by="ann@town.example", age=0, uri=None, number=None):
+        number = number or next(self._ids)
         uri = uri or f"https://town.example/statuses/{next(_uris)}"
         self.statuses[number] = {
             "id": str(number), "uri": uri, "url": uri, "created_at": iso(time.time() - age), "edited_at": None,
@@ -55,14 +62,21 @@ class MastodonServer(Server):
 
     def _page(self, request, wanted):
         query, limit = request.query, min(int(request.query.get("limit", 20)), 40)
+        if query.keys() & {"min_id", "max_id", "since_id"}:
+            if not self.pages_left:
+                headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": iso(time.time() + 900)}
+                raise web.HTTPTooManyRequests(text='{"error": "Too many requests"}', headers=headers)
+            self.pages_left -= 1
         low, high = int(query.get("min_id", query.get("since_id", 0))), int(query.get("max_id", 10**20))
         found = [status for number, status in sorted(self.statuses.items()) if low < number < high and wanted(status)]
         return (found[:limit] if "min_id" in query else found[-limit:])[::-1]
 
-    def _member(self, request):
+    def _member(self, request, scope="read:statuses"):
         given = request.headers.get("Authorization")
         if given and given != f"Bearer {self.TOKEN}":
             raise web.HTTPUnauthorized(text=f'{{"error": "The access token {given} is invalid"}}')
+        if given and scope not in self.scopes:
+            raise web.HTTPForbidden(text='{"error": "This action is outside the authorized scopes"}')
         return bool(given)
 
     async def _tag(self, request):
@@ -70,17 +84,20 @@ class MastodonServer(Server):
         return web.json_response(self._page(request, lambda status: allowed and tag in status["tags"]))
 
     async def _search(self, request):
-        words, allowed = request.query["q"].lower().split(), self._member(request)
+        words, allowed = request.query["q"].lower().split(), self._member(request, "read:search")
         found = self._page(request, lambda status: allowed and all(word in status["content"].lower() for word in words))
         return web.json_response({"accounts": [], "statuses": found, "hashtags": []})
 
     async def _lookup(self, request):
+        if not self._member(request, "read:accounts") and not self.accounts_are_public:
+            return web.json_response({"error": "This API requires an authenticated user"}, status=401)
         for status in self.statuses.values():
             if status["account"]["acct"] == request.query["acct"]:
                 return web.json_response(status["account"])
         return web.json_response({"error": "Record not found"}, status=404)
 
     async def _account(self, request):
+        self._member(request)
         return web.json_response(self._page(request, lambda s: s["account"]["id"] == request.match_info["account"]))
 
     async def _refetch(self, request):

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from engine.errors import InputError
 from engine.formats import fields
 from engine.formats.fields import Record, first, inner
+from engine.formats.networks.bluesky_labels import SENSITIVE, post_labels, self_labels
 from engine.post import BLUESKY, Author, Post
 
 POSTS = "app.bsky.feed.post"
 REPOSTS = "app.bsky.feed.repost"
 
 _POST_URI = re.compile(rf"at://(?P<did>[^/\s]+)/{re.escape(POSTS)}/(?P<rkey>[^/\s]+)")
-_SENSITIVE_LABELS = {"porn", "sexual", "nudity", "graphic-media", "gore", "!warn", "!hide"}
 _UNVERIFIED_HANDLE = "handle.invalid"  # shared by every account whose domain no longer answers
 
 
@@ -46,7 +46,7 @@ def parse_record(did: str, rkey: str, record: Record) -> Post:
         tags=fields.names(record.get("tags")),
         links=fields.addresses([*(feature.get("uri") for feature in features), card]),
         pictures=fields.addresses([f"https://cdn.bsky.app/img/feed_fullsize/plain/{did}/{cid}@jpeg" for cid in blobs]),
-        sensitive=_is_sensitive(inner(record, "labels", "values")),
+        sensitive=bool(self_labels(record) & SENSITIVE),
         quote_of=_quoted(embed),
         reply_to=fields.name(inner(record, "reply", "parent", "uri")),
     )
@@ -65,7 +65,7 @@ def parse_view(post_view: Record) -> Post:
         author=Author(handle_of(fields.record(post_view.get("author"))) or uri["did"]),
         created_at=post.created_at or fields.time(post_view.get("indexedAt")),
         pictures=fields.addresses(pictures) or post.pictures,
-        sensitive=post.sensitive or _is_sensitive(post_view.get("labels")),
+        sensitive=bool(post_labels(post_view) & SENSITIVE),
         reposts=fields.count(post_view.get("repostCount")),
         likes=fields.count(post_view.get("likeCount")),
         replies=fields.count(post_view.get("replyCount")),
@@ -90,6 +90,11 @@ def repost_id(uri: str, did: str) -> str:
     An account can repost a post only once.
     """
     return f"{uri}#repost-by-{did}"
+
+
+def did_of(post: Post) -> str:
+    """The account that made a post or a repost."""
+    return post.id.partition("#repost-by-")[2] or post.id.removeprefix("at://").partition("/")[0]
 
 
 def thread_views(thread: Record) -> Iterator[Record]:
@@ -129,9 +134,3 @@ def _quoted(embed: Record) -> str | None:
     """The uri of the post that this one quotes. Lists and feeds can be embedded too, and are no quotes."""
     uri = fields.name(inner(embed, "record", "uri") or inner(embed, "record", "record", "uri"))
     return uri if uri and _POST_URI.fullmatch(uri) else None
-
-
-def _is_sensitive(labels: object) -> bool:
-    return any(
-        fields.name(label.get("val")) in _SENSITIVE_LABELS and not label.get("neg") for label in fields.records(labels)
-    )

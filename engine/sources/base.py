@@ -39,6 +39,7 @@ class Batch:
     posts: list[Post] = field(default_factory=list)
     past: list[Post] = field(default_factory=list)  # known to be history, whatever time they claim
     edits: list[Post] = field(default_factory=list)
+    reviewed: list[Post] = field(default_factory=list)  # stored posts whose author or sensitivity is now known
     deleted: list[str] = field(default_factory=list)  # Post.key
     deleted_prefixes: list[str] = field(default_factory=list)  # of the keys of a whole account
     reposts: list[tuple[Post, str]] = field(default_factory=list)  # each kept if the post with that key is stored

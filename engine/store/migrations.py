@@ -155,6 +155,20 @@ def m006_trust(db: Database) -> None:
 @migrations()
 def m007_facts_and_feeds(db: Database) -> None:
     db.execute("DELETE FROM checkpoints")  # the tracker's state has another shape
+    _create_stream_tables(db)
+
+
+def _create_stream_tables(db: Database) -> None:
+    """Add each stream's lag and bytes, and the posts to ask about again: at first, those whose author has no name."""
+    db.table("streams").create(
+        {"source": str, "lag": float, "catching_up": int, "compressed": int, "day": int, "bytes": int}, pk="source"
+    )
+    db.table("reviews").create({"key": str, "due": float, "since": float}, pk="key")
+    db.table("reviews").create_index(["due"])
+    db.execute(
+        """INSERT INTO reviews SELECT key, 0, 0 FROM posts WHERE key > 'bluesky:' AND key < 'bluesky;'
+        AND timeline IN ('live', 'history') AND instr(body, '"handle":"did:')"""
+    )
 
 
 def _give_marks_owners(db: Database) -> None:

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+MAX_LAG_SECONDS = 120.0  # a stream that is further behind than this has to catch up
+
 
 class ProblemKind(StrEnum):
     """What has failed."""
 
     QUERY = "query"  # a source refuses one query
     RECORD = "record"  # a source sent a record that cannot be read
+    LABELS = "labels"  # a source cannot be asked for its moderation labels
     IMPORT = "import"  # a file has not been imported to its end
     DATABASE = "database"  # a stored value is damaged
     COLLECTOR = "collector"
@@ -38,6 +41,7 @@ class State(StrEnum):
 
     OK = "ok"
     NOTHING_NEW = "nothing new"
+    CATCHING_UP = "catching up"  # a stream's new posts are being read, and those of a stop behind them
     NOT_STARTED = "not started"
     OFF = "off"
     RATE_LIMITED = "rate limited"
@@ -48,7 +52,7 @@ class State(StrEnum):
 
     @property
     def is_fault(self) -> bool:
-        return self not in (State.OK, State.NOTHING_NEW, State.NOT_STARTED, State.OFF)
+        return self not in (State.OK, State.NOTHING_NEW, State.CATCHING_UP, State.NOT_STARTED, State.OFF)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,28 @@ class Gap:
     since: datetime
     until: datetime | None  # None while it lasts
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class StreamStatus:
+    """How a stream was doing when it was last read."""
+
+    lag: float | None  # seconds up to the present that were still unread; None if nothing is wanted from it
+    catching_up: bool  # whether new posts are being read ahead of those
+    compressed: bool
+    bytes_today: int  # received since midnight UTC
+
+    @property
+    def is_behind(self) -> bool:
+        return self.catching_up or (self.lag or 0) > MAX_LAG_SECONDS
+
+    def __str__(self) -> str:
+        size = f"{self.bytes_today / 1e6:,.1f} MB received today"
+        if self.lag is None:
+            return f"not connected, since no keyword or account of its own is watched; {size}"
+        lag = f"{self.lag:.0f} s" if self.lag < MAX_LAG_SECONDS else f"{self.lag / 60:,.0f} min"
+        place = f"new posts come first, with {lag} still to fill in" if self.catching_up else f"{lag} behind"
+        return f"{place}; {size}{'' if self.compressed else ', uncompressed'}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +100,7 @@ class SourceStatus:
     gaps: tuple[Gap, ...]
     spent_today: float | None = None  # US dollars, for a source that charges
     daily_cap: float | None = None
+    stream: StreamStatus | None = None
 
 
 @dataclass(frozen=True, slots=True)

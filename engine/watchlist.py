@@ -1,5 +1,6 @@
 """Everything that is being collected, in a form that tests a post against thousands of queries at once."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
@@ -10,13 +11,28 @@ from engine.query import Alternative, Query, QueryTerm, TermRole, search_terms_o
 
 _BY_SELECTIVITY = list(TermRole)
 
+_HOST_NAME = r"(?:(?!-)[a-z\d-]{1,63}(?<!-)\.)+(?!-)[a-z\d-]{1,63}(?<!-)"
+_DOTTED_HANDLE = re.compile(rf"{_HOST_NAME}|did:[a-z]+:[\w.:%-]*[\w.-]", re.ASCII | re.IGNORECASE)
+
 
 def collectable(text: str) -> Query:
     """A query that sources can be asked for. One of only exclusions or a language would take a whole network."""
     query = Query.parse(text)
     if not query or any(anchor(alternative) is None for alternative in query.alternatives):
         raise QueryError(f"'{text}' is too wide to collect; give each alternative a word, a #hashtag or from:name.")
+    for term in query.required:
+        if term.role is TermRole.AUTHOR and (fault := handle_fault(term.value)):
+            raise QueryError(f"'{term.value}' cannot be followed: {fault}.")
     return query
+
+
+def handle_fault(handle: str) -> str | None:
+    """Why no account can have this handle, with the remedy. A name with a dot and no @ has to be a host's name."""
+    if "/" in handle:
+        return "it is an address; give the handle alone, as in from:ann.bsky.social or from:ann@town.example"
+    if "@" in handle or ("." not in handle and not handle.startswith("did:")) or _DOTTED_HANDLE.fullmatch(handle):
+        return None
+    return "a Bluesky handle has only the letters a to z, digits and hyphens between its dots; copy it from the profile"
 
 
 @lru_cache(maxsize=20_000)

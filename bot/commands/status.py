@@ -48,6 +48,8 @@ def _source(source: SourceStatus, clock: LocalClock) -> str:
         facts.append(f"last read {clock(source.last_success)}")
     if source.spent_today is not None and source.state is not State.OFF:
         facts.append(f"at most ${source.spent_today:.2f} of ${source.daily_cap:.2f} spent today")
+    if source.stream and not source.state.is_fault:
+        facts.append(str(source.stream))
     return f"{'⚠️' if source.state.is_fault else '•'} <b>{text(source.name)}</b>: {text(', '.join(facts))}"
 
 

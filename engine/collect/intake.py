@@ -11,7 +11,7 @@ from engine.collect.live import MAX_NEWS_AGE_SECONDS, LiveTimeline
 from engine.placements import HISTORY, LIVE
 from engine.post import REPLAY, Post
 from engine.sources.base import Batch
-from engine.store import changes, posts, sources
+from engine.store import changes, posts, reviews, sources
 from engine.store.database import transaction
 from engine.trusted import Trusted
 
@@ -36,6 +36,7 @@ class Intake:
         with transaction(db):
             live = posts.insert(db, fresh, LIVE)
             added = len(live) + len(posts.insert(db, old, HISTORY))
+            reviews.apply(db, list(map(self._trusted.mark, batch.reviewed)))
             changes.revise(db, batch.edits)
             accounts = [key for prefix in batch.deleted_prefixes for key in changes.keys_starting(db, prefix)]
             erased = changes.erase(db, batch.deleted + accounts, now)

@@ -1,14 +1,14 @@
-"""The queries that are being collected, and each source's cursor, health, gaps and spending."""
+"""The queries that are being collected, and each source's cursor, health, gaps, lag and spending."""
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from engine.status import ProblemKind
-from engine.store import problems
+from engine.status import ProblemKind, StreamStatus
+from engine.store import problems, reviews
 from engine.store.database import transaction
 from engine.store.posts import by_key
 from engine.store.thread import DatabaseThread
@@ -84,6 +84,22 @@ def gaps(db: Database, source: str) -> list[tuple[float, float | None, str]]:
     return [(row["since"], row["until"], row["reason"]) for row in rows]
 
 
+def stream_of(db: Database, source: str, now: float) -> StreamStatus | None:
+    """How a source's stream is doing, if it has one."""
+    sql = "SELECT lag, catching_up, compressed, iif(day = ?, bytes, 0) FROM streams WHERE source = ?"
+    row = db.execute(sql, (int(now // DAY), source)).fetchone()
+    return StreamStatus(row[0], bool(row[1]), bool(row[2]), row[3]) if row else None
+
+
+def note_stream(db: Database, source: str, stream: StreamStatus, now: float) -> None:
+    """Record how a stream is doing. Its bytes are added to those that today already has."""
+    with transaction(db):
+        before = stream_of(db, source, now)
+        received = stream.bytes_today + (before.bytes_today if before else 0)
+        values = (source, stream.lag, stream.catching_up, stream.compressed, int(now // DAY), received)
+        db.execute("REPLACE INTO streams VALUES (?, ?, ?, ?, ?, ?)", values)
+
+
 def spent(db: Database, now: float) -> int:
     """Today's spending, in thousandths of a dollar."""
     return sum(row["mills"] for row in db.table("spending").rows_where("day = ?", [int(now // DAY)]))
@@ -122,6 +138,26 @@ class SourceStorage:
 
     async def clear_failure(self, request: str) -> None:
         await self._run(problems.clear, ProblemKind.QUERY, request, source=self._source)
+
+    async def note_label_failure(self, detail: str, now: float) -> None:
+        await self._run(problems.note, ProblemKind.LABELS, "", detail, now, source=self._source)
+
+    async def clear_label_failure(self) -> None:
+        await self._run(problems.clear, ProblemKind.LABELS, "", source=self._source)
+
+    async def note_stream(self, stream: StreamStatus, now: float) -> None:
+        await self._run(note_stream, self._source, stream, now)
+
+    async def add_reviews(self, due_at: Mapping[str, float], now: float) -> None:
+        if due_at:
+            await self._run(reviews.add, due_at, now)
+
+    async def put_off_reviews(self, due_at: Mapping[str, float | None]) -> None:
+        if due_at:
+            await self._run(reviews.put_off, due_at)
+
+    async def due_reviews(self, now: float, limit: int) -> list[reviews.Review]:
+        return await self._run(reviews.due, now, limit)
 
     async def session(self) -> dict[str, Any]:
         return (await self._run(state_of, self._source)).session

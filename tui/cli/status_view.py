@@ -30,7 +30,7 @@ def status_blocks(status: Status) -> Iterator[RenderableType]:
         table.add_row(Text(one_line(source.name)), Text(source.state, colour), last, f"{source.posts:,}")
     yield table
     for source in status.sources:
-        for note in _notes(source, now):
+        for note in _notes(source, now, collecting=status.collecting):
             yield Text.assemble((one_line(source.name), "bold"), f": {one_line(note)}.")
 
     for problem in status.problems:
@@ -39,10 +39,12 @@ def status_blocks(status: Status) -> Iterator[RenderableType]:
         yield Text.assemble(("Problem", "bold red"), f" {when}: {one_line(str(problem)).rstrip('.')}.")
 
 
-def _notes(source: SourceStatus, now: datetime) -> Iterator[str]:
+def _notes(source: SourceStatus, now: datetime, *, collecting: bool) -> Iterator[str]:
     if source.detail:
         yield source.detail + (f"; it is next asked at {clock(source.retry_at, now)}" if source.retry_at else "")
     if source.spent_today is not None and source.state is not State.OFF:
         yield f"at most ${source.spent_today:.2f} spent today, of ${source.daily_cap:.2f}"
+    if source.stream:
+        yield str(source.stream) if collecting and not source.state.is_fault else f"when last read, {source.stream}"
     for gap in source.gaps:
         yield f"gap from {clock(gap.since, now)} to {clock(gap.until, now) if gap.until else 'now'} ({gap.reason})"

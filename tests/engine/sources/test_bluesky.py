@@ -1,14 +1,10 @@
 import pytest
 
-from engine.sources import bluesky
 from engine.status import State
 from tests.servers.bluesky import BlueskyServer
 from tests.servers.loopback import eventually
 
-
-@pytest.fixture(autouse=True)
-def brief_listening(monkeypatch):
-    monkeypatch.setattr(bluesky, "MIN_LISTEN_SECONDS", 0.3)
+pytestmark = pytest.mark.usefixtures("brief_listening")
 
 
 @pytest.fixture

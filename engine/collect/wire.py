@@ -158,8 +158,11 @@ class Wire:
         settings = source.settings
         entry, now = sources.state_of(self._db, source.id), time.time()
         state, detail = State(entry.state or State.NOT_STARTED), entry.detail
+        stream = sources.stream_of(self._db, source.id, now)
         if settings.why_off:
             state, detail = State.OFF, settings.why_off
+        elif stream and stream.is_behind and not state.is_fault:
+            state = State.CATCHING_UP
         gaps = sources.gaps(self._db, source.id)
         cap = settings.spending_cap
         return SourceStatus(
@@ -173,6 +176,7 @@ class Wire:
             gaps=tuple(Gap(datetime.fromtimestamp(since, UTC), _time(until), reason) for since, until, reason in gaps),
             spent_today=None if cap is None else sources.spent(self._db, now) / 1000,
             daily_cap=cap,
+            stream=stream,
         )
 
 

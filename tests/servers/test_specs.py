@@ -51,6 +51,7 @@ def test_bluesky_sends_what_the_lexicons_have():
     server = BlueskyServer()
     uri = server.post("Hello")
     server.repost(uri, "bob")
+    view = server.view(uri)
     server.delete(uri)
     server.close_account("ann", "deleted")
     payloads = [server.frame(place)["payload"] for place in range(4)]
@@ -58,8 +59,10 @@ def test_bluesky_sends_what_the_lexicons_have():
         assert_fits(payload, V2, payload["$type"].partition("#")[2])
     assert_fits(payloads[0]["record"], POSTS)
     assert_fits(payloads[1]["record"], REPOSTS)
-    assert_fits(server.views(lambda *_: True)[0], "app.bsky.feed.defs", "postView")
+    assert_fits(view, "app.bsky.feed.defs", "postView")
+    server.label("ann", "spam")
     assert_fits(server.profile("did:plc:ann"), "app.bsky.actor.defs", "profileViewDetailed")
+    assert_fits(server.profile("did:plc:ann")["labels"][0], "com.atproto.label.defs", "label")
 
 
 def test_jetstream_1_and_mastodon_send_only_fields_that_were_recorded():

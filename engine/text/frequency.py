@@ -52,7 +52,10 @@ def _table(lang: str) -> tuple[Sequence[int], Sequence[float]]:
 
 
 def _words_by_frequency(lang: str) -> dict[float, list[str]]:
-    """Read from wordfreq's file, since importing wordfreq takes longer than a small command's whole work."""
+    """Read from wordfreq's file, since importing wordfreq takes longer than a small command's whole work.
+
+    The files are private, so pyproject.toml allows only versions for which the tests have compared them with its API.
+    """
     folder = Path(str(cast(ModuleSpec, find_spec("wordfreq")).origin)).with_name("data")
     file = folder / f"small_{_TABLES.get(lang, lang)}.msgpack.gz"
     if not file.exists():

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.facts.analysis import news_score, text_features
-from engine.text.frequency import MIN_FREQUENCY, word_frequency
+from engine.text.frequency import MIN_FREQUENCY, ORDINARY_FREQUENCY, ordinary_words, word_frequency
 from engine.text.language import language_of
 from engine.text.memo import Memo, by_language
 from engine.text.normalize import fold, lower, stem
@@ -108,6 +108,15 @@ def test_shares_are_wordfreqs_own(lang, table):
     plain = {word: common for word, common in known.items() if lower(word, lang).casefold() == word}
     assert len(plain) > 20_000 and {word: word_frequency(word, lang) for word in plain} == plain
     assert {word_frequency(f"qzx{n}", lang) for n in range(50_000)} == {MIN_FREQUENCY}
+
+
+@pytest.mark.parametrize("lang", sorted(wordfreq.available_languages("small")))
+def test_every_table_of_wordfreq_is_read_as_it_reads_it(lang):
+    ranks = wordfreq.read_cBpack(wordfreq.available_languages("small")[lang])
+    common = {
+        word for rank, words in enumerate(ranks) if wordfreq.cB_to_freq(-rank) > ORDINARY_FREQUENCY for word in words
+    }
+    assert ordinary_words.__wrapped__(lang) == common
 
 
 def test_a_full_memo_forgets_its_older_half():

@@ -6,7 +6,7 @@ People see aware `datetime`s. Slot arithmetic uses seconds since the epoch, call
 import math
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from engine.errors import InputError
@@ -19,6 +19,7 @@ CLOCK_SKEW = HOUR  # honest clocks differ by this much at most; a post dated fur
 # Posts without a time sort before the year 1, so they form a slot of their own.
 UNDATED = -1e12
 _YEAR_ONE = -62_135_596_800
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 _UNITS = {"s": 1, "m": 60, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _DURATION = re.compile(
@@ -28,7 +29,16 @@ _DURATIONS = re.compile(rf"(?:{_DURATION.pattern} ?)+")
 
 
 def to_datetime(at: float) -> datetime | None:
-    return None if at < _YEAR_ONE else datetime.fromtimestamp(at, UTC)
+    """None for an undated post. `datetime.fromtimestamp` would fail on Windows before 1970 and after 3000."""
+    return None if at < _YEAR_ONE else _EPOCH + timedelta(seconds=at)
+
+
+def local(moment: datetime) -> datetime:
+    """The time in this computer's zone, or as it is where the system cannot say, as Windows cannot before 1970."""
+    try:
+        return moment.astimezone()
+    except (OverflowError, OSError, ValueError):
+        return moment
 
 
 def parse_duration(text: str) -> float | None:

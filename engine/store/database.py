@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 APPLICATION_ID = int.from_bytes(b"WIRE")
 BUSY_TIMEOUT_SECONDS = 60  # seconds to wait for another process's write
+OLDEST_SQLITE = (3, 35)  # for RETURNING
 
 _REMEDIES = {
     "SQLITE_BUSY": "Another program is holding it; close that program and try again.",
@@ -46,6 +47,11 @@ def error_family(error: sqlite3.Error) -> str:
 
 def open_database(path: Path) -> Database:
     """Open the database at `path`, creating it or bringing it up to this version's format if need be."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Wiredesk needs {'.'.join(map(str, OLDEST_SQLITE))} "
+            "or later; install Wiredesk with a newer Python, such as one from python.org, uv or conda-forge."
+        )
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import InputError, Period
+from engine import InputError, Period, times
 from engine.dates import AmbiguousDateError, DateOrder, parse_moment, parse_time, parse_zone
-from engine.times import parse_slot
+from engine.times import local, parse_slot, to_datetime
 
 SIX_PM = datetime(2024, 3, 25, 18, tzinfo=UTC)
 
@@ -75,3 +75,18 @@ def test_any_text_is_a_time_in_utc_or_an_input_error(text):
         assert parse_time(text).utcoffset() == timedelta(0)
     except InputError as error:
         assert "write it like" in str(error)
+
+
+class WindowsDatetime(datetime):
+    """Refuses as Windows does before 1970."""
+
+    def astimezone(self, *_):
+        raise OSError(22, "Invalid argument")
+
+    fromtimestamp = classmethod(astimezone)
+
+
+def test_times_before_1970_need_nothing_of_the_system(monkeypatch):
+    monkeypatch.setattr(times, "datetime", WindowsDatetime)
+    landing = WindowsDatetime(1969, 7, 20, 20, 17, tzinfo=UTC)
+    assert to_datetime(-14_182_980) == local(landing) == landing

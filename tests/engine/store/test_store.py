@@ -183,3 +183,10 @@ def test_someone_elses_file_is_refused_and_left_alone(path, make):
     with pytest.raises(StoreError, match="WIREDESK_DB"):
         Desk.open(path)
     assert path.read_bytes() == before
+
+
+def test_sqlite_that_is_too_old_gets_a_sentence_before_any_file_is_made(path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs 3\.35 or later; install"):
+        Desk.open(path)
+    assert not path.exists()

@@ -7,6 +7,7 @@ from datetime import datetime
 from engine import Period, Post, Trend
 from engine.facts.citation import Citation
 from engine.text.display import one_line
+from engine.times import local
 
 TREND_MARKS = {Trend.NEW: "● new", Trend.GROWING: "▲ growing", Trend.FADING: "▽ fading"}
 BARS = " ▁▂▃▄▅▆▇█"
@@ -37,14 +38,6 @@ def rounded(number: int) -> str:
 def sparkline(counts: Sequence[int]) -> str:
     peak = max(counts, default=0) or 1
     return "".join(BARS[math.ceil(count / peak * (len(BARS) - 1))] for count in counts)
-
-
-def local(moment: datetime) -> datetime:
-    """A post may claim a time at the calendar's very edge, which no other zone can show."""
-    try:
-        return moment.astimezone()
-    except (OverflowError, OSError, ValueError):
-        return moment
 
 
 def clock(moment: datetime, beside: datetime | None = None, *, seconds: bool = False) -> str:

@@ -13,6 +13,7 @@ from engine.post import Post
 from engine.stories.models import Story
 from engine.summaries.models import FURTHER, Summary
 from engine.text.display import one_line
+from engine.times import local
 
 # Beyond CommonMark: tables, strike-through, maths, highlights and templates, which usual viewers add.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$={}^]|^[-+:]|(?:(?<=^\d)|(?<=^\d\d)|(?<=\d{3}))[.)](?= |$)")
@@ -95,7 +96,7 @@ def _joined(*facts: str) -> str:
 
 
 def _time(moment: datetime | None) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M %Z}" if moment else ""
+    return f"{local(moment):%Y-%m-%d %H:%M %Z}" if moment else ""
 
 
 def _link(label: str, address: str | None) -> str:

@@ -12,10 +12,11 @@ from engine.browse.pages import ListedStory
 from engine.facts.known import TITLE, Kind, KnownNow
 from engine.summaries.models import FURTHER, Point, Role
 from engine.text.display import counted
+from engine.times import local
 from tui.app.drawing import MUTED, NAME, SEARCH, backdated_flag, dotted, heading, plain, searchable, stacked
 from tui.app.post_rows import PostRows, SearchFor
 from tui.app.rows import Row
-from tui.formatting import clock, local, source_name
+from tui.formatting import clock, source_name
 
 _ROLE_STYLES = {Role.LATEST: "bold $text-success", Role.DENIAL: "bold $text-error"}
 _KIND_STYLES = {

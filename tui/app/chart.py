@@ -11,10 +11,10 @@ from textual.widget import Widget
 
 from engine import Query
 from engine.browse.scope import Scope
-from engine.times import Volume
+from engine.times import Volume, local
 from tui.app.context import AppContext, job
 from tui.app.drawing import MUTED
-from tui.formatting import BARS, clock, local
+from tui.formatting import BARS, clock
 
 LABEL_CELLS = 16  # the least room for a label and the gap after it
 AFTER_SEARCH = 0.3  # seconds in which a search's first posts have the database to themselves

@@ -25,6 +25,7 @@ from engine.export.documents import Export
 from engine.outputs import check_destination
 from engine.store.marks import Mark
 from engine.text.display import counted, one_line
+from engine.times import local
 from tui.app import desktop
 from tui.app.context import AppContext, job, tell
 from tui.app.dialogs import Ask, Sheet
@@ -34,7 +35,7 @@ from tui.app.post_rows import PostRows
 from tui.app.rows import Row, Rows
 from tui.app.story_pane import Shown, StoryPane
 from tui.app.summary import SummaryScreen
-from tui.formatting import byline, local
+from tui.formatting import byline
 
 NEARBY = 8  # slots on each side that are ranked before they are asked for
 PREFETCH_AFTER = 0.5  # seconds, which are left to the story on screen

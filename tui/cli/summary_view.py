@@ -13,7 +13,7 @@ from engine.facts.figures import Figure
 from engine.facts.known import TITLE, Kind
 from engine.summaries.models import FURTHER, Point, Role, Shared
 from engine.text.display import counted, one_line
-from engine.times import Volume
+from engine.times import Volume, local
 from tui.cli.views import DOT, linked
 from tui.formatting import clock, source_name, sparkline
 
@@ -46,7 +46,7 @@ def _numbers(summary: Summary) -> Text:
     facts += [counted(summary.reposts, "repost")] if summary.reposts else []
     if (first := summary.first_at) and (last := summary.last_at):
         until = f" to {clock(last, first)}" if clock(last) != clock(first) else ""
-        facts.append(f"{clock(first)}{until} {last.astimezone():%Z}")
+        facts.append(f"{clock(first)}{until} {local(last):%Z}")
     return DOT.join(map(Text, facts))
 
 
@@ -76,7 +76,7 @@ def _list() -> Table:
 def _only_day(summary: Summary) -> datetime | None:
     """The day that goes without saying, if all of the posts are from one."""
     first, last = summary.first_at, summary.last_at
-    return first if first and last and first.astimezone().date() == last.astimezone().date() else None
+    return first if first and last and local(first).date() == local(last).date() else None
 
 
 def _point(point: Point, label: Text, day: datetime | None) -> Group:

@@ -10,8 +10,9 @@ from rich.text import Text
 
 from engine import ToldLine
 from engine.text.display import one_line
+from engine.times import local
 from tui.cli.views import linked
-from tui.formatting import clock, local, source_name
+from tui.formatting import clock, source_name
 
 
 def timeline_blocks(lines: Iterable[ToldLine]) -> Iterator[RenderableType]:

@@ -14,7 +14,8 @@ from engine import Headline, Period, Post, Story, Trend
 from engine.formats.fields import web_address
 from engine.stories.filters import is_talk
 from engine.text.display import counted, one_line
-from tui.formatting import TREND_MARKS, byline, clock, local, period_title, source_name
+from engine.times import local
+from tui.formatting import TREND_MARKS, byline, clock, period_title, source_name
 
 _COLOURS = {Trend.NEW: "bold red", Trend.GROWING: "green", Trend.FADING: "dim"}
 DOT = Text(" · ")

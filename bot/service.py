@@ -9,10 +9,12 @@ import time
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
+import httpx
 from filelock import Timeout
 from telegram import Bot, BotCommand, Update
-from telegram.error import Conflict, InvalidToken, TelegramError
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 from telegram.ext import Application
+from telegram.request import HTTPXRequest
 
 from bot.commands import COMMANDS
 from bot.commands.people import invitation_link
@@ -20,9 +22,10 @@ from bot.delivery import Delivery
 from bot.logs import start_logging
 from bot.router import Router
 from bot.schedule import start_schedule
-from bot.sender import RateLimitedSender
+from bot.sender import RateLimitedSender, flood_wait
 from engine import Collector, Settings, SettingsError, WiredeskError
 from engine.alerts.service import AlertService
+from engine.sources.connections import Transport, why_unreachable
 
 TELEGRAM_TIMEOUT_SECONDS = 20  # seconds for Telegram to answer; giving up sooner would leave more sends in doubt
 RETRY = 2.0  # seconds between tries at the lock, or at a Telegram that is down
@@ -55,7 +58,8 @@ class _Service:
             Application.builder()
             .token(token)
             .base_url(f"{settings.telegram.api_url.rstrip('/')}/bot")
-            .read_timeout(TELEGRAM_TIMEOUT_SECONDS)
+            .request(HTTPXRequest(read_timeout=TELEGRAM_TIMEOUT_SECONDS, httpx_kwargs={"transport": Transport()}))
+            .get_updates_request(HTTPXRequest(httpx_kwargs={"transport": Transport()}))
             .concurrent_updates(MAX_UPDATES)
             .job_queue(None)
             .build()
@@ -99,12 +103,11 @@ class _Service:
             try:
                 await bot.initialize()
                 await bot.delete_webhook()
-                await bot.set_my_commands([BotCommand(c.name, c.purpose) for c in COMMANDS.values() if c.purpose])
             except InvalidToken:
                 raise
             except TelegramError as error:
                 self._polling_failed(error)
-                await self._pause(RETRY)
+                await self._pause(_wait_after(error, RETRY))
             else:
                 await stack.enter_async_context(self._application)
                 return True
@@ -123,6 +126,7 @@ class _Service:
         stack.push_async_callback(application.updater.stop)
         delivery = asyncio.create_task(Delivery(alerts, sender).run(self._stop))
         delivery.add_done_callback(lambda _: self._stop.set())
+        stack.callback(asyncio.create_task(self._set_menu(sender.bot)).cancel)
         scheduler = start_schedule(alerts)
         log.info("@%s is running. Ctrl+C stops it.", sender.bot.username)
         try:
@@ -131,6 +135,17 @@ class _Service:
             scheduler.shutdown(wait=False)
             self._stop.set()
             await delivery
+
+    async def _set_menu(self, bot: Bot) -> None:
+        """Telegram allows this call only so often, and every command works without the menu."""
+        while True:
+            try:
+                await bot.set_my_commands([BotCommand(c.name, c.purpose) for c in COMMANDS.values() if c.purpose])
+                return
+            except TelegramError as error:
+                wait = _wait_after(error, REMINDER)
+                log.warning("Telegram has not taken the menu of commands; it is sent again in %.0f s.", wait)
+                await asyncio.sleep(wait)
 
     async def _watch_token(self, bot: Bot) -> None:
         while not await self._pause(TOKEN_CHECK):
@@ -150,6 +165,8 @@ class _Service:
     def _polling_failed(self, error: TelegramError) -> None:
         if isinstance(error, Conflict):
             self._complain("Another program is using this token and takes some of its commands; stop that one.")
+        elif isinstance(error.__cause__, httpx.HTTPError):
+            self._complain(f"Cannot reach Telegram: {why_unreachable(error.__cause__)}. Trying again.")
         else:
             self._complain(f"Cannot reach Telegram ({error.message[:100]}); trying again.")
 
@@ -157,3 +174,7 @@ class _Service:
         if time.monotonic() >= self._complained.get(message, 0):
             self._complained[message] = time.monotonic() + REMINDER
             log.warning("%s", message)
+
+
+def _wait_after(error: TelegramError, usual: float) -> float:
+    return max(flood_wait(error), RETRY) if isinstance(error, RetryAfter) else usual

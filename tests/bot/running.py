@@ -16,10 +16,10 @@ from tests.servers.telegram import TelegramServer
 
 
 class RunningBot(ExitStack):
-    def __init__(self, folder, slot="5s", allowed_users=(), **servers):
+    def __init__(self, folder, slot="5s", allowed_users=(), telegram=None, **servers):
         super().__init__()
         self.database, self._log, self._config = folder / "desk.db", folder / "bot.log", folder / "bot.toml"
-        self.telegram = self.enter_context(TelegramServer())
+        self.telegram = self.enter_context(telegram or TelegramServer())
         self.process = None
         listed = (f'{{kind = "{kind}", url = "{server.url}", every = "1s"}}' for kind, server in servers.items())
         sources = f"[{', '.join(listed)}]"
@@ -32,11 +32,11 @@ class RunningBot(ExitStack):
     def log(self):
         return self._log.read_text()
 
-    def spawn(self, token=TelegramServer.TOKEN):
+    def spawn(self, token=TelegramServer.TOKEN, **env):
         own = {"WIREDESK_CONFIG": self._config, "WIREDESK_DB": self.database, "WIREDESK_TELEGRAM_TOKEN": token}
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         with self._log.open("a") as log:
-            process = subprocess.Popen([sys.executable, "-m", "bot"], env=inherited | own, stdout=log, stderr=log)
+            process = subprocess.Popen([sys.executable, "-m", "bot"], env=inherited | own | env, stdout=log, stderr=log)
         self.callback(process.wait)
         self.callback(process.kill)
         return process

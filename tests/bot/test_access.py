@@ -1,4 +1,5 @@
 from bot import access
+from tests.servers.telegram import flood
 
 STRANGER, MEMBER = 901, 902
 
@@ -28,12 +29,20 @@ def test_in_a_group_admins_change_and_members_ask(telegram, me, group):
     telegram.type(group, "/list@another_bot", MEMBER)
     telegram.type(group, "/weather", MEMBER)
     assert telegram.ask(group, "/mute 2h", MEMBER).text == access.ADMINS_ONLY
-    assert telegram.press(group, "settings breaking off", MEMBER) == access.ADMINS_ONLY
+    assert telegram.press(group, "settings breaking off", MEMBER) == f"{access.ADMINS_ONLY} {access.TYPE_IT}"
     assert "up to 40 a day" in telegram.ask(group, "/settings", MEMBER).text
     assert "Saved" in telegram.ask(group, "/settings breaking off", 905).text
     assert "Saved" in telegram.ask(group, "/settings headlines 3", by=group).text  # an anonymous admin
     assert "private chat" in telegram.ask(group, "/invite", me).text
     assert telegram.ask(MEMBER, "/list").text == access.PRIVATE
+
+
+def test_an_admin_who_cannot_be_recognised_is_told_why(telegram, me, group):
+    telegram.admins[group].add(905)
+    assert telegram.ask(group, "/admit", by=group).text == f"{access.NOT_ADMITTED} {access.SIGN_IT}"
+    telegram.ask(group, "/admit", me)
+    telegram.next_refusals["getChatAdministrators"].append(flood(5))
+    assert telegram.ask(group, "/settings breaking off", 905).text == access.ADMINS_UNKNOWN
 
 
 def test_a_subscription_belongs_to_its_topic(telegram, town, me, group):

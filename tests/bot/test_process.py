@@ -10,7 +10,7 @@ from tests.bot.running import RunningBot
 from tests.engine.alerts.news import crowd
 from tests.servers.loopback import eventually
 from tests.servers.mastodon import MastodonServer
-from tests.servers.telegram import STALL, TelegramServer
+from tests.servers.telegram import STALL, TelegramServer, flood
 
 ANN = 7
 SECRET = TelegramServer.TOKEN.partition(":")[2]
@@ -83,6 +83,15 @@ def test_it_outlasts_telegram_being_down_and_another_poller(tmp_path):
         eventually(poll_too)
         assert "No subscriptions" in telegram.ask(ANN, "/list").text
         assert "Traceback" not in bot.log and SECRET not in bot.log
+
+
+def test_it_starts_though_its_menu_must_wait(tmp_path):
+    with RunningBot(tmp_path, allowed_users=[ANN]) as bot:
+        bot.telegram.next_refusals["setMyCommands"].extend([flood(1), flood(900)])
+        assert "No subscriptions" in bot.start().telegram.ask(ANN, "/list").text
+        eventually(lambda: "sent again in 900 s" in bot.log)
+        assert bot.stop() == 0
+        assert len(bot.telegram.asked("setMyCommands")) == 2 and "Traceback" not in bot.log
 
 
 @pytest.mark.parametrize(

@@ -20,12 +20,14 @@ METHODS = {
     "setMyCommands": ("commands", ""),
     "getUpdates": ("", "offset limit timeout allowed_updates"),
     "getChatMember": ("chat_id user_id", ""),
+    "getChatAdministrators": ("chat_id", ""),
     "answerCallbackQuery": ("callback_query_id", "text show_alert"),
     "sendChatAction": ("chat_id action", "message_thread_id"),
     "sendPhoto": ("chat_id photo", "message_thread_id"),
     "sendMessage": ("chat_id text", "message_thread_id parse_mode link_preview_options reply_markup"),
 }
 BOT = {"id": 4242, "is_bot": True, "first_name": "Wiredesk", "username": "kesh_desk_bot"}
+ANONYMOUS = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
 HANG_UP = "hang up"  # after taking the message
 STALL = "stall"  # likewise
 
@@ -56,6 +58,7 @@ class TelegramServer(Server):
         self.admins = defaultdict(set)
         self.channels, self.blocked, self.migrated = set(), set(), {}
         self.mishaps = defaultdict(deque)  # for a chat's next messages: a Refused, HANG_UP or STALL
+        self.next_refusals = defaultdict(deque)  # for a method's next calls
         self.limits_rate = False
         self._updates, self._ids, self._poll = [], count(1), None
 
@@ -67,8 +70,11 @@ class TelegramServer(Server):
         return {"id": number, "type": "channel" if number in self.channels else "supergroup", "title": "Night desk"}
 
     def message(self, chat, by=None, topic=None, **fields):
-        anonymous = by == chat < 0 or chat in self.channels
-        sender = {"sender_chat": self.chat(chat)} if anonymous else {"from": user(by or chat)}
+        sender = {"from": user(by or chat)}
+        if chat in self.channels:
+            sender = {"sender_chat": self.chat(chat)}
+        elif by == chat < 0:
+            sender = {"sender_chat": self.chat(chat), "from": ANONYMOUS}
         thread = {"message_thread_id": topic, "is_topic_message": True} if topic else {}
         return (
             {"message_id": next(self._ids), "date": int(time.time()), "chat": self.chat(chat)}
@@ -127,6 +133,8 @@ class TelegramServer(Server):
             required, optional = (set(names.split()) for names in METHODS[method])
             if not required <= fields.keys() <= required | optional:
                 raise Refused(400, f"Bad Request: wrong fields {sorted(fields)}")
+            if self.next_refusals[method]:
+                raise self.next_refusals[method].popleft()
             result = await getattr(self, f"_{method}")(fields, request)
         except Refused as refusal:
             self.refusals.append(refusal)
@@ -163,9 +171,13 @@ class TelegramServer(Server):
         return self._updates[: int(fields.get("limit", 100))]
 
     async def _getChatMember(self, fields, _):
-        member = {"status": "member", "user": user(int(fields["user_id"]))}
-        is_admin = member["user"]["id"] in self.admins[int(fields["chat_id"])]
-        return member | ({"status": "creator", "is_anonymous": False} if is_admin else {})
+        """The bot is no admin here, so Telegram need not know the member."""
+        return {"status": "left", "user": user(int(fields["user_id"]))}
+
+    async def _getChatAdministrators(self, fields, _):
+        """Anonymous admins are not listed."""
+        admins = self.admins[int(fields["chat_id"])]
+        return [{"status": "creator", "user": user(number), "is_anonymous": False} for number in admins]
 
     async def _answerCallbackQuery(self, fields, _):
         if len(fields.get("text", "")) > 200:

@@ -42,13 +42,14 @@ def test_it_answers_in_telegrams_shapes(spec):
         telegram.admins[-1].add(7)
         telegram.type(7, "/list")
         telegram.type(-1, "/list", 7, topic=5)
+        telegram.type(-1, "/list", by=-1)
         telegram.type(-2, "/list")
         telegram.set_membership(8, False)
         telegram.push_button(7, "list")
         calls = [
             ("getMe", {}),
             ("getUpdates", {}),
-            ("getChatMember", {"chat_id": -1, "user_id": 7}),
+            ("getChatAdministrators", {"chat_id": -1}),
             ("getChatMember", {"chat_id": -1, "user_id": 8}),
             ("sendMessage", {"chat_id": -1, "text": "Hello", "message_thread_id": 5}),
         ]

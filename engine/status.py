@@ -101,6 +101,7 @@ class SourceStatus:
     spent_today: float | None = None  # US dollars, for a source that charges
     daily_cap: float | None = None
     stream: StreamStatus | None = None
+    terms: str | None = None  # a limit that its terms of use set
 
 
 @dataclass(frozen=True, slots=True)

@@ -177,6 +177,7 @@ class Wire:
             spent_today=None if cap is None else sources.spent(self._db, now) / 1000,
             daily_cap=cap,
             stream=stream,
+            terms=settings.terms,
         )
 
 

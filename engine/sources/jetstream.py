@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlencode, urlsplit
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
@@ -17,6 +17,7 @@ from engine.formats.files import json_values
 from engine.formats.networks.bluesky import POSTS, REPOSTS, Event
 from engine.sources import http
 from engine.sources.base import Cursor, SourceError
+from engine.sources.connections import open_websocket
 from engine.status import State
 
 if sys.version_info >= (3, 14):
@@ -98,7 +99,7 @@ class Jetstream:
                 super().data_received(data)
 
         try:
-            return await connect(
+            return await open_websocket(
                 address,
                 subprotocols=[Subprotocol("xrpc.v1.json")] if version_2 else None,
                 open_timeout=http.REPLY_TIMEOUT_SECONDS,

@@ -46,5 +46,7 @@ def _notes(source: SourceStatus, now: datetime, *, collecting: bool) -> Iterator
         yield f"at most ${source.spent_today:.2f} spent today, of ${source.daily_cap:.2f}"
     if source.stream:
         yield str(source.stream) if collecting and not source.state.is_fault else f"when last read, {source.stream}"
+    if source.terms:
+        yield source.terms
     for gap in source.gaps:
         yield f"gap from {clock(gap.since, now)} to {clock(gap.until, now) if gap.until else 'now'} ({gap.reason})"

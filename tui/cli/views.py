@@ -13,7 +13,8 @@ from rich.text import Text
 from engine import Headline, Period, Post, Story, Trend, is_report
 from engine.formats.fields import web_address
 from engine.text.display import counted, one_line
-from tui.formatting import TREND_MARKS, byline, clock, local, period_title, source_name
+from engine.times import local
+from tui.formatting import TREND_MARKS, byline, clock, period_title, source_name
 
 _COLOURS = {Trend.NEW: "bold red", Trend.GROWING: "green", Trend.FADING: "dim"}
 DOT = Text(" · ")

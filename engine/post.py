@@ -17,6 +17,7 @@ RSS = "rss"
 X = "x"
 
 _LINKS = re.compile(r"\s?https?://\S*")
+_X_HANDLE = re.compile(r"\w+", re.ASCII)
 HAND_REPOST = re.compile(r"(?:[\"“]?[RM]T @(?P<reposted>\w[\w.@-]*):? ?|[\"“]@(?P<quoted>\w[\w.@-]*): )+")
 
 _KEY_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
@@ -151,7 +152,8 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
         """Where the post can be read."""
         if self.url or self.source != X:
             return self.url
-        return f"https://x.com/{quote(self.author.handle or 'i', safe='')}/status/{quote(self.id, safe='')}"
+        handle = self.author.handle or ""  # some files have only a display name, which is no part of an address
+        return f"https://x.com/{handle if _X_HANDLE.fullmatch(handle) else 'i'}/status/{quote(self.id, safe='')}"
 
 
 def is_backdated(post: Post) -> bool:

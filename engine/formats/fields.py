@@ -18,6 +18,8 @@ Record = dict[str, Any]
 
 MAX_TEXT_LENGTH = 100_000  # characters; four times the longest post that X allows
 ONLY_AN_ID = "it holds only an id"
+PRIVATE_POSTS = "direct or followers-only posts"
+PRIVATE_MESSAGES = "messages of private chats"
 _NOBODY = Author()
 _MAX_COUNT = 2**53
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,15}")
@@ -29,6 +31,10 @@ _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
 _BARE_ID = re.compile(rf"[\"']?(?:\d+|{_ROUNDED.pattern}|at://\S+|https?://\S+)[\"']?,?")
 _WEB_ADDRESS = re.compile(r"https?://[^\s\0-\x1f\x7f-\x9f]+", re.IGNORECASE)
 _HOST = re.compile(r"\w+://(?:[^/?#@]*@)?(?:www\.)?([\w.-]+)")
+
+
+class PassedOverError(InputError):
+    """A sound record that is not to be read. The message names such records in the plural, for they are counted."""
 
 
 def parse_each(
@@ -110,6 +116,14 @@ def text(value: object) -> str:
     return value
 
 
+def titled(title: str, body: str) -> str:
+    """A title, a blank line and a body. Where one of them is only the start of the other, the longer stands alone."""
+    title, body = title.strip(), body.strip()
+    if body.startswith(title.rstrip(".… ")):
+        return body
+    return title if title.startswith(body.rstrip(".… ")) else f"{title}\n\n{body}"
+
+
 def time(value: object, *conventions: Any) -> datetime | None:
     """Read a time. `conventions` are the zone and date order of `parse_time`, whose cache is quickest without them."""
     if value is None or isinstance(value, datetime):
@@ -120,6 +134,15 @@ def time(value: object, *conventions: Any) -> datetime | None:
         if _NO_TIME.fullmatch(str(value)):
             return None
         raise
+
+
+def no_later_than(claimed: datetime | None, seen: object) -> datetime | None:
+    """A post cannot be newer than a service's first sight of it, whatever its author's software claims."""
+    try:
+        sighted = time(seen)
+    except InputError:
+        return claimed
+    return min(claimed, sighted) if claimed and sighted else claimed or sighted
 
 
 def count(value: object) -> int | None:

@@ -1,4 +1,4 @@
-"""The HTML of a Mastodon status or a feed entry, as the text that a reader would see."""
+"""The HTML of a post, as the text that a reader would see."""
 
 import re
 from html.parser import HTMLParser
@@ -12,6 +12,16 @@ _UNSEEN = {"script", "style"}
 _EMPTY = {"br", "hr", "img"}
 _NO_TAG = re.compile(r"<(?![^<>]*>|!--)")  # html.parser takes quadratic time over tags that never close
 _BLANK_LINES = re.compile(r"\n{3,}")
+# Signs that a text is HTML, which a text about HTML lacks: it opens with a block, or tags stand between its words.
+_LAID_OUT = re.compile(
+    r"\A\s*<(p|div|h[1-6]|[ou]l|blockquote|figure|table|article|section|html)(?:\s[^<>]*)?>(?s:.*)</\1>"
+    r"|\A\s*<p>\w|</p>\s*<p[\s>]|[\w.,:;!?>]<br ?/?>(?!\s*\Z)|[.!?]<p>\w",
+    re.IGNORECASE,
+)
+_MARKED_UP = re.compile(
+    r"""\A\s*<(b|i|em|strong|span)(?:\s[^<>]*)?>(?s:.*)</\1>|<(?:a|img)\s[^<>]{0,500}?(?:href|src)=["']?(?:http|/)""",
+    re.IGNORECASE,
+)
 
 
 class Rendered(NamedTuple):
@@ -20,6 +30,11 @@ class Rendered(NamedTuple):
     text: str
     links: tuple[str, ...]
     pictures: tuple[str, ...]
+
+
+def is_html(text: str, *, is_likely: bool) -> bool:
+    """Whether a text of unknown kind is HTML. Links and emphasis alone count only where HTML is likely."""
+    return "<" in text and bool(_LAID_OUT.search(text) or (is_likely and _MARKED_UP.search(text)))
 
 
 def render(html: str, without_class: str | None = None) -> Rendered:

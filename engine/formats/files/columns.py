@@ -1,17 +1,14 @@
-"""Recognise the fields of a post among a table's columns or an object's keys, and read what tools put into one cell."""
+"""Recognise the fields of a post among a table's columns or an object's keys, by the names in `columns.toml`."""
 
 import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-
-from engine.formats import fields
-from engine.formats.fields import ONLY_AN_ID, first
+from engine.formats.fields import ONLY_AN_ID
 
 FIELDS = ("id", "text", "created_at", "author", "followers", "lang", "url", "media", "reposts", "likes", "replies")
 
@@ -22,20 +19,6 @@ _NAMES_SHOWN = 12
 # The column of Wiredesk's own CSV export that holds, as JSON, whatever has no column of its own.
 OWN_COLUMN = "wiredesk"
 
-NOTHING = {"", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "null", "NULL", "None", "[]"}
-_YES = {"true", "yes", "1", "1.0"}
-_ADDRESS = re.compile(r"""https?://(?:(?![,;|]https?://|'[,\]}])[^\s"<>\\])+""")
-_VIDEO = re.compile(r"\.(?:mp4|m3u8|mov|webm)\b")
-_ADDRESS_KEYS = (
-    "unwound_url",
-    "expanded_url",
-    "media_url_https",
-    "fullUrl",
-    "thumbnailUrl",
-    "url",
-    "preview_image_url",
-)
-
 # A spreadsheet runs a cell that starts with = + - or @. One that expects semicolons starts cells in mid-text too.
 _CELL_START = r"(?:\A|(?<=[;\t\r\n]))"
 _FORMULA = r"""(?=['" ]*(?:=|[-+@][^\s;]*[(|]))"""
@@ -44,26 +27,78 @@ _TO_GUARD = re.compile(rf"\A{_LIVE_START}|{_CELL_START}{_FORMULA}")
 _GUARDED = re.compile(rf"\A'{_LIVE_START}|{_CELL_START}'{_FORMULA}")
 
 
+class Tool(NamedTuple):
+    """A tool or service whose exports name their fields in a way of their own."""
+
+    marks: list[set[str]]
+    names: dict[str, list[str]]
+    link: str  # a post's address, with {id} and {author} to fill in
+    site: str  # what its relative addresses start from
+    is_escaped: bool  # its text has `&amp;` for `&`
+
+
 class Layout(NamedTuple):
     """Which column of a file holds which field."""
 
     columns: dict[str, str]  # a field, and the name of its column as the file spells it
     of_x: bool
     escapes_line_breaks: bool  # as twarc-csv does
+    tool: Tool | None
+    paths: dict[str, list[list[str]]]  # where the tool may keep a field: a column, and then keys inside its cell
+
+    @property
+    def has_text(self) -> bool:
+        return not self.columns.keys().isdisjoint(("text", "title", "own_text"))
+
+    @property
+    def may_be_html(self) -> bool:
+        """Whether the text's column has a name, such as `content`, that does not promise plain text."""
+        return "text" not in squeezed(self.columns.get("text", ""))
+
+
+class _Names(NamedTuple):
+    fields: dict[str, list[str]]
+    marks: dict[str, list[str]]
+    titles: dict[str, list[str]]
+    tools: list[Tool]
 
 
 def layout(names: Iterable[str], chosen: Mapping[str, str]) -> Layout:
-    """Which column holds which field. The user's choices go before the names that tools use."""
-    known, of_x, of_twarc = _known_names()
+    """Which column holds which field. The user's choices go first, then a known tool's names, then the usual ones."""
+    known = _known_names()
     present: dict[str, str] = {}
     for name in names:
         present.setdefault(squeezed(name), name)
     columns = {field: present[squeezed(name)] for field, name in chosen.items() if squeezed(name) in present}
-    for field, spellings in known.items():
+    settled = {*chosen, "title", "own_text"} if "text" in chosen else {*chosen}
+
+    def take(field: str, spellings: list[str]) -> None:
         free = (present[name] for name in spellings if name in present and present[name] not in columns.values())
-        if field not in chosen and (name := next(free, "")):
+        if field not in settled and field not in columns and (name := next(free, "")):
             columns[field] = name
-    return Layout(columns, not of_x.isdisjoint(present), not of_twarc.isdisjoint(present))
+
+    tool = next((tool for tool in known.tools if any(mark <= present.keys() for mark in tool.marks)), None)
+    paths = {}
+    for field, spellings in tool.names.items() if tool else ():
+        if field not in settled and (found := [path for name in spellings if (path := _path(name, present))]):
+            paths[field], columns[field] = found, found[0][0]
+        elif not spellings:
+            settled.add(field)
+    for field, spellings in known.fields.items():
+        take(field, spellings)
+    if "text" not in columns or squeezed(columns["text"]) in known.titles["bodies"]:
+        take("title", known.titles["names"])
+    if "title" in columns:
+        take("text", known.titles["bodies"])
+    of_x, of_twarc = (not present.keys().isdisjoint(known.marks[name]) for name in ("x", "twarc"))
+    return Layout(columns, of_x or of_twarc, of_twarc, tool, paths)
+
+
+def _path(name: str, present: dict[str, str]) -> list[str]:
+    if column := present.get(squeezed(name)):
+        return [column]
+    outer, *keys = name.split(".")
+    return [present[squeezed(outer)], *keys] if squeezed(outer) in present else []
 
 
 def why_no_text(names: Iterable[str], chosen: Mapping[str, str]) -> str:
@@ -81,7 +116,12 @@ def no_such_column(name: str, names: Iterable[str]) -> str:
 
 
 def squeezed(name: str) -> str:
-    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", _IN_UTC.sub("", name[:200]))).casefold() or name.strip()
+    return _squeezed(name[:200])
+
+
+@lru_cache(maxsize=4096)  # the objects of a dump have hundreds of keys, in many combinations
+def _squeezed(name: str) -> str:
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", _IN_UTC.sub("", name))).casefold() or name.strip()
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -90,12 +130,23 @@ def _listed(names: Iterable[str]) -> str:
 
 
 @cache
-def _known_names() -> tuple[dict[str, list[str]], set[str], set[str]]:
-    names: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    known, marks = (
-        {key: list(map(squeezed, text.split())) for key, text in names[part].items()} for part in ("fields", "marks")
+def _known_names() -> _Names:
+    table: dict[str, Any] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    fields, marks, titles = (
+        {key: list(map(squeezed, text.split())) for key, text in table[part].items()}
+        for part in ("fields", "marks", "titles")
     )
-    return known, set(marks["x"] + marks["twarc"]), set(marks["twarc"])
+    tools = [
+        Tool(
+            [set(map(squeezed, mark.split())) for mark in tool["marks"]],
+            {field: text.split() for field, text in tool["fields"].items()},
+            tool.get("link", ""),
+            tool.get("site", ""),
+            tool.get("escaped", False),
+        )
+        for tool in table["tools"].values()
+    ]
+    return _Names(fields, marks, titles, tools)
 
 
 def guard(text: str) -> str:
@@ -105,32 +156,3 @@ def guard(text: str) -> str:
 
 def unguard(cell: str) -> str:
     return _GUARDED.sub("", cell)
-
-
-def is_yes(cell: object) -> bool:
-    return str(cell).strip().lower() in _YES
-
-
-def structure(cell: Any) -> Any:
-    """The list or object that a cell spells out in JSON, or else the cell as it is."""
-    if type(cell) is not str or not cell.startswith(("[", "{")):
-        return cell
-    try:
-        return msgspec.json.decode(cell)
-    except (msgspec.DecodeError, RecursionError):
-        return cell
-
-
-def addresses(cell: object) -> list[str]:
-    """The web addresses in a list, a list of objects, or text that separates them in any way."""
-    value = structure(cell)
-    if type(value) is str:
-        return _ADDRESS.findall(value)
-    if type(value) is dict:  # twscrape sorts media into lists by kind
-        value = [item for kind in value.values() for item in fields.records(kind)] or [value]
-    items = value if type(value) is list else []
-    return list(fields.addresses([first(item, *_ADDRESS_KEYS) if type(item) is dict else item for item in items]))
-
-
-def pictures(cell: object) -> list[str]:
-    return [address for address in addresses(cell) if not _VIDEO.search(address)]

@@ -9,12 +9,14 @@ from collections import Counter
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import quote
 
 from engine.dates import AmbiguousDateError, DateOrder, date_order
 from engine.errors import InputError
-from engine.formats import fields
-from engine.formats.fields import Record
-from engine.formats.files import columns
+from engine.formats import fields, html
+from engine.formats.fields import PassedOverError, Record
+from engine.formats.files import cells, columns
+from engine.formats.files.columns import Layout, Tool
 from engine.formats.networks import bluesky, plain
 from engine.formats.networks.mastodon import MASTODON
 from engine.formats.networks.telegram import TELEGRAM
@@ -23,7 +25,7 @@ from engine.post import BLUESKY, RSS, Post, X
 from engine.text.tokens import unescape
 
 _X_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(?:i/web|i|(?P<author>\w+))/status(?:es)?/(?P<id>\d+)")
-_WHOLE_NUMBER = re.compile(r"'?(\d+)(?:[.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"""(?:'|=?")?(\d+)(?:[.,]0+|")?""")  # with what keeps a spreadsheet from rounding it
 _KEPT_DIGITS = 15  # a spreadsheet turns the rest of a long number into zeros
 _X_EPOCH = 1_288_834_974_657  # an X id holds the milliseconds since this moment, above 22 bits of other things
 
@@ -54,7 +56,8 @@ def identify(written: object, url: str | None, author: str | None, of_x: bool) -
     if address and fields.is_x_id(address["id"]):
         by_author = not author or " " in author or author.lower() == (address["author"] or author).lower()
         if post_id == address["id"] or (by_author and (not post_id or _is_rounding(post_id, address["id"]))):
-            return PostIdentity(address["id"], X, author or address["author"])
+            handle = author if author and " " not in author else address["author"]
+            return PostIdentity(address["id"], X, handle or author)
     is_exact = post_id is not None and fields.is_x_id(post_id) and not _ends_in_zeros(post_id)
     return PostIdentity(post_id, X if of_x and is_exact else None, author)
 
@@ -84,13 +87,18 @@ class GenericParser:
         self._orders_seen: set[DateOrder] = set()
         self.unreadable: Counter[str] = Counter()  # for each field, the records that lost it
         self._layout = lru_cache(_LAYOUTS_REMEMBERED)(lambda names: columns.layout(names, options.columns))
+        self._post_layout = lru_cache(_LAYOUTS_REMEMBERED)(self._checked_layout)
         self._made_ids: Counter[str] = Counter()
         self._has_ids = False
         self._has_dots = True  # whether all doubtful dates are like 03.04.2024, which nobody writes month first
-        self.may_have_missed_times = False
+        self.was_used = False
+        self.may_hold: set[str] = set()  # the fields that have a column, and all if any column was not recognised
 
-    def finds_text(self, record: Record) -> bool:
-        return "text" in self._layout(tuple(record)).columns
+    def is_post(self, record: Record) -> bool:
+        """Whether an object is a post, whatever lists it has. A title and a description may be those of a list."""
+        layout = self._layout(tuple(record))
+        name = layout.columns.get("text", "")
+        return bool(layout.tool) or (type(record.get(name)) is str and self._layout((name,)).has_text)
 
     def settle_dates(self, example: Rejection) -> None:
         """From now on, read doubtful dates in the order that all the clear ones have."""
@@ -103,6 +111,7 @@ class GenericParser:
         (self._order,) = orders
 
     def parse_object(self, record: Record) -> Post:
+        self.was_used = True
         if _is_own(record):
             return plain.parse(record)
         if self._is_clean(record):
@@ -116,10 +125,11 @@ class GenericParser:
         return self._post(found)
 
     def parse_row(self, row: dict[str, str]) -> Post:
+        self.was_used = True
         if columns.OWN_COLUMN not in row:
             return self._post(self._plain(row, in_table=True))
         record: Record = {name: columns.unguard(cell) for name, cell in row.items()}
-        record |= fields.record(columns.structure(record[columns.OWN_COLUMN]))
+        record |= fields.record(cells.structure(record[columns.OWN_COLUMN]))
         record["created_at"] = self._time(record.get("created_at"))
         if record.get("network") == X:  # a spreadsheet may have rounded the ids since
             record["id"] = identify(record.get("id"), record.get("url"), None, True).id
@@ -135,7 +145,8 @@ class GenericParser:
             and _is_word(get("author", "a"))
             and str(get("created_at", "2000"))[:4].isdecimal()
             and type(get("followers", 0)) is int
-            and "text" in record
+            and type(text := get("text")) is str
+            and "<" not in text
         )
 
     def _post(self, record: Record) -> Post:
@@ -146,42 +157,49 @@ class GenericParser:
             record["id"] = f"{made}-{self._made_ids[made]}".lstrip("-")
         return plain.parse(record)
 
+    def _checked_layout(self, names: tuple[str, ...]) -> Layout:
+        layout = self._layout(names)
+        if not layout.has_text:
+            raise InputError(columns.why_no_text(names, self.options.columns))
+        has_others = any(name.strip() and name not in layout.columns.values() for name in names)
+        self.may_hold.update(columns.FIELDS if has_others else layout.columns)
+        return layout
+
     def _plain(self, record: Record, *, in_table: bool = False) -> Record:
-        layout = self._layout(tuple(record))
-        if "text" not in layout.columns:
-            raise InputError(columns.why_no_text(record, self.options.columns))
-        found = {field: value for field, name in layout.columns.items() if _is_something(value := record[name])}
+        layout = self._post_layout(tuple(record))
+        found = _values(record, layout)
         get = found.get
-        self.may_have_missed_times |= (
-            in_table and "created_at" not in layout.columns and len(record) > len(layout.columns)
-        )
         url = fields.web_address(get("url"))
-        who = identify(get("id"), url, _handle(get("author")), layout.of_x)
-        text = record[layout.columns["text"]]
-        if in_table:
-            text = text.replace("\\n", "\n") if layout.escapes_line_breaks else text
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if not fields.text(text).strip() and "media" not in found:
-            raise InputError("it has no text")
-        entities = fields.record(columns.structure(get("entities")))
-        links, media = get("links", entities.get("urls")), get("media", entities.get("media"))
+        author, followers = cells.account(get("author"))
+        who = identify(get("id"), url, author, layout.of_x)
+        if not who.author and "other_author" in found:
+            who = who._replace(author=cells.account(found["other_author"])[0])
+        text, links, media = _content(record, layout, found, who, in_table)
+        when = self._time(get("created_at"), get("clock"))
+        if who.network == BLUESKY and who.id:
+            did, address = bluesky.locate(who.id)
+            who, url = who._replace(author=who.author or did), url or address
+            when = fields.no_later_than(when, get("indexed_at"))
+        elif layout.tool:
+            url = url or _address(layout.tool, get("url"), who)
         result = {
             "id": who.id,
             "network": who.network,
-            "text": unescape(text) if layout.of_x or who.network == X else text,
-            "created_at": self._time(get("created_at"), get("clock")),
+            "text": text,
+            "created_at": when,
             "observed_at": record.get("observed_at"),
             "author": who.author,
+            "followers": followers,
             "lang": str(get("lang", "")).partition("|")[0],
             "url": url,
-            "links": None if links is None else columns.addresses(links),
-            "media": media and columns.pictures(media),
-            "sensitive": "sensitive" in found and columns.is_yes(found["sensitive"]),
+            "links": None if links is None else cells.addresses(links),
+            "media": media and cells.pictures(media),
+            "sensitive": "sensitive" in found and cells.is_yes(found["sensitive"]),
             "reply_to": get("reply_to"),
             "quote_of": get("quote_of"),
         }
         for field in _COUNTS:
-            if field in found:
+            if field in found and type(found[field]) not in (dict, list):  # `replies` may be the replies themselves
                 result[field] = fields.count(found[field])
                 if result[field] is None:
                     self.unreadable[field] += 1
@@ -198,7 +216,7 @@ class GenericParser:
         if "original_id" not in found and "original_author" not in found:
             return post
         written = Post("", post["text"])
-        writer = written.writer or _handle(found.get("original_author"))
+        writer = written.writer or cells.account(found.get("original_author"))[0]
         source = identify(found.get("original_id"), None, writer, True)
         if source.id and source.network == X and not (written.is_repost and written.text.endswith("…")):
             original = {"id": source.id, "network": X, "text": written.words, "author": writer}
@@ -236,14 +254,54 @@ def _flattened(record: Record) -> Record:
 
 
 def _is_word(value: object) -> bool:
-    return type(value) is str and value.replace("_", "").isalnum() and value not in columns.NOTHING
+    return type(value) is str and value.replace("_", "").isalnum() and value not in cells.NOTHING
 
 
-def _is_something(value: object) -> bool:
-    return value.strip() not in columns.NOTHING if type(value) is str else value is not None
+def _values(record: Record, layout: Layout) -> Record:
+    """The fields that have a value in this record."""
+    found = {field: value for field, name in layout.columns.items() if cells.is_something(value := record[name])}
+    for field, paths in layout.paths.items():
+        found.pop(field, None)
+        for column, *keys in paths:
+            if cells.is_something(value := cells.at_path(record[column], keys)):
+                found[field] = value
+                break
+    return found
 
 
-def _handle(value: object) -> str | None:
-    """A cell may hold a whole account as Python printed it, which is no handle."""
-    handle = (fields.name(value) or "").removeprefix("@")
-    return handle if handle and not handle.startswith("{") else None
+def _content(
+    record: Record, layout: Layout, found: Record, who: PostIdentity, in_table: bool
+) -> tuple[str, object, object]:
+    """A record's text, and the cells with its links and its media."""
+    links, media = found.get("links"), found.get("media")
+    if "entities" in found:
+        entities = fields.record(cells.structure(found["entities"]))
+        links, media = found.get("links", entities.get("urls")), found.get("media", entities.get("media"))
+    if layout.tool or "title" in layout.columns:
+        text = fields.name(found.get("own_text") or found.get("text")) or ""
+    else:
+        text = fields.text(record[layout.columns["text"]])  # as it stands, for a post may say no more than "None"
+    if in_table:
+        text = text.replace("\\n", "\n") if layout.escapes_line_breaks else text
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if layout.of_x or who.network == X or (layout.tool and layout.tool.is_escaped):
+        read = unescape
+    else:
+        read = str
+        if "<" in text and not (who.network or layout.tool) and html.is_html(text, is_likely=layout.may_be_html):
+            page = html.render(text)
+            text, links, media = page.text, links or list(page.links) or None, media or list(page.pictures[:1])
+    title = fields.name(found.get("title"))
+    if title and "own_text" not in found and not (text and who.network):  # a vendor makes up titles for X's posts
+        text = fields.titled(title, text)
+    if not text.strip() and (layout.tool or "media" not in found):
+        raise PassedOverError("posts without text") if layout.tool else InputError("it has no text")
+    return read(text), links, media
+
+
+def _address(tool: Tool, relative: object, who: PostIdentity) -> str | None:
+    if tool.site and str(relative).startswith("/"):
+        return f"{tool.site}{relative}"
+    if tool.link and who.id and (who.author or "{author}" not in tool.link):
+        return tool.link.format(id=quote(who.id, safe=""), author=quote(who.author or "", safe=""))
+    return None

@@ -24,6 +24,8 @@ _KEY = re.compile(r'"([^"\\]{0,200})"\s*:')
 _OPENING = re.compile(r'\{\s*"[^"\\]{0,200}"')
 # A tool that cuts text at a fixed length can leave half of an emoji's surrogate pair.
 _ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|(?P<half>\\ud[89a-f]..)|\\.", re.IGNORECASE)
+# Telegram Desktop writes a control character as \x0C, which JSON lacks.
+_BYTE_ESCAPE = re.compile(r"\\(?:x(?P<byte>[0-9a-fA-F]{2})|.)")
 _WINDOW = 256 * 1024  # characters kept ahead of the reader, unless a record needs more
 _MAX_LIST = 8  # Telegram's export of a whole account, the deepest, has its messages five levels down
 _MAX_MEMBERS = 100  # beside an object's list of posts; real replies have fewer than ten
@@ -62,10 +64,16 @@ def decode(source: str) -> Any:
         try:
             return _strict.decode(source)
         except msgspec.DecodeError:
-            mended = _ESCAPE.sub(lambda escape: "\ufffd" if escape["half"] else escape[0], source)
+            mended = _ESCAPE.sub(lambda escape: "\ufffd" if escape["half"] else escape[0], _with_json_escapes(source))
             return _lenient.decode(mended.lstrip("\ufeff").rstrip().removesuffix(","))  # `cat` keeps files' marks
     except (ValueError, RecursionError) as error:
         return _fault(error)
+
+
+def _with_json_escapes(source: str) -> str:
+    if "\\x" not in source:
+        return source
+    return _BYTE_ESCAPE.sub(lambda escape: f"\\u00{escape['byte']}" if escape["byte"] else escape[0], source)
 
 
 def _fault(error: Exception) -> InputError:
@@ -157,6 +165,8 @@ class _Document:
                 break
             except (ValueError, RecursionError) as error:
                 held = len(self._buffer) - self._at
+                if self._mend_escapes(error):
+                    continue
                 if self._ended or not self._ran_out(error):
                     raise _fault(error) from None
                 if held >= MAX_RECORD_LENGTH:
@@ -167,6 +177,15 @@ class _Document:
             raise value
         self._move(end)
         return value
+
+    def _mend_escapes(self, error: Exception) -> bool:
+        """If an escape that JSON lacks is the fault, mend all that are in the buffer from there on."""
+        if not isinstance(error, json.JSONDecodeError):
+            return False
+        escape = _BYTE_ESCAPE.match(self._buffer, error.pos)
+        if is_mendable := bool(escape and escape["byte"]):
+            self._buffer = self._buffer[: error.pos] + _with_json_escapes(self._buffer[error.pos :])
+        return is_mendable
 
     def _ran_out(self, error: Exception) -> bool:
         if not isinstance(error, json.JSONDecodeError):

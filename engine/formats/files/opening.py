@@ -1,15 +1,15 @@
-"""Get at the bytes and text of a file, whether it is gzipped, in a zip, in a folder or on standard input."""
+"""Get at the bytes and text of a file, whether it is compressed, in a zip or on standard input."""
 
+import bz2
 import gzip
 import io
 import json
-import posixpath
+import lzma
 import re
 import sys
 import zipfile
 import zlib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import IO, Any, TextIO, cast
@@ -26,21 +26,18 @@ DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, UnicodeErr
 BAD_BYTES = re.compile("[\udc80-\udcff]")
 UNDECODABLE = "it has bytes that are not text; if the whole file is in another encoding, name it with --encoding"
 
-_ARCHIVE_ACCOUNT = "account.js"
-_ARCHIVE_OWNER = re.compile(rb'"username"\s*:\s*"(\w+)"')
-_ARCHIVE_POSTS = re.compile(r"tweets?(?:-part\d+)?\.js")
-_DATA_FILE = re.compile(
-    rf"{_ARCHIVE_POSTS.pattern}|(?!readme|licen[cs]e).*\.(?:(?:nd)?jsonl?|[ct]sv|txt|xlsx|xml|rss|atom|gz|zip)",
-    re.IGNORECASE,
-)
-_HIDDEN = (".", "~$", "__MACOSX")
+_BZIP2 = re.compile(rb"BZh[1-9]1AY&SY")
+_ZSTD = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
+_ZSTD_WINDOW = 31  # bits; Reddit's dumps need all that the format allows
 
 
 class PeekableStream(io.RawIOBase):
     """A stream whose start can be looked at before it is read, even if it is a pipe or damaged further on."""
 
-    def __init__(self, stream: Any) -> None:
+    def __init__(self, stream: Any, errors: tuple[type[Exception], ...] = ()) -> None:
+        """`errors` are the stream's own ways to say that it is damaged."""
         self._stream = stream
+        self._errors = errors
         self._damage: Exception | None = None
         head = bytearray()
         try:
@@ -48,6 +45,8 @@ class PeekableStream(io.RawIOBase):
                 head += chunk
         except DAMAGE as error:
             self._damage = error
+        except errors:
+            self._damage = EOFError()
         self.head = bytes(head)
         self._unread = io.BytesIO(head)
         self.position = 0
@@ -59,12 +58,34 @@ class PeekableStream(io.RawIOBase):
         size = self._unread.readinto(buffer)
         if not size and self._damage:
             raise self._damage
-        size = size or self._stream.readinto1(buffer)
+        try:
+            size = size or self._stream.readinto1(buffer)
+        except self._errors:
+            raise EOFError from None
         self.position += size
         return size
 
     def text(self, encoding: str, newline: str | None = None) -> TextIO:
         return io.TextIOWrapper(io.BufferedReader(self), encoding, "surrogateescape", newline)
+
+
+def decompressed(data: PeekableStream) -> PeekableStream | None:
+    """What a stream holds, or None if it is not compressed."""
+    packed = cast(IO[bytes], data)
+    if data.head.startswith(b"\x1f\x8b"):
+        return PeekableStream(gzip.GzipFile(fileobj=packed))
+    if _BZIP2.match(data.head):
+        return PeekableStream(bz2.BZ2File(packed), (OSError,))
+    if data.head.startswith(b"\xfd7zXZ"):
+        return PeekableStream(lzma.LZMAFile(packed), (lzma.LZMAError,))
+    if not _ZSTD.match(data.head):
+        return None
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+    options: dict[int, int] = {zstd.DecompressionParameter.window_log_max: _ZSTD_WINDOW}
+    return PeekableStream(zstd.ZstdFile(packed, options=options), (zstd.ZstdError,))
 
 
 def open_bytes(file: Traversable) -> IO[bytes]:
@@ -103,57 +124,18 @@ def lines(text: TextIO) -> Iterator[str | None]:
         yield None
 
 
-def files_in(top: Traversable, shown: Path) -> Iterator[tuple[Traversable, Path]]:
-    """The files of a folder or zip in name order, each with its name under `shown`.
-
-    An X archive also holds direct messages, likes and deleted posts. Only its public posts are given.
-    """
-    list_folder = _zip_lister(top) if isinstance(top, zipfile.Path) else _list_folder
-    waiting = [(top, shown)]
-    while waiting:
-        entry, name = waiting.pop()
-        if entry is not top and entry.is_file():
-            yield entry, name
-        elif entry is top or (entry.is_dir() and not _is_link(entry)):  # a link may lead in a circle
-            children = sorted(_wanted(entry, list_folder(entry)), key=lambda child: child.name, reverse=True)
-            waiting += [(child, name / child.name) for child in children]
-
-
-def _wanted(folder: Traversable, entries: Iterable[Traversable]) -> list[Traversable]:
-    if (folder / "data").is_dir() and (folder / "data" / _ARCHIVE_ACCOUNT).is_file():
-        return [folder / "data"]
-    if (folder / _ARCHIVE_ACCOUNT).is_file():
-        return [entry for entry in entries if _ARCHIVE_POSTS.fullmatch(entry.name)]
-    return [entry for entry in entries if not entry.name.startswith(_HIDDEN)]
-
-
-def _is_link(entry: Traversable) -> bool:
-    return isinstance(entry, Path) and entry.is_symlink()
-
-
-def _list_folder(folder: Traversable) -> Iterable[Traversable]:
-    return folder.iterdir()
-
-
-def _zip_lister(top: zipfile.Path) -> Callable[[Any], Iterable[Traversable]]:
-    """List a zip's folders from one pass over its names, where `zipfile` would make a pass for each folder."""
-    children = defaultdict(list)
-    for name in dict.fromkeys(top.root.namelist()):
-        children[posixpath.dirname(name.rstrip("/"))].append(zipfile.Path(top.root, name))
-    return lambda folder: children.pop(folder.at.rstrip("/"), [])
-
-
-def may_hold_posts(name: str) -> bool:
-    return _DATA_FILE.fullmatch(name) is not None
-
-
-def archive_owner(file: Traversable) -> str | None:
-    """An X archive names its owner once, in a file beside the posts."""
-    if not (isinstance(file, Path | zipfile.Path) and _ARCHIVE_POSTS.fullmatch(file.name)):
-        return None
-    account = cast(Traversable, file.parent) / _ARCHIVE_ACCOUNT
-    if not account.is_file():
-        return None
-    with open_bytes(account) as stream:
-        owner = _ARCHIVE_OWNER.search(PeekableStream(stream).head)
-    return owner[1].decode() if owner else None
+def pieces(text: TextIO, start: re.Pattern[str]) -> Iterator[tuple[int, str | InputError]]:
+    """A text cut before each `start`, with the line on which each piece begins."""
+    line, held, is_too_large = 1, "", False
+    while chunk := text.read(max(HEAD, len(held) // 4)):
+        *whole, held = start.split(held + chunk)
+        for piece in whole:
+            if piece and not is_too_large:
+                yield line, piece
+            line, is_too_large = line + piece.count("\n"), False
+        if len(held) > MAX_RECORD_LENGTH:
+            if not is_too_large:
+                yield line, InputError(TOO_LARGE)
+            line, held, is_too_large = line + held.count("\n", 0, -HEAD), held[-HEAD:], True
+    if not is_too_large:
+        yield line, held

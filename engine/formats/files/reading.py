@@ -2,35 +2,39 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TextIO
 
 from engine.dates import AmbiguousDateError
 from engine.errors import InputError
 from engine.formats import fields
+from engine.formats.fields import PassedOverError
 from engine.formats.files import json_values, opening, tables, workbooks
 from engine.formats.files.generic import GenericParser
 from engine.formats.files.opening import BAD_BYTES, DAMAGE, TOO_LARGE, UNDECODABLE, PeekableStream
 from engine.formats.files.shapes import Parse, Shapes, refuse
-from engine.formats.networks import feeds
+from engine.formats.networks import feeds, telegram_html
+from engine.formats.networks.x_archive import Archive
 from engine.formats.options import ReadOptions, Rejection, Rejections
 from engine.post import PLAIN, Post
 
 # A record's line, its parser, and the record or what is wrong with it.
 RawRecord = tuple[int | None, Parse, Any]
 
-_MARKUP = re.compile(r"\s*<(?:\?xml|!--|!doctype|html|rss|feed|rdf:)", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(?:\?xml|!--|!doctype|html|rss|feed|rdf:|opml)", re.IGNORECASE)
+_OPML = re.compile(r"<opml[\s>]", re.IGNORECASE)
+_OPML_WITHIN = 2000  # characters; further on, a feed's entry may be quoting one
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 _MAX_CONTROL = 0.05  # of a text's characters; random bytes have 9 in 100
 _EMPTY = "it is empty, or has only headings or notices"
 _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "it is an old or locked Office file; save it as xlsx or CSV",
     b"%PDF": "it is a PDF; give the data that it was made from",
-    b"BZh9": "it is packed with bzip2; unpack it",
-    b"\xfd7zXZ": "it is packed with xz; unpack it",
-    b"\x28\xb5\x2f\xfd": "it is packed with zstd; unpack it",
+    b"7z\xbc\xaf": "it is packed with 7-Zip; unpack it",
+    b"Rar!\x1a": "it is packed with RAR; unpack it",
 }
 
 
@@ -47,17 +51,24 @@ class NoPostsError(InputError):
         self.reason = reason
 
 
+def passed_over_in_words(counts: Counter[str]) -> str:
+    listed = " and ".join(f"{kind} ({count:,})" for kind, count in counts.items() if count)
+    return listed and f"{listed} were passed over"
+
+
 class FileReader:
     """Reads the posts of one unpacked file."""
 
-    def __init__(self, path: Path, rejections: Rejections, options: ReadOptions, archive_owner: str | None) -> None:
+    def __init__(self, path: Path, rejections: Rejections, options: ReadOptions, archive: Archive) -> None:
         self.path = path
         self._rejections = rejections
         self._options = options
         self._loose = GenericParser(options)
-        self._shapes = Shapes(self._loose, archive_owner)
+        self._shapes = Shapes(self._loose, archive)
         self._sheet = path  # what messages name; in a workbook, the sheet too
         self._faults = Rejections()
+        self._passed_over: Counter[str] = Counter()
+        self._is_prose = False
 
     def posts(self, data: PeekableStream) -> Iterator[Post]:
         return self._accounted(self._entries(data))
@@ -76,7 +87,12 @@ class FileReader:
         head = io.StringIO(data.head.decode(encoding, "replace"), newline=None).read()
         if len(_CONTROL.findall(head)) > _MAX_CONTROL * len(head) + 1 and not json_values.looks_like_json(head):
             raise InputError("it is not text")
-        if _MARKUP.match(head):
+        is_markup = _MARKUP.match(head) is not None
+        if is_markup and _OPML.search(head, 0, _OPML_WITHIN):
+            raise InputError(f"it is a list of feeds; follow them with `wiredesk sources add {self.path}`")
+        if is_markup and telegram_html.recognises(head):
+            yield from self._page_entries(data.text(encoding))
+        elif is_markup:
             yield from self._feed_entries(feeds.split_feed(io.BufferedReader(data).read(feeds.MAX_FEED_BYTES + 1)))
         elif is_json or json_values.looks_like_json(head) or json_values.has_record_lines(head):
             yield from self._json_entries(json_values.values(data.text(encoding), head))
@@ -85,7 +101,13 @@ class FileReader:
         elif fields.are_bare_ids(head.split("\n")[: tables.HEADER_WITHIN]):
             raise InputError(fields.ONLY_AN_ID)
         else:
+            self._is_prose = True
             yield from _line_entries(opening.lines(data.text(encoding)))
+
+    def _page_entries(self, page: TextIO) -> Iterator[RawRecord]:
+        parse = partial(telegram_html.parse_message, zone=self._options.zone)
+        for line, message in telegram_html.messages(opening.pieces(page, telegram_html.MESSAGE_START)):
+            yield line, parse, message
 
     def _feed_entries(self, feed: feeds.ParsedFeed) -> Iterator[RawRecord]:
         if feed.is_damaged:
@@ -135,15 +157,27 @@ class FileReader:
             raise
         except InputError as error:
             raise NoPostsError(self.path, str(error)) from None
+        passed_over = passed_over_in_words(self._passed_over)
         if not count:
-            fault = self._faults.first[0] if self._faults.first else Rejection(self.path, None, _EMPTY)
+            fault = self._faults.first[0] if self._faults.first else Rejection(self.path, None, passed_over or _EMPTY)
             raise NoPostsError(self.path, fault.reason, ", ".join(fault.place))
         self._rejections.extend(self._faults)
-        if undated == count and self._loose.may_have_missed_times:
-            self._note("no times were recognised; if a column has them, name it with --column created_at=NAME")
+        if passed_over:
+            self._note(passed_over)
+        if undated == count:
+            self._note_none("created_at", "no times were recognised")
+        if unsigned == count:
+            self._note_none("author", "no authors were recognised, so it is not known how many wrote these posts")
         missing = {field: lost for field, lost in (("time", undated), ("author", unsigned)) if 0 < lost < count}
         for field, lost in (missing | self._loose.unreadable | self._shapes.unreadable).items():
             self._note(f"'{field}' is missing or unreadable in {lost:,} of {count:,} posts, which were kept without it")
+
+    def _note_none(self, field: str, sentence: str) -> None:
+        """Say that no post has a field, unless the file plainly has no place for it."""
+        if field in self._loose.may_hold:
+            self._note(f"{sentence}; if a column has them, name it with --column {field}=NAME")
+        elif not (self._loose.was_used or self._is_prose):
+            self._note(sentence)
 
     def _note(self, sentence: str) -> None:
         self._rejections.notes.append(f"{self.path}: {sentence}.")
@@ -162,6 +196,8 @@ class FileReader:
                     if isinstance(record, InputError):
                         raise record
                     yield parse(record)
+                except PassedOverError as error:
+                    self._passed_over[str(error)] += 1
                 except AmbiguousDateError as error:
                     waiting.append((self._rejection(line, number, previous, error), parse, record))
                 except (InputError, RecursionError) as error:

@@ -91,8 +91,8 @@ def _top(rows: Iterable[TableRow]) -> list[list[str]]:
 def _header(rows: list[list[str]], chosen: Mapping[str, str]) -> _Header:
     claims = [_Header(0, False, 0, 0, [])]
     for place, row in enumerate(rows):
-        found = columns.layout(row, chosen).columns
-        claims.append(_Header(len(found), "text" in found, sum(map(bool, row)), -place, row))
+        found = columns.layout(row, chosen)
+        claims.append(_Header(len(found.columns), found.has_text, sum(map(bool, row)), -place, row))
     return max(claims)
 
 

@@ -1,25 +1,30 @@
-"""Unpack folders, zips and gzipped files, in any combination, and read each file inside."""
+"""Unpack folders, zips, tars and compressed files, in any combination, and read each file inside."""
 
-import gzip
+import io
+import posixpath
 import shutil
+import tarfile
 import tempfile
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import IO
 
-from engine.formats.files import opening, workbooks
+from engine.formats.files import folders, opening, workbooks
 from engine.formats.files.opening import DAMAGE, STANDARD_INPUT, PeekableStream
-from engine.formats.files.reading import FileReader, NoPostsError
+from engine.formats.files.reading import FileReader, NoPostsError, passed_over_in_words
 from engine.formats.options import ReadOptions, Rejection, Rejections
 from engine.post import Post
 from engine.progress import Progress
 
 MAX_PACKING = 4  # a gzipped file in a zip in a zip is real; an archive that holds itself is not
 
-_GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_TAR, _TAR_AT = (b"ustar\0", b"ustar  \0"), 257
+_DAMAGED = "it is cut short or damaged; fetch it again"
 _POSTS_BETWEEN_REPORTS = 2000
 
 
@@ -42,8 +47,9 @@ class Unpacker:
     def _folder(self, folder: Traversable, shown: Path, depth: int) -> Iterator[Post]:
         """Read every data file of a folder or zip. One file without posts does not stop the others."""
         found, others, first_reason = False, 0, ""
-        for file, name in opening.files_in(folder, shown):
-            if not opening.may_hold_posts(file.name):
+        passed_over: Counter[str] = Counter()
+        for file, name in folders.files_in(folder, shown, passed_over):
+            if not folders.may_hold_posts(file.name):
                 others += 1
                 continue
             try:
@@ -53,33 +59,54 @@ class Unpacker:
                 reason = error.reason if isinstance(error, NoPostsError) else f"it cannot be read ({error.strerror})"
                 self._rejections.add(Rejection(name, None, reason))
                 first_reason = first_reason or f"{name.name}: {reason}"
+        private = passed_over_in_words(passed_over)
         if not found:
-            raise NoPostsError(shown, first_reason or "it has no JSON, CSV, xlsx, XML or text file in it")
+            raise NoPostsError(shown, first_reason or private or "it has no JSON, CSV, xlsx, XML or text file in it")
+        if private:
+            self._rejections.notes.append(f"{shown}: {private}.")
         if others:
             self._rejections.notes.append(f"{shown}: files of other kinds were not read ({others:,}).")
 
     def _file(self, file: Traversable, shown: Path, depth: int) -> Iterator[Post]:
         with ExitStack() as stack:
             try:
-                reading = FileReader(shown, self._rejections, self._options, opening.archive_owner(file))
+                archive = folders.x_archive_of(file, self._rejections.notes)
+                reading = FileReader(shown, self._rejections, self._options, archive)
                 stream = stack.enter_context(opening.open_bytes(file))
             except (RuntimeError, *DAMAGE):  # how zipfile refuses a password or a rare compression
                 raise NoPostsError(shown, "it is locked or damaged; unpack the zip and give its folder") from None
             size = file.stat().st_size if isinstance(file, Path) and file.is_file() and file != STANDARD_INPUT else None
             packed = data = PeekableStream(stream)
-            while data.head.startswith(_GZIP) and (depth := depth + 1) <= MAX_PACKING:
-                data = PeekableStream(gzip.GzipFile(fileobj=data))
+            while depth <= MAX_PACKING and (inside := opening.decompressed(data)):
+                data, depth = inside, depth + 1
             if depth > MAX_PACKING:
                 raise NoPostsError(shown, f"it is packed more than {MAX_PACKING} times over; unpack it")
             if data.head.startswith(_ZIP):
                 on_disk = stream if size and data is packed else stack.enter_context(tempfile.TemporaryFile())
                 posts = self._zip(data, on_disk, on_disk is not stream, reading, depth)
+            elif data.head.startswith(_TAR, _TAR_AT):
+                posts = self._tar(data, stack.enter_context(tempfile.TemporaryFile()), shown, depth)
             else:
                 posts = reading.posts(data)
             for number, post in enumerate(posts):
                 if number % _POSTS_BETWEEN_REPORTS == 0:
                     self._progress(f"Reading {shown.name}", packed.position, size)
                 yield post
+
+    def _tar(self, data: PeekableStream, on_disk: IO[bytes], shown: Path, depth: int) -> Iterator[Post]:
+        """Read a tar as a zip of its files, since which of them are private is known only when all have been seen."""
+        with zipfile.ZipFile(on_disk, "w") as copy:
+            try:
+                with tarfile.open(fileobj=io.BufferedReader(data), mode="r|", errors="replace") as tar:
+                    for member in tar:
+                        if member.isfile() and not member.issparse() and (source := tar.extractfile(member)):
+                            with copy.open(
+                                posixpath.normpath(f"/{member.name}").lstrip("/"), "w", force_zip64=True
+                            ) as target:
+                                shutil.copyfileobj(source, target)
+            except (tarfile.TarError, *DAMAGE):
+                raise NoPostsError(shown, _DAMAGED) from None
+        yield from self._folder(zipfile.Path(zipfile.ZipFile(on_disk)), shown, depth + 1)
 
     def _zip(
         self, data: PeekableStream, on_disk: IO[bytes], copy: bool, reading: FileReader, depth: int
@@ -89,7 +116,7 @@ class Unpacker:
                 shutil.copyfileobj(data, on_disk)
             archive = zipfile.ZipFile(on_disk)
         except (NotImplementedError, *DAMAGE):
-            raise NoPostsError(reading.path, "it is cut short or damaged; fetch it again") from None
+            raise NoPostsError(reading.path, _DAMAGED) from None
         if workbooks.is_workbook(archive):
             yield from reading.workbook_posts(on_disk)
         elif {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,6 +18,7 @@ REPOSTS = "app.bsky.feed.repost"
 _POST_URI = re.compile(rf"at://(?P<did>[^/\s]+)/{re.escape(POSTS)}/(?P<rkey>[^/\s]+)")
 _SENSITIVE_LABELS = {"porn", "sexual", "nudity", "graphic-media", "gore", "!warn", "!hide"}
 _UNVERIFIED_HANDLE = "handle.invalid"  # shared by every account whose domain no longer answers
+_SDK_KEYS = {"py_type": "$type", "link": "$link"}
 
 
 class Event(NamedTuple):
@@ -42,7 +44,7 @@ def parse_record(did: str, rkey: str, record: Record) -> Post:
         author=Author(did),
         created_at=fields.time(record.get("createdAt")),
         lang=next(iter(fields.names(record.get("langs"))), None),
-        url=fields.web_address(f"https://bsky.app/profile/{did}/post/{rkey}"),
+        url=_address(did, rkey),
         tags=fields.names(record.get("tags")),
         links=fields.addresses([*(feature.get("uri") for feature in features), card]),
         pictures=fields.addresses([f"https://cdn.bsky.app/img/feed_fullsize/plain/{did}/{cid}@jpeg" for cid in blobs]),
@@ -63,7 +65,7 @@ def parse_view(post_view: Record) -> Post:
     return replace(
         post,
         author=Author(handle_of(fields.record(post_view.get("author"))) or uri["did"]),
-        created_at=post.created_at or fields.time(post_view.get("indexedAt")),
+        created_at=fields.no_later_than(post.created_at, post_view.get("indexedAt")),
         pictures=fields.addresses(pictures) or post.pictures,
         sensitive=post.sensitive or _is_sensitive(post_view.get("labels")),
         reposts=fields.count(post_view.get("repostCount")),
@@ -108,7 +110,32 @@ def is_new_post(commit: Record) -> bool:
 
 def parse_commit(commit: Record) -> Post:
     did, rkey = fields.post_id(commit.get("did")), fields.post_id(commit.get("rkey"))
-    return parse_record(did, rkey, fields.record(commit.get("record")))
+    post = parse_record(did, rkey, fields.record(commit.get("record")))
+    return replace(post, created_at=fields.no_later_than(post.created_at, first(commit, "time_us", "time")))
+
+
+def locate(uri: str) -> tuple[str | None, str | None]:
+    """The author's `did` and the web address that a post's uri stands for."""
+    found = _POST_URI.fullmatch(uri)
+    return (found["did"], _address(found["did"], found["rkey"])) if found else (None, None)
+
+
+def respelled(value: Any) -> Any:
+    """A reply as the API sent it, from what the Python SDK's `model_dump()` makes of it."""
+    if type(value) is list:
+        return list(map(respelled, value))
+    if type(value) is not dict:
+        return value
+    return {_api_key(key): respelled(item) for key, item in value.items() if item is not None}
+
+
+@lru_cache(maxsize=1024)
+def _api_key(key: str) -> str:
+    return _SDK_KEYS.get(key) or re.sub("_([a-z])", lambda letter: letter[1].upper(), key)
+
+
+def _address(did: str, rkey: str) -> str | None:
+    return fields.web_address(f"https://bsky.app/profile/{did}/post/{rkey}")
 
 
 def handle_of(profile: Record) -> str | None:

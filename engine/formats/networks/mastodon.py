@@ -1,10 +1,64 @@
-"""Mastodon statuses."""
+"""Mastodon's statuses, and the activities in the `outbox.json` of an account's archive."""
+
+import re
 
 from engine.formats import fields, html
-from engine.formats.fields import Record, first, inner
+from engine.formats.fields import PassedOverError, Record, first, inner
 from engine.post import Author, Post
 
 MASTODON = "mastodon"
+
+_EVERYONE = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"}
+_ACCOUNT_ADDRESS = re.compile(r"https?://[^/]+/(?:@|users/)([^/]+)")
+
+
+def is_public(status: Record) -> bool:
+    return status.get("visibility") not in ("private", "direct")
+
+
+def parse_public_status(status: Record) -> Post:
+    if not is_public(status):
+        raise PassedOverError(fields.PRIVATE_POSTS)
+    return parse_status(status)
+
+
+def is_activity(record: Record) -> bool:
+    return "actor" in record and "object" in record and "type" in record
+
+
+def parse_activity(activity: Record) -> Post:
+    """A post of an outbox, under the same id as its status. One that is not addressed to everyone is private."""
+    note = fields.record(activity["object"])
+    if activity["type"] != "Create" or not note:
+        raise PassedOverError("boosts, of which an archive has only the address")
+    audience = [name for key in ("to", "cc") for name in fields.names(_listed(note.get(key, activity.get(key))))]
+    if _EVERYONE.isdisjoint(audience):
+        raise PassedOverError(fields.PRIVATE_POSTS)
+    # Newer accounts have a number in their own address, and their name only in a post's.
+    addresses = fields.names([note.get("url"), note.get("attributedTo"), activity["actor"]])
+    named = next(filter(None, map(_ACCOUNT_ADDRESS.match, addresses)), None)
+    media = [item for item in fields.records(note.get("attachment")) if str(item.get("mediaType")).startswith("image")]
+    return _status(
+        {
+            "uri": note.get("id"),
+            "url": note.get("url"),
+            "account": {"acct": named[1], "url": named[0]} if named else {"acct": activity["actor"]},
+            "content": note.get("content"),
+            "spoiler_text": note.get("summary"),
+            "created_at": first(note, "published") or activity.get("published"),
+            "language": next(iter(fields.record(note.get("contentMap"))), None),
+            "media_attachments": [{"type": "image", "url": item.get("url")} for item in media],
+            "sensitive": note.get("sensitive"),
+            "quote": (quoted := first(note, "quote", "quoteUri")) and {"uri": quoted},
+            "in_reply_to_id": note.get("inReplyTo"),
+            "reblogs_count": inner(note, "shares", "totalItems"),
+            "favourites_count": inner(note, "likes", "totalItems"),
+        }
+    )
+
+
+def _listed(value: object) -> object:
+    return value if type(value) is list else [value]
 
 
 def parse_status(status: Record) -> Post:

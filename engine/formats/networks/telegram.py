@@ -1,10 +1,11 @@
-"""The `result.json` that Telegram Desktop exports, of one chat or of a whole account."""
+"""The `result.json` that Telegram Desktop exports, of one chat or of a whole account, and Telethon's messages."""
 
 from datetime import UTC, tzinfo
 
 from engine.formats import fields
-from engine.formats.fields import Record, first, inner
+from engine.formats.fields import PassedOverError, Record, first, inner
 from engine.post import Author, Post
+from engine.text.tokens import marked
 
 TELEGRAM = "telegram"
 
@@ -17,20 +18,22 @@ def recognises(chat: Record) -> bool:
     )
 
 
-def public_chats(account: Record) -> list[Record]:
+def chats(account: Record) -> list[Record]:
+    return fields.records(inner(account, "chats", "list")) + fields.records(inner(account, "left_chats", "list"))
+
+
+def is_public(chat: Record) -> bool:
     """An export of a whole account holds private conversations too, which are nobody's posts."""
-    chats = fields.records(inner(account, "chats", "list")) + fields.records(inner(account, "left_chats", "list"))
-    return [chat for chat in chats if str(chat.get("type")).startswith("public_")]
+    return str(chat.get("type")).startswith("public_")
 
 
 def messages(chat: Record) -> list[Record]:
     """A chat's messages, without the service notices, and the pictures and files that have no caption."""
-    return [
-        item for item in fields.records(chat["messages"]) if item.get("type") != "service" and item.get("text") != ""
-    ]
+    items = fields.records(chat.get("messages"))
+    return [item for item in items if item.get("type") != "service" and item.get("text") != ""]
 
 
-def parse_message(chat: Record, message: Record, zone: tzinfo = UTC) -> Post:
+def parse_message(chat: Record, message: Record, zone: tzinfo = UTC, network: str = TELEGRAM) -> Post:
     """Parse one message of an export.
 
     Messages are numbered within their chat. Older exports give only the exporter's local time, taken as `zone`.
@@ -44,12 +47,13 @@ def parse_message(chat: Record, message: Record, zone: tzinfo = UTC) -> Post:
     post = fields.post(
         post_id,
         text,
-        TELEGRAM,
+        network,
         author=Author(fields.name(first(message, "from", "from_id") or chat.get("name"))),
         created_at=fields.time(first(message, "date_unixtime", "date"), zone),
         url=fields.web_address(f"https://t.me/c/{post_id}") if has_address else None,
-        links=fields.addresses(links) or None,
+        links=fields.addresses([*links, *marked(text)[2]]) if links else None,
         reply_to=parent and f"{chat_id}/{parent}",
+        reposts=fields.count(message.get("forwards")),
         likes=_reactions(message),
     )
     if "forwarded_from" not in message:
@@ -60,6 +64,63 @@ def parse_message(chat: Record, message: Record, zone: tzinfo = UTC) -> Post:
         fields.digest(writer, text), text, TELEGRAM, author=Author(writer), url=post.url, links=post.links
     )
     return post.reposting(original)
+
+
+def is_telethon(record: Record) -> bool:
+    """Whether this is a message as Telegram's own API gives it, which Telethon's `to_dict` and `to_json` keep."""
+    return type(first(record, "peer_id", "to_id")) is dict and "id" in record
+
+
+def peer_names(reply: Record) -> dict[str, str]:
+    """The names of the channels and users that a reply of the API lists beside its messages."""
+    listed = (("channel", reply.get("chats")), ("user", reply.get("users")))
+    return {
+        f"{kind}{peer.get('id')}": name
+        for kind, peers in listed
+        for peer in fields.records(peers)
+        if (name := _name(peer))
+    }
+
+
+def parse_telethon(names: dict[str, str], message: Record) -> Post:
+    """Parse a message of the API into the post that an export of its chat would give."""
+    peer = fields.record(first(message, "peer_id", "to_id"))
+    if "user_id" in peer:
+        raise PassedOverError(fields.PRIVATE_MESSAGES)
+    sender = _peer(message.get("from_id"))
+    known = _name(fields.record(message.get("_sender" if sender else "_chat")))  # 4CAT adds these
+    sender = sender or _peer(peer) or ""
+    entities = fields.records(message.get("entities"))
+    exported = {
+        "id": message["id"],
+        "date": message.get("date"),
+        "from": known or names.get(sender, sender),
+        "text": [
+            message.get("message"),
+            *({"type": "text_link", "text": "", "href": each["url"]} for each in entities if "url" in each),
+        ],
+        "reply_to_message_id": inner(message, "reply_to", "reply_to_msg_id") or message.get("reply_to_msg_id"),
+        "reactions": inner(message, "reactions", "results"),
+        "forwards": message.get("forwards"),
+    }
+    if origin := fields.record(message.get("fwd_from")):
+        writer = _peer(origin.get("from_id")) or _peer(origin)
+        exported["forwarded_from"] = origin.get("from_name") or names.get(writer or "", writer)
+    chat = {"id": first(peer, "channel_id", "chat_id"), "type": "channel" if peer.get("channel_id") else "group"}
+    return parse_message(chat, exported)
+
+
+def _peer(peer: object) -> str | None:
+    """A channel or user, written as in an export's `from_id`. Old dumps give a user as a bare number."""
+    if type(peer) is int:
+        return f"user{peer}"
+    numbers = ((kind, fields.name(inner(peer, f"{kind}_id"))) for kind in ("channel", "user", "chat"))
+    return next((kind + number for kind, number in numbers if number), None)
+
+
+def _name(peer: Record) -> str | None:
+    whole = " ".join(fields.names([peer.get("first_name"), peer.get("last_name")]))
+    return fields.name(first(peer, "username", "title")) or whole or None
 
 
 def _is_message(record: Record) -> bool:

@@ -1,10 +1,41 @@
-"""Posts as x.com sends them to a browser, which is what Zeeschuimer records. Each wraps a v1.1 status."""
+"""Posts as x.com sends them to a browser, in a whole reply or as Zeeschuimer records them. Each wraps a v1.1 status."""
 
 from engine.errors import InputError
 from engine.formats import fields
 from engine.formats.fields import Record, inner
 from engine.formats.networks import twitter_v1
 from engine.post import Post
+
+_RESULT_KEYS = ("tweet_results", "tweetResult", "tweet_result")
+
+
+def is_result(record: Record) -> bool:
+    return type(record.get("legacy")) is dict or str(record.get("__typename")).startswith("Tweet")
+
+
+def results(reply: Record) -> list[Record] | None:
+    """The posts of a reply without its advertisements, or None if it is no reply of x.com.
+
+    Each kind of page keeps them at another depth, and X moves them often, so they are looked for everywhere.
+    """
+    if known := fields.record(reply.get("globalObjects")):  # as it was until 2023
+        users = fields.record(known.get("users"))
+        statuses = fields.records(list(fields.record(known.get("tweets")).values()))
+        return [{"legacy": each, "user": users.get(str(each.get("user_id_str")))} for each in statuses]
+    found: list[Record] = []
+    is_timeline = False
+    waiting: list[object] = [reply]
+    while waiting:
+        value = waiting.pop()
+        if type(value) is list:
+            waiting += reversed(value)
+        elif type(value) is dict and "promotedMetadata" not in value:
+            is_timeline |= any("entries" in step for step in fields.records(value.get("instructions")))
+            if held := fields.first(value, *_RESULT_KEYS):
+                found += fields.records([inner(each, "result") for each in (held if type(held) is list else [held])])
+            else:
+                waiting += reversed(value.values())
+    return found if found or is_timeline else None
 
 
 def parse_result(result: Record) -> Post:
@@ -26,6 +57,11 @@ def _status(result: Record) -> Record:
 
 
 def _user(result: Record) -> Record:
-    """A result's author. X has moved the handle from `legacy` to `core`."""
+    """A result's author. X has moved the handle and the counts out of `legacy`."""
     user = fields.record(inner(result, "core", "user_results", "result") or result.get("user"))
-    return {"id_str": user.get("rest_id")} | user | fields.record(user.get("legacy")) | fields.record(user.get("core"))
+    moved = {
+        "id_str": user.get("rest_id"),
+        "followers_count": inner(user, "relationship_counts", "followers"),
+        "statuses_count": inner(user, "tweet_counts", "tweets"),
+    }
+    return moved | user | fields.record(user.get("legacy")) | fields.record(user.get("core"))

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from engine.collect import rereading
 from engine.parallel import IN_PROCESS, ParallelMap
 from engine.placements import ARCHIVE, HISTORY, MERGE_STEP_SECONDS
 from engine.post import Post
@@ -39,7 +40,7 @@ def import_posts(db: Database, file: Path, stream: Iterable[Post]) -> tuple[int,
     while page := list(islice(remaining, posts.PAGE)):
         if not seen:
             problems.note(db, ProblemKind.IMPORT, name, "it has not been imported to its end", time.time())
-        added += posts.add_posts(db, page, ARCHIVE)
+        added += rereading.add_posts(db, page)
         seen += len(page)
     problems.clear(db, ProblemKind.IMPORT, name)
     return added, seen

@@ -155,6 +155,23 @@ def m006_trust(db: Database) -> None:
 @migrations()
 def m007_facts_and_feeds(db: Database) -> None:
     db.execute("DELETE FROM checkpoints")  # the tracker's state has another shape
+    _list_early_imports(db)
+
+
+def _list_early_imports(db: Database) -> None:
+    """List the plain posts of earlier imports, whose rows may now be read differently. An import fills in the signs."""
+    db.table("early_imports").create({"post": int, "words": int, "name": int}, pk="post")
+    db.table("early_imports").create_index(["words"])
+    db.table("early_imports").create_index(["name"])
+    db.execute(
+        """INSERT INTO early_imports (post) SELECT id FROM posts WHERE key GLOB 'plain:*' AND timeline = 'archive'
+        AND NOT EXISTS (SELECT 1 FROM posts AS repost WHERE repost.original = posts.id)"""
+    )
+    db.execute(
+        """CREATE TRIGGER early_import_unlisted AFTER UPDATE OF timeline ON posts WHEN old.timeline = 'archive' BEGIN
+            DELETE FROM early_imports WHERE post = old.id;
+        END"""
+    )
 
 
 def _give_marks_owners(db: Database) -> None:

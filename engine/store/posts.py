@@ -67,8 +67,8 @@ def insert(db: Database, fresh: Sequence[NewPost], timeline: str) -> list[tuple[
             continue
         row = db.conn.execute(
             f"""INSERT INTO posts (key, at, timeline, original, body) VALUES (:key, :at, :timeline, :original, :body)
-            ON CONFLICT (key) DO UPDATE SET at = :at, timeline = :timeline, body = :body WHERE {_CLAIMABLE}
-            RETURNING id""",
+            ON CONFLICT (key) DO UPDATE SET at = :at, timeline = :timeline, original = :original, body = :body
+            WHERE {_CLAIMABLE} RETURNING id""",
             {"key": key, "at": post.at, "timeline": timeline, "original": original, "body": body},
         ).fetchone()
         if row:

@@ -26,7 +26,7 @@ def stories_markdown(stories: Iterable[Story], title: str) -> Iterator[str]:
             yield f"\n### {story.rank}. {_text(story.headline.text)}\n\n"
             yield _joined(
                 _source(story.headline.lead),
-                f"authors: {story.authors:,}",
+                f"{'authors' if story.has_authors else 'unsigned posts'}: {story.authors:,}",
                 f"reposts: {story.reposts:,}",
                 f"first seen {_time(story.first_seen)}" if story.first_seen else "",
                 _link("picture", story.image) if story.image else "",
@@ -40,7 +40,8 @@ def stories_markdown(stories: Iterable[Story], title: str) -> Iterator[str]:
 def summary_markdown(summary: Summary, title: str) -> Iterator[str]:
     period = " to ".join(filter(None, dict.fromkeys(map(_time, (summary.first_at, summary.last_at)))))
     yield f"# {_text(title)}\n\n"
-    yield _joined(f"posts: {summary.posts:,}", f"authors: {summary.authors:,}", f"reposts: {summary.reposts:,}", period)
+    authors = f"authors: {summary.authors:,}" if summary.has_authors else "authors unknown"
+    yield _joined(f"posts: {summary.posts:,}", authors, f"reposts: {summary.reposts:,}", period)
     if summary.note:
         yield f"\n{_text(summary.note)}\n"
     if summary.known:

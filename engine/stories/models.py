@@ -59,6 +59,11 @@ class Story:
     trend: Trend
     is_talk: bool = False  # none of its posts is a report
 
+    @property
+    def has_authors(self) -> bool:
+        """Whether any post names its author. If none does, `authors` counts posts."""
+        return any(post.author.handle for post in (self.headline.lead, *self.posts))
+
     def to_json(self) -> dict[str, Any]:
         return {
             "slot": self.slot and self.slot.isoformat(),

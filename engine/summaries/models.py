@@ -81,6 +81,7 @@ class Summary:
     story: str | None = None  # its id now, after any merges
     posts: int = 0
     authors: int = 0  # accounts that posted something other than a repost
+    has_authors: bool = True  # any post names its author; if none does, `authors` counts posts
     reposts: int = 0
     first_at: datetime | None = None
     last_at: datetime | None = None

@@ -83,6 +83,7 @@ def compose(
         method=method,
         posts=len(posts),
         authors=len({post.account for post in own}),
+        has_authors=any(post.author.handle for post in posts),
         reposts=len(posts) - len(own),
         first_at=dated[0].created_at if dated else None,
         last_at=dated[-1].created_at if dated else None,

@@ -49,7 +49,7 @@ def story_row(entry: ListedStory) -> Row:
     facts = dotted(
         Content.assemble(spark(entry.spark), (TREND_MARKS[story.trend], _TREND_STYLES[story.trend])),
         "talk" if story.is_talk else "",
-        counted(story.authors, "author") if story.authors else "reposts only",
+        counted(story.authors, "author" if story.has_authors else "unsigned post") if story.authors else "reposts only",
         counted(entry.posts, "post"),
     )
     gutter = Content.assemble(

@@ -143,7 +143,7 @@ def _numbers(summary: Summary) -> Content:
     first, last = summary.first_at, summary.last_at
     return dotted(
         counted(summary.posts, "post"),
-        counted(summary.authors, "author"),
+        counted(summary.authors, "author") if summary.has_authors else "authors unknown",
         f"{clock(first)} to {clock(last, first)}" if first and last else "",
         spark(summary.volume.posts) if summary.volume else "",
     )

@@ -42,7 +42,10 @@ def summary_blocks(summary: Summary) -> Iterator[RenderableType]:
 
 
 def _numbers(summary: Summary) -> Text:
-    facts = [counted(summary.posts, "post"), counted(summary.authors, "author")]
+    facts = [
+        counted(summary.posts, "post"),
+        counted(summary.authors, "author") if summary.has_authors else "authors unknown",
+    ]
     facts += [counted(summary.reposts, "repost")] if summary.reposts else []
     if (first := summary.first_at) and (last := summary.last_at):
         until = f" to {clock(last, first)}" if clock(last) != clock(first) else ""

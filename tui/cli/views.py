@@ -41,7 +41,7 @@ def _slot_title(start: datetime | None, seconds: int | None) -> str:
 def _story(story: Story) -> Group:
     facts = [
         "talk" if story.is_talk else "",
-        counted(story.authors, "author") if story.authors else "",
+        counted(story.authors, "author" if story.has_authors else "unsigned post") if story.authors else "",
         counted(story.reposts, "repost") if story.reposts else "",
         f"first seen {clock(story.first_seen, story.slot)}" if story.first_seen else "",
         story.id,

@@ -39,7 +39,7 @@ def test_usual_spellings_give_the_same_moment(spelling):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "soon", "18:00", "25 March", "2024", "2024-03-25 18:00 IST", "31/31/2024", "1.7E+09"]
+    "text", ["", "soon", "18:00", "25 March", "2024", "2024-03-25 18:00 XYZT", "31/31/2024", "1.7E+09"]
 )
 def test_nothing_is_guessed(text):
     with pytest.raises(InputError, match="is not a date and time"):

@@ -19,7 +19,8 @@ _LAID_OUT = re.compile(
     re.IGNORECASE,
 )
 _MARKED_UP = re.compile(
-    r"""\A\s*<(b|i|em|strong|span)(?:\s[^<>]*)?>(?s:.*)</\1>|<(?:a|img)\s[^<>]{0,500}?(?:href|src)=["']?(?:http|/)""",
+    r"""\A\s*<(b|i|em|strong|span)(?:\s[^<>]*)?>\S(?s:.*)</\1>"""
+    r"""|<(?:a|img)\s[^<>]{0,500}?(?:href|src)=["']?(?:http|/)""",
     re.IGNORECASE,
 )
 

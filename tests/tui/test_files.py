@@ -64,3 +64,11 @@ def test_interrupted_import_ends_the_same_when_run_again(tmp_path, monkeypatch):
         assert twice.import_files([SAMPLE_DAY]).duplicates == 200
         once.import_files([SAMPLE_DAY])
         assert list(twice.stories()) == list(once.stories()) != []
+
+
+def test_posts_without_authors_are_not_shown_as_so_many_authors(wiredesk, tmp_path):
+    path = write_text(tmp_path / "a.csv", "text,who\n" + "".join(f"Quay floods in Kesh {n},ann\n" for n in "abc"))
+    for command in ("stories", "summarize"):
+        run = wiredesk(command, "--from", path)
+        assert ("--column author=NAME" in run.err, "3 authors" in run.out) == (True, False)
+    assert "1 author" in wiredesk("summarize", "--from", path, "--column", "author=who").out

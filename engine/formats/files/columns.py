@@ -84,8 +84,9 @@ def layout(names: Iterable[str], chosen: Mapping[str, str]) -> Layout:
             paths[field], columns[field] = found, found[0][0]
         elif not spellings:
             settled.add(field)
+    has_heading = "title" in columns or "own_text" in columns  # so CrowdTangle's `caption`, a link's site, is no text
     for field, spellings in known.fields.items():
-        take(field, spellings)
+        take(field, known.titles["bodies"] if field == "text" and has_heading else spellings)
     if "text" not in columns or squeezed(columns["text"]) in known.titles["bodies"]:
         take("title", known.titles["names"])
     if "title" in columns:

@@ -24,6 +24,7 @@ _X_OWNER = re.compile(r'"username"\s*:\s*"(\w+)"')
 _X_POSTS = re.compile(r"tweets?(?:-part\d+)?\.js")
 _X_NOTES = re.compile(r"note-tweet(?:-part\d+)?\.js")
 _X_CHATS = re.compile(r"direct-messages?(?:-group)?(?:-part\d+)?\.js")
+_TELEGRAM_INDEX = "export_results.html"
 _TELEGRAM_PAGE = re.compile(r"messages\d*\.html")
 _TELEGRAM_JSON = re.compile(r'"(?:chats|left_chats|personal_information)": \{|"id": \d+,\s*"messages": \[')
 _TELEGRAM_ATTACHMENTS = ("chats", "files", "lists")
@@ -38,6 +39,11 @@ _UNREADABLE = (OSError, RuntimeError, *DAMAGE)
 
 def may_hold_posts(name: str) -> bool:
     return _DATA_FILE.fullmatch(name) is not None
+
+
+def may_be_opened(name: str) -> bool:
+    """Whether a file may hold posts, or say something about those that do."""
+    return may_hold_posts(name) or name.endswith((".js", ".html"))
 
 
 def files_in(top: Traversable, shown: Path, passed_over: Counter[str]) -> Iterator[tuple[Traversable, Path]]:
@@ -66,7 +72,7 @@ def _wanted(folder: Traversable, entries: list[Traversable], passed_over: Counte
     if (channels := _telegram_channels(folder)) is not None:
         passed_over[PRIVATE_CHATS] += len(named.keys() - channels)
         return [named[name] for name in named.keys() & channels]
-    if "export_results.html" in named and "chats" in named:
+    if _TELEGRAM_INDEX in named and "chats" in named:
         return [named["chats"]]
     if "messages.html" in named or _TELEGRAM_JSON.search(_text(named.get("result.json"), opening.HEAD)):
         return [entry for name, entry in named.items() if name not in _TELEGRAM_ATTACHMENTS]
@@ -75,7 +81,11 @@ def _wanted(folder: Traversable, entries: list[Traversable], passed_over: Counte
 
 def _telegram_channels(folder: Traversable) -> set[str] | None:
     """If this is the folder of chats in a whole account's pages, those of them that are channels."""
-    if folder.name != "chats" or not (listing := _parent(folder) / "lists" / "chats.html").is_file():
+    is_top_of_zip = isinstance(folder, zipfile.Path) and not folder.at
+    if is_top_of_zip or folder.name != "chats":
+        return None
+    listing = _parent(folder) / "lists" / "chats.html"
+    if not (listing.is_file() or (_parent(folder) / _TELEGRAM_INDEX).is_file()):
         return None
     return telegram_html.channel_folders(_text(listing, MAX_RECORD_LENGTH))
 

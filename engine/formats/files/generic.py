@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from engine.dates import AmbiguousDateError, DateOrder, date_order
+from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateOrder, date_order
 from engine.errors import InputError
 from engine.formats import fields, html
 from engine.formats.fields import PassedOverError, Record
@@ -116,7 +116,10 @@ class GenericParser:
             return plain.parse(record)
         if self._is_clean(record):
             self._has_ids = True
-            return plain.parse(record)
+            post = plain.parse(record)
+            if post.created_at is None and "created_at" in record:
+                self.may_hold.add("created_at")
+            return post
         found = self._plain(_flattened(record))
         # An object without an id is a fragment if its neighbours have one, and an error message if it is bare.
         if self._has_ids or not (found["created_at"] or found["author"] or "text" in record or self.options.columns):
@@ -159,7 +162,7 @@ class GenericParser:
 
     def _checked_layout(self, names: tuple[str, ...]) -> Layout:
         layout = self._layout(names)
-        if not layout.has_text:
+        if not (layout.has_text or (layout.tool and layout.tool.link)):  # a picture's record may have no caption at all
             raise InputError(columns.why_no_text(names, self.options.columns))
         has_others = any(name.strip() and name not in layout.columns.values() for name in names)
         self.may_hold.update(columns.FIELDS if has_others else layout.columns)
@@ -235,6 +238,9 @@ class GenericParser:
         except AmbiguousDateError:
             self._has_dots &= _DOTTED.search(text) is not None
             raise
+        except AmbiguousZoneError as error:
+            remedy = "name a city of the one that is meant, as in --timezone Europe/London"
+            raise InputError(f"{str(error).rpartition(';')[0]}; {remedy}") from None
         if order := date_order(text):
             self._orders_seen.add(order)
         return moment
@@ -284,19 +290,20 @@ def _content(
     if in_table:
         text = text.replace("\\n", "\n") if layout.escapes_line_breaks else text
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if layout.of_x or who.network == X or (layout.tool and layout.tool.is_escaped):
-        read = unescape
-    else:
-        read = str
-        if "<" in text and not (who.network or layout.tool) and html.is_html(text, is_likely=layout.may_be_html):
-            page = html.render(text)
-            text, links, media = page.text, links or list(page.links) or None, media or list(page.pictures[:1])
+    is_escaped = layout.of_x or who.network == X or (layout.tool and layout.tool.is_escaped)
+    if (
+        "<" in text
+        and not (is_escaped or who.network or layout.tool)
+        and html.is_html(text, is_likely=layout.may_be_html)
+    ):
+        page = html.render(text)
+        text, links, media = page.text, links or list(page.links) or None, media or list(page.pictures[:1])
     title = fields.name(found.get("title"))
     if title and "own_text" not in found and not (text and who.network):  # a vendor makes up titles for X's posts
         text = fields.titled(title, text)
     if not text.strip() and (layout.tool or "media" not in found):
         raise PassedOverError("posts without text") if layout.tool else InputError("it has no text")
-    return read(text), links, media
+    return unescape(text) if is_escaped else text, links, media
 
 
 def _address(tool: Tool, relative: object, who: PostIdentity) -> str | None:

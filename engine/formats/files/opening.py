@@ -126,16 +126,20 @@ def lines(text: TextIO) -> Iterator[str | None]:
 
 def pieces(text: TextIO, start: re.Pattern[str]) -> Iterator[tuple[int, str | InputError]]:
     """A text cut before each `start`, with the line on which each piece begins."""
-    line, held, is_too_large = 1, "", False
-    while chunk := text.read(max(HEAD, len(held) // 4)):
-        *whole, held = start.split(held + chunk)
-        for piece in whole:
-            if piece and not is_too_large:
-                yield line, piece
-            line, is_too_large = line + piece.count("\n"), False
-        if len(held) > MAX_RECORD_LENGTH:
-            if not is_too_large:
-                yield line, InputError(TOO_LARGE)
-            line, held, is_too_large = line + held.count("\n", 0, -HEAD), held[-HEAD:], True
-    if not is_too_large:
-        yield line, held
+    held: list[str] = []
+    began, size = 1, 0
+    for number, line in enumerate(lines(text), 1):
+        size += MAX_RECORD_LENGTH if line is None else 0
+        for place, part in enumerate(start.split(line or "")):
+            if place:
+                yield began, _whole_piece(held, size)
+                held, began, size = [], number, 0
+            if (size := size + len(part)) < MAX_RECORD_LENGTH:
+                held.append(part)
+    yield began, _whole_piece(held, size)
+
+
+def _whole_piece(parts: list[str], size: int) -> str | InputError:
+    if size >= MAX_RECORD_LENGTH:
+        return InputError(TOO_LARGE)
+    return InputError(UNDECODABLE) if BAD_BYTES.search(piece := "".join(parts)) else piece

@@ -95,17 +95,10 @@ class Unpacker:
 
     def _tar(self, data: PeekableStream, on_disk: IO[bytes], shown: Path, depth: int) -> Iterator[Post]:
         """Read a tar as a zip of its files, since which of them are private is known only when all have been seen."""
-        with zipfile.ZipFile(on_disk, "w") as copy:
-            try:
-                with tarfile.open(fileobj=io.BufferedReader(data), mode="r|", errors="replace") as tar:
-                    for member in tar:
-                        if member.isfile() and not member.issparse() and (source := tar.extractfile(member)):
-                            with copy.open(
-                                posixpath.normpath(f"/{member.name}").lstrip("/"), "w", force_zip64=True
-                            ) as target:
-                                shutil.copyfileobj(source, target)
-            except (tarfile.TarError, *DAMAGE):
-                raise NoPostsError(shown, _DAMAGED) from None
+        try:
+            _tar_to_zip(data, on_disk)
+        except (tarfile.TarError, *DAMAGE):
+            raise NoPostsError(shown, _DAMAGED) from None
         yield from self._folder(zipfile.Path(zipfile.ZipFile(on_disk)), shown, depth + 1)
 
     def _zip(
@@ -125,3 +118,14 @@ class Unpacker:
             )
         else:
             yield from self._folder(zipfile.Path(archive), reading.path, depth + 1)
+
+
+def _tar_to_zip(data: PeekableStream, target: IO[bytes]) -> None:
+    """Copy a tar's files. Of pictures and the like, which are most of an archive, only the names are kept."""
+    source = io.BufferedReader(data)
+    with zipfile.ZipFile(target, "w") as copy, tarfile.open(fileobj=source, mode="r|", errors="replace") as tar:
+        for member in tar:
+            if member.isfile() and not member.issparse():
+                with copy.open(posixpath.normpath(f"/{member.name}").lstrip("/"), "w", force_zip64=True) as file:
+                    if folders.may_be_opened(posixpath.basename(member.name)) and (held := tar.extractfile(member)):
+                        shutil.copyfileobj(held, file)

@@ -41,6 +41,7 @@ def messages(pieces: Iterable[tuple[int, str | InputError]]) -> Iterator[tuple[i
     piece: str | InputError = ""
     for line, piece in pieces:
         if isinstance(piece, InputError):
+            sender = writer = None  # it may have named others
             yield line, piece
         elif not (number := _ID.match(piece)):
             chat = chat or _name(piece, "text bold") or _name(piece, "name bold")

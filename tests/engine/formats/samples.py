@@ -1,7 +1,10 @@
 """The same invented posts, written as each tool would write them."""
 
 import csv
+import io
 import json
+import sys
+import tarfile
 import zipfile
 from datetime import datetime, timedelta
 from html import escape
@@ -11,6 +14,11 @@ from engine import ReadOptions
 from engine.formats.options import Rejections
 from engine.formats.read import read_posts
 from tests.builders import NOON
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 FIRST_ID = 2031000000000000101
 TEXTS = ['Café on the quay floods, says "the mayor"', "Ferry & bus are cancelled #Kesh", "Мост закрыт; 橋は閉鎖 🌊"]
@@ -130,6 +138,75 @@ def channel(messages):
     return {"name": "Kesh", "type": "public_channel", "id": 77, "messages": messages}
 
 
+def telethon(item):
+    about = {"_": "Message", "id": int(item.id), "peer_id": {"_": "PeerChannel", "channel_id": 77}, "legacy": False}
+    return about | {"date": item.iso, "message": item.text, "from_id": None, "fwd_from": None, "entities": []}
+
+
+def page_message(item, inside=None, sender=True):
+    date = f'<div class="pull_right date details" title="{item.time:%d.%m.%Y %T} UTC+00:00">\n12:00\n</div>'
+    name = f'<div class="from_name">\n{item.handle} \n</div>' if sender else ""
+    inside = f'<div class="text">\n{item.escaped}\n</div>' if inside is None else inside
+    start = f'<div class="message default clearfix{"" if sender else " joined"}" id="message{item.id}">'
+    return f'{start}\n<div class="body">\n{date}\n{name}\n{inside}\n</div>\n</div>\n'
+
+
+def telegram_page(messages, title="Kesh"):
+    header = f'<div class="page_header"><div class="content"><div class="text bold">\n{title}\n</div></div></div>'
+    history = f'<div class="page_body chat_page"><div class="history">\n{"".join(messages)}</div></div>'
+    return f'<!DOCTYPE html>\n<html><body><div class="page_wrap">{header}{history}</div></body></html>'
+
+
+def activity(item, to="https://www.w3.org/ns/activitystreams#Public", **more):
+    actor = f"https://kesh.example/users/{item.handle}"
+    note = {"id": toot(item)["uri"], "type": "Note", "published": item.iso, "attributedTo": actor, "to": [to]}
+    note |= {"content": toot(item)["content"], "contentMap": {"en": ""}}
+    return {"type": "Create", "actor": actor, "object": note | more}
+
+
+def outbox(activities):
+    return {"@context": "https://www.w3.org/ns/activitystreams", "id": "outbox.json", "orderedItems": list(activities)}
+
+
+def web_reply(contents):
+    instructions = [{"type": "TimelineAddEntries", "entries": [{"content": content} for content in contents]}]
+    return {"data": {"user": {"result": {"timeline": {"instructions": instructions}}}}}
+
+
+def web_item(item):
+    return {"itemContent": {"tweet_results": {"result": web_result(item)}}}
+
+
+def reddit(item):
+    about = {"id": item.id, "subreddit": "kesh", "permalink": f"/r/kesh/comments/{item.id}/", "selftext": ""}
+    return about | {"title": item.escaped, "author": item.handle, "created_utc": int(item.time.timestamp())}
+
+
+def instagram(item):
+    about = {"pk": item.id, "code": f"C{item.id}", "taken_at": int(item.time.timestamp())}
+    return about | {"user": {"username": item.handle}, "caption": {"text": item.text}}
+
+
+def tiktok(item):
+    about = {"id": item.id, "desc": item.text, "createTime": int(item.time.timestamp()), "textLanguage": "en"}
+    return about | {"author": {"id": "5", "uniqueId": item.handle}, "authorStats": {"followerCount": 12}}
+
+
+def captured(shape):
+    return lambda item: {"source_platform": "a.example", "data": shape(item)}
+
+
+def brandwatch_row(item):
+    row = {"Query Id": 7, "Date": f"{item.time:%F %T}.0", "Title": f"A Reader (@{item.handle}): {item.text[:9]}..."}
+    return row | {
+        "Url": item.url,
+        "Page Type": "twitter",
+        "Language": "en",
+        "Author": item.handle,
+        "Full Text": item.text,
+    }
+
+
 def rss(entries):
     about = "<title>Kesh Radio</title><link>https://www.kesh.example/</link><language>en-gb</language>"
     body = "\n".join(f"<item>{entry}</item>" for entry in entries)
@@ -211,6 +288,30 @@ def write_zip(path, members):
     return path
 
 
+def write_zstd(path, records):
+    """As Reddit's dumps are packed, with a window larger than a reader allows unasked."""
+    options = {zstd.CompressionParameter.window_log: 28}
+    with zstd.open(path, "wt", encoding="utf-8", options=options) as file:
+        file.writelines(json.dumps(record) + "\n" for record in records)
+    return path
+
+
+def write_tar(path, members):
+    with tarfile.open(path, "w:gz") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content.encode())
+            archive.addfile(member, io.BytesIO(content.encode()))
+    return path
+
+
+def long_posts_archive(some):
+    """An archive in which a note has the whole of each text that is long enough to be cut."""
+    cut = [item._replace(text=item.text[:70] + "…") if len(item.text) > 70 else item for item in some]
+    notes = [{"noteTweet": {"createdAt": item.iso, "core": {"text": item.text}}} for item in some]
+    return archive_members(cut) | {"data/note-tweet.js": "window.YTD.note_tweet.part0 = " + json.dumps(notes, indent=2)}
+
+
 def archive_members(some):
     return {
         "data/account.js": 'window.YTD.account.part0 = [{"account": {"username" : "reader0"}}]',
@@ -243,6 +344,19 @@ WRITERS = {
     ),
     "mastodon.json": _each(write_json, toot),
     "telegram.json": lambda path, some: write_json(path, channel(list(map(message, some))), indent=1),
+    "archive-long-posts.zip": lambda path, some: write_zip(path, long_posts_archive(some)),
+    "x-replies.jsonl": lambda path, some: write_records(
+        path, [web_reply(map(web_item, some[n : n + 20])) for n in range(0, len(some), 20)]
+    ),
+    "mastodon-archive.tar.gz": lambda path, some: write_tar(
+        path, {"./outbox.json": json.dumps(outbox(map(activity, some))), "./actor.json": "{}"}
+    ),
+    "telegram.html": lambda path, some: write_text(path, telegram_page(map(page_message, some))),
+    "telethon.json": _each(write_json, telethon),
+    "reddit.zst": _each(write_zstd, reddit),
+    "instagram.ndjson": _each(write_records, captured(instagram)),
+    "tiktok.ndjson": _each(write_records, captured(tiktok)),
+    "brandwatch.csv": _each(write_table, brandwatch_row),
     "twarc.csv": _each(write_table, twarc_row),
     "tags.tsv": _each(write_table, tags_row, separator="\t"),
     "4cat.csv": _each(write_table, fourcat_row),

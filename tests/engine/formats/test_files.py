@@ -1,7 +1,9 @@
 """Telling formats apart, unpacking, and what a bad file costs."""
 
+import bz2
 import gzip
 import json
+import lzma
 import tracemalloc
 
 import pytest
@@ -9,10 +11,11 @@ import pytest
 from engine import InputError
 from engine.formats.files.opening import MAX_RECORD_LENGTH
 from tests.engine.formats import samples
-from tests.engine.formats.samples import TEXTS, WRITERS, items, read, write_json, write_records, write_text, write_zip
+from tests.engine.formats.samples import TEXTS, WRITERS, items, read, write_json, write_records, write_text
 
 ONE, TWO, THREE = ITEMS = items()
 NOT_OF_X = ("plain", "bluesky", "jetstream", "mastodon", "telegram", "lines", "sheet", "feed")
+NOT_OF_X += ("telethon", "reddit", "instagram", "tiktok")
 
 
 def texts(path):
@@ -106,7 +109,13 @@ def test_document_cut_between_records_is_reported(tmp_path, indent):
     assert ["cut short" in fault.reason for fault in rejections.first] == [True]
 
 
-@pytest.mark.parametrize("name", ["v1.jsonl", "telegram.json", "4cat.csv"])
+@pytest.mark.parametrize("compress", [bz2.compress, lzma.compress, samples.zstd.compress])
+def test_other_compressions(tmp_path, compress):
+    (tmp_path / "a").write_bytes(compress(WRITERS["v1.jsonl"](tmp_path / "a", ITEMS).read_bytes()))
+    assert texts(tmp_path / "a") == TEXTS
+
+
+@pytest.mark.parametrize("name", ["v1.jsonl", "telegram.json", "telegram.html", "4cat.csv"])
 def test_download_cut_short_keeps_its_whole_posts(tmp_path, name):
     written = [f"Post number {n} of the night" for n in range(3000)]
     packed = gzip.compress(WRITERS[name](tmp_path / name, items(written)).read_bytes())
@@ -145,17 +154,6 @@ def test_thread_and_both_versions_of_jetstream(tmp_path):
     assert ([post.text for post in posts], rejections.count) == ([TWO.text], 0)
 
 
-def test_private_parts_of_account_exports_are_not_read(tmp_path):
-    private = json.dumps([samples.plain(THREE)])
-    members = samples.archive_members([ONE]) | {"data/direct-messages.js": private, "assets/strings.json": private}
-    assert texts(write_zip(tmp_path / "x.zip", members)) == [ONE.text]
-    chats = [
-        samples.channel([samples.message(ONE)]),
-        samples.channel([samples.message(TWO)]) | {"type": "personal_chat"},
-    ]
-    assert texts(write_json(tmp_path / "result.json", {"chats": {"list": chats}})) == [ONE.text]
-
-
 def test_folder_is_read_whole_despite_a_file_without_posts(tmp_path):
     folder = tmp_path / "dump"
     (folder / "more").mkdir(parents=True)
@@ -188,9 +186,14 @@ def test_folder_is_read_whole_despite_a_file_without_posts(tmp_path):
         ("a.jpg", bytes(range(256)) * 9, "not text"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "save it as xlsx"),
         ("a.zip", b"PK\x03\x04 and no more", "cut short"),
+        ("a.zst", b"\x28\xb5\x2f\xfd and no more", "cut short"),
+        ("a.xz", b"\xfd7zXZ and no more", "cut short"),
+        ("a.tar", bytes(257) + b"ustar\0" + bytes(300), "cut short"),
+        ("a.opml", b'<?xml version="1.0"?>\n<opml version="2.0"><body/></opml>', "`wiredesk sources add .*a.opml`"),
+        ("a", b"<opml><body/></opml>", "wiredesk sources add"),
         ("a.gz", gzip.compress(gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"a"))))), "packed more"),
     ],
-    ids=range(16),
+    ids=range(21),
 )
 def test_file_without_posts_says_what_it_holds(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
@@ -204,6 +207,7 @@ def test_file_without_posts_says_what_it_holds(tmp_path, name, content, cause):
         ("", '{"id":1,"text":"%s"}\n', "", ""),
         ("[\n", '{"id":1,"text":"%s"}', ",\n", "]"),
         ("id,text\n", "1,%s\n", "", ""),
+        (samples.telegram_page([])[:-40], samples.page_message(ONE._replace(text="%s")), "", "</html>"),
     ],
 )
 @pytest.mark.slow

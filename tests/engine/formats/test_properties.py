@@ -29,6 +29,14 @@ RECORDS = [
     {"did": "did:plc:a", "kind": "commit", "commit": samples.sky_commit(ONE)},
     samples.toot(ONE) | {"reblog": samples.toot(TWO)},
     samples.channel([samples.message(ONE) | {"forwarded_from": "a", "reactions": [{"count": 1}]}]),
+    {"messages": [samples.telethon(ONE) | {"fwd_from": {"from_id": {"user_id": 1}}}], "users": [{"id": 1}]},
+    samples.outbox([samples.activity(ONE, attachment=[{"mediaType": "image/png", "url": ONE.url}])]),
+    samples.web_reply([samples.web_item(ONE)]),
+    {"kind": "t3", "data": samples.reddit(ONE)},
+    samples.instagram(ONE),
+    samples.tiktok(ONE),
+    samples.brandwatch_row(ONE),
+    {"uri": ONE.uri, "record": {"text": "a", "created_at": ONE.iso}, "indexed_at": ONE.iso},
 ]
 ANY_JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=20),

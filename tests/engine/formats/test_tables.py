@@ -145,3 +145,93 @@ def test_workbook_with_notes_a_title_and_typed_cells(tmp_path):
     assert [(post.text, post.created_at) for post in posts] == [("a", ONE.time), ("b", ONE.time)]
     assert posts[0].key != posts[1].key
     assert "sheet 'Notes' was not read" in rejections.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("<p>Quay floods</p><p>Fish &amp; chips shut</p>", "Quay floods\n\nFish & chips shut"),
+        ("Quay floods.<br />Bridge shut", "Quay floods.\nBridge shut"),
+        ('Quay floods <a href="https://a.example/">again</a>', "Quay floods again"),
+        ("<b>Breaking:</b> quay floods", "Breaking: quay floods"),
+        *((text, text) for text in ("Use <b> for bold", "If a < b and b > c", "<b> opens and </b> ends", "A <br> too")),
+        *((text, text) for text in ("I <3 the quay", "Write <b>this</b> for bold", "<p> is a paragraph")),
+    ],
+)
+def test_html_becomes_text_and_talk_of_it_stays(tmp_path, cell, text):
+    for write in (write_table, samples.write_records):
+        assert read(write(tmp_path / "a", [{"id": "1", "content": cell}]))[0][0].text == text
+
+
+def test_column_named_text_is_html_only_when_it_is_laid_out(tmp_path):
+    cells = ["<p>Quay floods</p>", '<b>Try</b> <a href="https://a.example/">this</a>']
+    posts, _ = read(samples.write_records(tmp_path / "a.jsonl", [{"id": "1", "text": cell} for cell in cells]))
+    assert [post.text for post in posts] == ["Quay floods", cells[1]]
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("title,body\nQuay floods,Again.", "Quay floods\n\nAgain."),
+        ("Headline,Summary\nQuay floods,Again.", "Quay floods\n\nAgain."),
+        ("title,text\nQuay flo…,Quay floods again", "Quay floods again"),
+        ("title,text\nQuay floods,NaN", "Quay floods"),
+        ("id,title\n1,Quay floods", "Quay floods"),
+        ("title,comment\nQuay floods,So sad", "So sad"),
+    ],
+)
+def test_title_and_body(table, content, text):
+    assert table(content)[0][0].text == text
+
+
+def test_named_text_column_is_read_alone(table):
+    assert table("title,body\nQuay floods,Again.", columns={"text": "body"})[0][0].text == "Again."
+
+
+def test_list_with_a_title_is_no_post_and_a_post_with_a_list_is_one(tmp_path):
+    listed = {"title": "Saved", "description": "Monday's", "items": [samples.plain(ONE)]}
+    posts, _ = read(samples.write_records(tmp_path / "a.jsonl", [listed, {"id": 2, "title": "Wet", "children": []}]))
+    assert [post.text for post in posts] == [ONE.text, "Wet"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "handle"),
+    [
+        ("{'id': 7, 'username': 'ann', 'acct': 'ann@kesh.example'}", "ann@kesh.example"),
+        ('{"name": "Ann Lee", "screen_name": "ann"}', "ann"),
+        ("Redditor(name='ann')", "ann"),
+        ("<User id=7 name=Ann username=ann>", "ann"),
+        ("['Ann Lee', 'Tom Reed']", "Ann Lee"),
+        ("<tweepy.models.User object at 0x7f00>", None),
+        ("[Bot] Ann (she)", "[Bot] Ann (she)"),
+    ],
+)
+def test_whole_account_in_a_cell_gives_its_handle(tmp_path, cell, handle):
+    assert read(write_table(tmp_path / "a.csv", [{"text": "Wet", "user": cell}]))[0][0].author.handle == handle
+
+
+def test_address_names_the_author_better_than_a_display_name_or_a_number(table):
+    for header, cell in (("username", "Ann Lee"), ("user_id", "77")):
+        (post,), _ = table(f"text,url,{header}\nWet,{ONE.url},{cell}")
+        assert (post.key, post.author.handle) == (f"x:{ONE.id}", "reader0")
+
+
+@pytest.mark.parametrize("write", [write_table, samples.write_records])
+@pytest.mark.parametrize(
+    ("row", "options"),
+    [
+        ({"id": "1", "text": "Wet"}, []),
+        ({"id": "1", "text": "Wet", "logged": "2024-03-25", "who": "ann"}, ["created_at", "author"]),
+        ({"id": "1", "text": "Wet", "created_at": "0000-00-00 00:00:00", "author": "ann"}, ["created_at"]),
+    ],
+)
+def test_times_and_authors_that_every_post_lacks_are_reported(tmp_path, write, row, options):
+    _, rejections = read(write(tmp_path / "a", [row, row]))
+    assert [note.rpartition("--column ")[2] for note in rejections.notes] == [f"{field}=NAME." for field in options]
+
+
+def test_zone_name_with_two_meanings_needs_the_option(table):
+    content = "text,date\nWet,2024-07-01 12:00:00 IST\n"
+    with pytest.raises(InputError, match=r"line 2: .*names several time zones; .*--timezone"):
+        table(content)
+    assert table(content, zone=ZoneInfo("Europe/Dublin"))[0][0].created_at.hour == 11

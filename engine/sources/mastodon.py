@@ -8,7 +8,7 @@ import regex
 
 from engine.formats import fields
 from engine.formats.fields import Record, inner
-from engine.formats.networks.mastodon import MASTODON, parse_status
+from engine.formats.networks.mastodon import MASTODON, is_public, parse_status
 from engine.post import Post
 from engine.query import Alternative, TermRole
 from engine.sources.base import (
@@ -221,7 +221,7 @@ class MastodonSource(Source[MastodonSettings]):
 
     def _public(self, statuses: list[Record]) -> list[Post]:
         """Parse the public statuses. A token also opens those meant only for its owner, which no newsroom may get."""
-        public = [status for status in statuses if status.get("visibility") not in ("private", "direct")]
+        public = [status for status in statuses if is_public(status)]
         return fields.parse_each(parse_status, public, self.skipped)
 
     def _edited(self, statuses: list[Record]) -> list[Post]:

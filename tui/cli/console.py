@@ -40,6 +40,8 @@ def report_rejections(rejections: Rejections) -> None:
         warn(f"Skipped {rejections.count - REJECTIONS_SHOWN:,} more broken records.")
     for note in rejections.notes[:REJECTIONS_SHOWN]:
         warn(note)
+    if len(rejections.notes) > REJECTIONS_SHOWN:
+        warn(f"There are {len(rejections.notes) - REJECTIONS_SHOWN:,} more such notes; give fewer files to see them.")
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from itertools import islice
 
 from sqlite_utils import Database
@@ -23,6 +24,7 @@ from engine.store.database import transaction
 from engine.text.tokens import readable
 
 _MADE_ID = re.compile(r"[0-9a-f]{24}-\d+")  # what a row with a time and no id is given
+_SITE = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _UNIQUE_ID_LENGTH = 10  # a shorter id may be a row number
 _CANDIDATES = 200  # under one sign. Rows come again in their order, so the right one is among the first.
 
@@ -71,37 +73,52 @@ def _earlier_readings(db: Database, fresh: list[Post]) -> dict[int, str]:
 
 
 def _signs_it_may_have_had(post: Post) -> Iterator[int]:
-    """Of a title and a body, only one was read. A time may have been missed."""
     if name := _name_sign(post):
         yield name
+    yield from (_sign(words, time) for words in _earlier_words(post) for time in _earlier_times(post))
+
+
+def _earlier_words(post: Post) -> list[str]:
+    """Of a title and a body, only one was read."""
     title, _, body = post.text.partition("\n\n")
-    for words in dict.fromkeys(filter(None, map(_words, (post.text, body, title)))):
-        yield from (_sign(words, time) for time in dict.fromkeys((post.created_at, None)))
+    return list(dict.fromkeys(map(_words, filter(None, (post.text, body, title) if body else [post.text]))))
+
+
+def _earlier_times(post: Post) -> list[datetime | None]:
+    """A column of times may have been missed, or only the one with the time of day."""
+    day = post.created_at and post.created_at.replace(hour=0, minute=0, second=0, microsecond=0)
+    return list(dict.fromkeys((post.created_at, day, None)))
 
 
 def _name_sign(post: Post) -> int | None:
     """What finds a post whose text or time was taken from the wrong column."""
-    if _is_unique(_id(post)):
-        return _sign(_id(post))
-    return _sign(post.url, post.created_at) if post.url and post.created_at else None
+    if post.url and post.created_at and not _is_unique(_id(post)):
+        return _sign(post.url, post.created_at)
+    return _sign(_id(post)) if _is_unique(_id(post)) else None
 
 
 def _is_same_row(old: Post, new: Post) -> bool:
     """Whether `new` is the row that `old` was read from. In doubt it is not, and both are kept."""
     same_id = _id(old) in (new.id, new.id.rpartition("/")[2])  # a Telegram message's id now has its chat's before it
-    might_have_no_id = _MADE_ID.fullmatch(old.id) or (old.created_at is None and not _is_unique(_id(old)))
-    is_read_alike = (old.text, old.author.handle, old.created_at) == (new.text, new.author.handle, new.created_at)
-    has_no_id = _MADE_ID.fullmatch(new.id) or _is_unique(new.id) or (new.created_at is None and not is_read_alike)
-    if not (same_id or (might_have_no_id and has_no_id)):
-        return False
+    same_url = old.url is not None and old.url == new.url
     handle = cells.account(old.author.handle)[0] if cells.is_something(old.author.handle) else None
-    same_words, same_url = _words(old.text) in _words(new.text), old.url is not None and old.url == new.url
-    same_time = old.created_at in (None, new.created_at)
-    same_author = handle in (None, new.author.handle) or (same_url and " " in (handle or ""))  # a display name
-    if same_words:
-        return (same_time and same_author) or (same_id and _is_unique(new.id))
-    is_named = _is_unique(new.id) or (same_url and not new.id.isdecimal())
-    return same_id and is_named and old.created_at is not None and same_time and same_author
+    same_author = handle in (None, new.author.handle) or (same_url and " " in (handle or ""))  # or a display name
+    if not (same_author and (same_id or _may_lack_an_id(old, new))):
+        return False
+    if (words := _words(old.text)) in _earlier_words(new):
+        was_dated_when_fetched = same_id and _is_unique(new.id) and handle is None and new.author.handle is not None
+        return old.created_at in _earlier_times(new) or was_dated_when_fetched
+    # A headline that the body begins with, or the name of a linked site, stood for the text.
+    stood_for_it = _words(new.text).startswith(words) or (same_id and _SITE.fullmatch(words) is not None)
+    return same_url and old.created_at is not None and old.created_at == new.created_at and stood_for_it
+
+
+def _may_lack_an_id(old: Post, new: Post) -> bool:
+    """Whether both ids may be of our own making: from the content, or for a row without a time, from its place."""
+    if not (_MADE_ID.fullmatch(old.id) or (old.created_at is None and old.id.isdecimal() and not _is_unique(old.id))):
+        return False
+    is_read_alike = (old.text, old.author.handle) == (new.text, new.author.handle)
+    return bool(_MADE_ID.fullmatch(new.id)) or _is_unique(new.id) or (new.created_at is None and not is_read_alike)
 
 
 def _id(post: Post) -> str:

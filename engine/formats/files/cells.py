@@ -47,6 +47,8 @@ def at_path(cell: Any, path: list[str]) -> Any:
 
 def account(cell: object) -> tuple[str | None, object]:
     """The handle in a cell. If the cell holds a whole account, in JSON or as Python prints it, its followers too."""
+    if type(cell) is str and cell.isidentifier():  # as most handles are
+        return cell, None
     if type(cell) is dict:
         return next(filter(None, (fields.name(cell.get(key)) for key in _HANDLE_KEYS)), None), cell.get(_FOLLOWERS)
     if type(cell) is list:

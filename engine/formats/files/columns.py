@@ -7,8 +7,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
-from engine.formats.fields import ONLY_AN_ID
+from engine.formats.fields import ONLY_AN_ID, Record
+from engine.formats.files.cells import at_path, is_something
 
 FIELDS = ("id", "text", "created_at", "author", "followers", "lang", "url", "media", "reposts", "likes", "replies")
 
@@ -36,6 +38,14 @@ class Tool(NamedTuple):
     site: str  # what its relative addresses start from
     is_escaped: bool  # its text has `&amp;` for `&`
 
+    def address(self, relative: object, post_id: str | None, author: str | None) -> str | None:
+        """The address of a post that does not give a whole one."""
+        if self.site and str(relative).startswith("/"):
+            return f"{self.site}{relative}"
+        if self.link and post_id and (author or "{author}" not in self.link):
+            return self.link.format(id=quote(post_id, safe=""), author=quote(author or "", safe=""))
+        return None
+
 
 class Layout(NamedTuple):
     """Which column of a file holds which field."""
@@ -53,7 +63,18 @@ class Layout(NamedTuple):
     @property
     def may_be_html(self) -> bool:
         """Whether the text's column has a name, such as `content`, that does not promise plain text."""
-        return "text" not in squeezed(self.columns.get("text", ""))
+        return not self.tool and "text" not in squeezed(self.columns.get("text", ""))
+
+    def values(self, record: Record) -> Record:
+        """The fields that have a value in this record."""
+        found = {field: value for field, name in self.columns.items() if is_something(value := record[name])}
+        for field, paths in self.paths.items():
+            found.pop(field, None)
+            for column, *keys in paths:
+                if is_something(value := at_path(record[column], keys)):
+                    found[field] = value
+                    break
+        return found
 
 
 class _Names(NamedTuple):

@@ -9,14 +9,13 @@ from collections import Counter
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote
 
 from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateOrder, date_order
 from engine.errors import InputError
 from engine.formats import fields, html
 from engine.formats.fields import PassedOverError, Record
 from engine.formats.files import cells, columns
-from engine.formats.files.columns import Layout, Tool
+from engine.formats.files.columns import Layout
 from engine.formats.networks import bluesky, plain
 from engine.formats.networks.mastodon import MASTODON
 from engine.formats.networks.telegram import TELEGRAM
@@ -32,6 +31,7 @@ _X_EPOCH = 1_288_834_974_657  # an X id holds the milliseconds since this moment
 _NETWORKS = (X, BLUESKY, MASTODON, RSS, TELEGRAM)
 _COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")
 _SIMPLE_FIELDS = {"id", "text", "created_at", "author", "followers", "lang"}
+_REPOST_FIELDS = {"original", "original_id", "original_author", "reposter_id"}
 _CLOCK = re.compile(r"\d\d?:\d\d")
 _DOTTED = re.compile(r"\d\. ?\d\d?\. ?\d\d")
 _LAYOUTS_REMEMBERED = 256  # a file has one set of keys, or a few
@@ -48,18 +48,18 @@ class PostIdentity(NamedTuple):
 def identify(written: object, url: str | None, author: str | None, of_x: bool) -> PostIdentity:
     """A post's own address gives back an id that is missing or rounded, and a missing author."""
     post_id = fields.name(written)
-    if post_id and (number := _WHOLE_NUMBER.fullmatch(post_id)):
+    if post_id and not post_id.isdecimal() and (number := _WHOLE_NUMBER.fullmatch(post_id)):
         post_id = number[1]
     if post_id and post_id.startswith("at://"):
         return PostIdentity(post_id, BLUESKY, author)
-    address = _X_ADDRESS.match(url or "")
+    address = url and _X_ADDRESS.match(url)
     if address and fields.is_x_id(address["id"]):
         by_author = not author or " " in author or author.lower() == (address["author"] or author).lower()
         if post_id == address["id"] or (by_author and (not post_id or _is_rounding(post_id, address["id"]))):
             handle = author if author and " " not in author else address["author"]
             return PostIdentity(address["id"], X, handle or author)
-    is_exact = post_id is not None and fields.is_x_id(post_id) and not _ends_in_zeros(post_id)
-    return PostIdentity(post_id, X if of_x and is_exact else None, author)
+    is_of_x = of_x and post_id is not None and fields.is_x_id(post_id) and not _ends_in_zeros(post_id)
+    return PostIdentity(post_id, X if is_of_x else None, author)
 
 
 def time_of_x_id(post_id: str) -> datetime:
@@ -170,7 +170,7 @@ class GenericParser:
 
     def _plain(self, record: Record, *, in_table: bool = False) -> Record:
         layout = self._post_layout(tuple(record))
-        found = _values(record, layout)
+        found = layout.values(record)
         get = found.get
         url = fields.web_address(get("url"))
         author, followers = cells.account(get("author"))
@@ -184,7 +184,7 @@ class GenericParser:
             who, url = who._replace(author=who.author or did), url or address
             when = fields.no_later_than(when, get("indexed_at"))
         elif layout.tool:
-            url = url or _address(layout.tool, get("url"), who)
+            url = url or layout.tool.address(get("url"), who.id, who.author)
         result = {
             "id": who.id,
             "network": who.network,
@@ -193,11 +193,11 @@ class GenericParser:
             "observed_at": record.get("observed_at"),
             "author": who.author,
             "followers": followers,
-            "lang": str(get("lang", "")).partition("|")[0],
+            "lang": str(found["lang"]).partition("|")[0] if "lang" in found else None,
             "url": url,
             "links": None if links is None else cells.addresses(links),
             "media": media and cells.pictures(media),
-            "sensitive": "sensitive" in found and cells.is_yes(found["sensitive"]),
+            "sensitive": cells.is_yes(found["sensitive"]) if "sensitive" in found else None,
             "reply_to": get("reply_to"),
             "quote_of": get("quote_of"),
         }
@@ -210,6 +210,8 @@ class GenericParser:
 
     def _as_repost(self, post: Record, found: Record) -> Record:
         """Each tool marks a repost in its own way."""
+        if _REPOST_FIELDS.isdisjoint(found):
+            return post
         if original := fields.record(found.get("original")):
             return post | {"repost_of": original if _is_own(original) else self._plain(_flattened(original))}
         if "reposter_id" in found and post["network"] == BLUESKY:
@@ -241,7 +243,7 @@ class GenericParser:
         except AmbiguousZoneError as error:
             remedy = "name a city of the one that is meant, as in --timezone Europe/London"
             raise InputError(f"{str(error).rpartition(';')[0]}; {remedy}") from None
-        if order := date_order(text):
+        if not text[:4].isdecimal() and (order := date_order(text)):
             self._orders_seen.add(order)
         return moment
 
@@ -263,18 +265,6 @@ def _is_word(value: object) -> bool:
     return type(value) is str and value.replace("_", "").isalnum() and value not in cells.NOTHING
 
 
-def _values(record: Record, layout: Layout) -> Record:
-    """The fields that have a value in this record."""
-    found = {field: value for field, name in layout.columns.items() if cells.is_something(value := record[name])}
-    for field, paths in layout.paths.items():
-        found.pop(field, None)
-        for column, *keys in paths:
-            if cells.is_something(value := cells.at_path(record[column], keys)):
-                found[field] = value
-                break
-    return found
-
-
 def _content(
     record: Record, layout: Layout, found: Record, who: PostIdentity, in_table: bool
 ) -> tuple[str, object, object]:
@@ -291,11 +281,7 @@ def _content(
         text = text.replace("\\n", "\n") if layout.escapes_line_breaks else text
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     is_escaped = layout.of_x or who.network == X or (layout.tool and layout.tool.is_escaped)
-    if (
-        "<" in text
-        and not (is_escaped or who.network or layout.tool)
-        and html.is_html(text, is_likely=layout.may_be_html)
-    ):
+    if "<" in text and not (is_escaped or who.network) and html.is_html(text, is_likely=layout.may_be_html):
         page = html.render(text)
         text, links, media = page.text, links or list(page.links) or None, media or list(page.pictures[:1])
     title = fields.name(found.get("title"))
@@ -304,11 +290,3 @@ def _content(
     if not text.strip() and (layout.tool or "media" not in found):
         raise PassedOverError("posts without text") if layout.tool else InputError("it has no text")
     return unescape(text) if is_escaped else text, links, media
-
-
-def _address(tool: Tool, relative: object, who: PostIdentity) -> str | None:
-    if tool.site and str(relative).startswith("/"):
-        return f"{tool.site}{relative}"
-    if tool.link and who.id and (who.author or "{author}" not in tool.link):
-        return tool.link.format(id=quote(who.id, safe=""), author=quote(who.author or "", safe=""))
-    return None

@@ -29,7 +29,7 @@ def is_activity(record: Record) -> bool:
 def parse_activity(activity: Record) -> Post:
     """A post of an outbox, under the same id as its status. One that is not addressed to everyone is private."""
     note = fields.record(activity["object"])
-    if activity["type"] != "Create" or not note:
+    if activity["type"] == "Announce" or not note:
         raise PassedOverError("boosts without their text")
     audience = [name for key in ("to", "cc") for name in fields.names(_listed(note.get(key, activity.get(key))))]
     if _EVERYONE.isdisjoint(audience):

@@ -235,3 +235,7 @@ def test_zone_name_with_two_meanings_needs_the_option(table):
     with pytest.raises(InputError, match=r"line 2: .*names several time zones; .*--timezone"):
         table(content)
     assert table(content, zone=ZoneInfo("Europe/Dublin"))[0][0].created_at.hour == 11
+
+
+def test_time_of_day_under_a_longer_name(table):
+    assert table("text,post_date,post_time\nWet,2024-03-25,18:05")[0][0].created_at.minute == 5

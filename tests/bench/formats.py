@@ -26,10 +26,11 @@ def write(name, path, posts):
 
 
 def measure(path):
-    start = time.perf_counter()
+    start, cpu_before = time.perf_counter(), time.process_time()
     posts = sum(1 for _ in read_posts(path, Rejections()))
-    peak = sum(megabytes(resource.getrusage(who)) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return posts, time.perf_counter() - start, peak
+    used = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    cpu = sum(each.ru_utime + each.ru_stime for each in used) - cpu_before
+    return posts, time.perf_counter() - start, cpu, sum(map(megabytes, used))
 
 
 def apart(function, *arguments):
@@ -38,7 +39,7 @@ def apart(function, *arguments):
 
 
 def report(name, small, large):
-    columns = [f"{posts:,} | {seconds:.1f} | {peak:.0f}" for posts, seconds, peak in (small, large)]
+    columns = [f"{posts:,} | {seconds:.1f} | {cpu:.1f} | {peak:.0f}" for posts, seconds, cpu, peak in (small, large)]
     print(f"| {name} | {' | '.join(columns)} |", flush=True)
 
 
@@ -47,7 +48,7 @@ def main():
     parser.add_argument("--posts", type=int, default=500_000)
     parser.add_argument("--only", nargs="+", choices=WRITERS, default=WRITERS)
     arguments = parser.parse_args()
-    print("| Format | Posts | Seconds | Peak MB | Posts | Seconds | Peak MB |\n|---|--:|--:|--:|--:|--:|--:|")
+    print("| Format |" + " Posts | Seconds | CPU seconds | Peak MB |" * 2 + "\n|---|" + "--:|" * 8)
     for name in arguments.only:
         results = []
         for posts in (arguments.posts // 10, arguments.posts):

@@ -179,8 +179,8 @@ class GenericParser:
             who = who._replace(author=cells.account(found["other_author"])[0])
         text, links, media = _content(record, layout, found, who, in_table)
         when = self._time(get("created_at"), get("clock"))
-        if who.network == BLUESKY and who.id:
-            did, address = bluesky.locate(who.id)
+        if (uri := str(who.id if who.network == BLUESKY else get("uri") or get("url"))).startswith("at://"):
+            did, address = bluesky.locate(uri)
             who, url = who._replace(author=who.author or did), url or address
             when = fields.no_later_than(when, get("indexed_at"))
         elif layout.tool:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -27,6 +28,7 @@ RawRecord = tuple[int | None, Parse, Any]
 _MARKUP = re.compile(r"\s*<(?:\?xml|!--|!doctype|html|rss|feed|rdf:|opml)", re.IGNORECASE)
 _OPML = re.compile(r"<opml[\s>]", re.IGNORECASE)
 _OPML_WITHIN = 2000  # characters; further on, a feed's entry may be quoting one
+_COMPRESSED = re.compile(r"\.(?:gz|bz2|xz|zst)$")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 _MAX_CONTROL = 0.05  # of a text's characters; random bytes have 9 in 100
 _EMPTY = "it is empty, or has only headings or notices"
@@ -80,7 +82,7 @@ class FileReader:
         for start, reason in _OTHER_FILES.items():
             if data.head.startswith(start):
                 raise InputError(reason)
-        suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
+        suffix = Path(_COMPRESSED.sub("", self.path.name.lower())).suffix
         is_json = suffix in (".json", ".jsonl", ".ndjson", ".js") or data.head.startswith(b'{"')
         # JSON is UTF-8 by definition, so one odd line in it is damage even if all the others are ASCII.
         encoding = self._options.encoding or opening.encoding_of(data.head, stray_lines=is_json)
@@ -89,7 +91,9 @@ class FileReader:
             raise InputError("it is not text")
         is_markup = _MARKUP.match(head) is not None
         if is_markup and _OPML.search(head, 0, _OPML_WITHIN):
-            raise InputError(f"it is a list of feeds; follow them with `wiredesk sources add {self.path}`")
+            raise InputError(
+                f"it is a list of feeds; follow them with `wiredesk sources add {shlex.quote(str(self.path))}`"
+            )
         if is_markup and telegram_html.recognises(head):
             yield from self._page_entries(data.text(encoding))
         elif is_markup:

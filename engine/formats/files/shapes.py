@@ -18,12 +18,12 @@ Parse = Callable[[Any], Post]
 # The keys under which replies and exports keep their posts.
 LISTS = (
     *("statuses", "tweets", "posts", "feed", "messages", "data", "results", "items", "chats", "left_chats", "list"),
-    *("orderedItems", "children", "result", "records", "articles", "itemList"),
+    *("orderedItems", "children", "result", "records", "articles", "itemList", "edges", "node"),
 )
-_ENVELOPES = ("data", "result")  # these may hold one object
+_ENVELOPES = ("data", "result", "node")  # these may hold one object
 _JETSTREAM_KINDS = ("commit", "identity", "account")
 _REDDIT_KINDS = ("t1", "t3", "more")
-_X_WEB_KEYS = ("data", "globalObjects", "instructions", "entries", "entryId")
+_X_WEB_KEYS = ("globalObjects", "instructions", "entries", "entryId")
 
 
 class Shapes:
@@ -91,7 +91,8 @@ class Shapes:
     def _wrapped(self, value: Record) -> Iterable[tuple[Parse, Any]]:
         """The records inside an object that is no service's post. If it has none, it is taken for a post itself."""
         lists = [value[key] for key in LISTS if _holds_records(value.get(key), key)]
-        if not value.keys().isdisjoint(_X_WEB_KEYS) and (results := x_web.results(value)) is not None:
+        may_be_of_x = type(value.get("data")) is dict or not value.keys().isdisjoint(_X_WEB_KEYS)
+        if may_be_of_x and (results := x_web.results(value)) is not None:
             return ((x_web.parse_result, result) for result in results)
         is_list = lists and not self._other.is_post(value) and ("title" not in value or any(map(_has_objects, lists)))
         return self.records(lists) if is_list else [(self._other.parse_object, value)]

@@ -188,7 +188,7 @@ def instagram(item):
 
 
 def tiktok(item):
-    about = {"id": item.id, "desc": item.text, "createTime": int(item.time.timestamp()), "textLanguage": "en"}
+    about = {"id": item.id, "desc": item.text, "createTime": int(item.time.timestamp())}
     return about | {"author": {"id": "5", "uniqueId": item.handle}, "authorStats": {"followerCount": 12}}
 
 

@@ -239,3 +239,9 @@ def test_zone_name_with_two_meanings_needs_the_option(table):
 
 def test_time_of_day_under_a_longer_name(table):
     assert table("text,post_date,post_time\nWet,2024-03-25,18:05")[0][0].created_at.minute == 5
+
+
+@pytest.mark.parametrize("header", ["row,uri", "id,uri", "id,url"])
+def test_bluesky_uri_in_any_column_gives_a_link(table, header):
+    (post,), _ = table(f"{header},text\n1,{ONE.uri},Wet")
+    assert post.link == f"https://bsky.app/profile/did:plc:reader0/post/{ONE.id}"

@@ -151,6 +151,7 @@ class FileReader:
         A file without one post is an error. Otherwise its faults are added to the others'.
         """
         count = undated = unsigned = 0
+        earlier_notes = len(self._rejections.notes)
         try:
             for post in self._parsed(entries):
                 count += 1
@@ -166,9 +167,10 @@ class FileReader:
             fault = self._faults.first[0] if self._faults.first else Rejection(self.path, None, passed_over or _EMPTY)
             raise NoPostsError(self.path, fault.reason, ", ".join(fault.place))
         self._rejections.extend(self._faults)
+        has_said_why = len(self._rejections.notes) > earlier_notes and not self._loose.was_used  # as a feed does
         if passed_over:
             self._note(passed_over)
-        if undated == count:
+        if undated == count and not has_said_why:
             self._note_none("created_at", "no times were recognised")
         if unsigned == count:
             self._note_none("author", "no authors were recognised, so it is not known how many wrote these posts")

@@ -157,6 +157,7 @@ def m007_facts_and_feeds(db: Database) -> None:
     db.execute("DELETE FROM checkpoints")  # the tracker's state has another shape
     db.table("placements").add_column("verdict", str)  # as JSON; null for a post that revises nothing and stands
     _create_stream_tables(db)
+    _list_early_imports(db)
 
 
 def _create_stream_tables(db: Database) -> None:
@@ -169,6 +170,22 @@ def _create_stream_tables(db: Database) -> None:
     db.execute(
         """INSERT INTO reviews SELECT key, 0, 0 FROM posts WHERE key > 'bluesky:' AND key < 'bluesky;'
         AND timeline IN ('live', 'history') AND instr(body, '"handle":"did:')"""
+    )
+
+
+def _list_early_imports(db: Database) -> None:
+    """List the plain posts of earlier imports, whose rows may now be read differently. An import fills in the signs."""
+    db.table("early_imports").create({"post": int, "words": int, "name": int}, pk="post")
+    db.table("early_imports").create_index(["words"])
+    db.table("early_imports").create_index(["name"])
+    db.execute(
+        """INSERT INTO early_imports (post) SELECT id FROM posts WHERE key GLOB 'plain:*' AND timeline = 'archive'
+        AND NOT EXISTS (SELECT 1 FROM posts AS repost WHERE repost.original = posts.id)"""
+    )
+    db.execute(
+        """CREATE TRIGGER early_import_unlisted AFTER UPDATE OF timeline ON posts WHEN old.timeline = 'archive' BEGIN
+            DELETE FROM early_imports WHERE post = old.id;
+        END"""
     )
 
 

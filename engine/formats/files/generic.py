@@ -10,11 +10,12 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.dates import AmbiguousDateError, DateOrder, date_order
+from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateOrder, date_order
 from engine.errors import InputError
-from engine.formats import fields
-from engine.formats.fields import Record
-from engine.formats.files import columns
+from engine.formats import fields, html
+from engine.formats.fields import PassedOverError, Record
+from engine.formats.files import cells, columns
+from engine.formats.files.columns import Layout
 from engine.formats.networks import bluesky, plain
 from engine.formats.networks.mastodon import MASTODON
 from engine.formats.networks.telegram import TELEGRAM
@@ -23,13 +24,14 @@ from engine.post import BLUESKY, RSS, Post, X
 from engine.text.tokens import unescape
 
 _X_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(?:i/web|i|(?P<author>\w+))/status(?:es)?/(?P<id>\d+)")
-_WHOLE_NUMBER = re.compile(r"'?(\d+)(?:[.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"""(?:'|=?")?(\d+)(?:[.,]0+|")?""")  # with what keeps a spreadsheet from rounding it
 _KEPT_DIGITS = 15  # a spreadsheet turns the rest of a long number into zeros
 _X_EPOCH = 1_288_834_974_657  # an X id holds the milliseconds since this moment, above 22 bits of other things
 
 _NETWORKS = (X, BLUESKY, MASTODON, RSS, TELEGRAM)
 _COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")
 _SIMPLE_FIELDS = {"id", "text", "created_at", "author", "followers", "lang"}
+_REPOST_FIELDS = {"original", "original_id", "original_author", "reposter_id"}
 _CLOCK = re.compile(r"\d\d?:\d\d")
 _DOTTED = re.compile(r"\d\. ?\d\d?\. ?\d\d")
 _LAYOUTS_REMEMBERED = 256  # a file has one set of keys, or a few
@@ -46,17 +48,18 @@ class PostIdentity(NamedTuple):
 def identify(written: object, url: str | None, author: str | None, of_x: bool) -> PostIdentity:
     """A post's own address gives back an id that is missing or rounded, and a missing author."""
     post_id = fields.name(written)
-    if post_id and (number := _WHOLE_NUMBER.fullmatch(post_id)):
+    if post_id and not post_id.isdecimal() and (number := _WHOLE_NUMBER.fullmatch(post_id)):
         post_id = number[1]
     if post_id and post_id.startswith("at://"):
         return PostIdentity(post_id, BLUESKY, author)
-    address = _X_ADDRESS.match(url or "")
+    address = url and _X_ADDRESS.match(url)
     if address and fields.is_x_id(address["id"]):
         by_author = not author or " " in author or author.lower() == (address["author"] or author).lower()
         if post_id == address["id"] or (by_author and (not post_id or _is_rounding(post_id, address["id"]))):
-            return PostIdentity(address["id"], X, author or address["author"])
-    is_exact = post_id is not None and fields.is_x_id(post_id) and not _ends_in_zeros(post_id)
-    return PostIdentity(post_id, X if of_x and is_exact else None, author)
+            handle = author if author and " " not in author else address["author"]
+            return PostIdentity(address["id"], X, handle or author)
+    is_of_x = of_x and post_id is not None and fields.is_x_id(post_id) and not _ends_in_zeros(post_id)
+    return PostIdentity(post_id, X if is_of_x else None, author)
 
 
 def time_of_x_id(post_id: str) -> datetime:
@@ -84,13 +87,18 @@ class GenericParser:
         self._orders_seen: set[DateOrder] = set()
         self.unreadable: Counter[str] = Counter()  # for each field, the records that lost it
         self._layout = lru_cache(_LAYOUTS_REMEMBERED)(lambda names: columns.layout(names, options.columns))
+        self._post_layout = lru_cache(_LAYOUTS_REMEMBERED)(self._checked_layout)
         self._made_ids: Counter[str] = Counter()
         self._has_ids = False
         self._has_dots = True  # whether all doubtful dates are like 03.04.2024, which nobody writes month first
-        self.may_have_missed_times = False
+        self.was_used = False
+        self.may_hold: set[str] = set()  # the fields that have a column, and all if any column was not recognised
 
-    def finds_text(self, record: Record) -> bool:
-        return "text" in self._layout(tuple(record)).columns
+    def is_post(self, record: Record) -> bool:
+        """Whether an object is a post, whatever lists it has. A title and a description may be those of a list."""
+        layout = self._layout(tuple(record))
+        name = layout.columns.get("text", "")
+        return bool(layout.tool) or (type(record.get(name)) is str and self._layout((name,)).has_text)
 
     def settle_dates(self, example: Rejection) -> None:
         """From now on, read doubtful dates in the order that all the clear ones have."""
@@ -103,11 +111,15 @@ class GenericParser:
         (self._order,) = orders
 
     def parse_object(self, record: Record) -> Post:
+        self.was_used = True
         if _is_own(record):
             return plain.parse(record)
         if self._is_clean(record):
             self._has_ids = True
-            return plain.parse(record)
+            post = plain.parse(record)
+            if post.created_at is None and "created_at" in record:
+                self.may_hold.add("created_at")
+            return post
         found = self._plain(_flattened(record))
         # An object without an id is a fragment if its neighbours have one, and an error message if it is bare.
         if self._has_ids or not (found["created_at"] or found["author"] or "text" in record or self.options.columns):
@@ -116,10 +128,11 @@ class GenericParser:
         return self._post(found)
 
     def parse_row(self, row: dict[str, str]) -> Post:
+        self.was_used = True
         if columns.OWN_COLUMN not in row:
             return self._post(self._plain(row, in_table=True))
         record: Record = {name: columns.unguard(cell) for name, cell in row.items()}
-        record |= fields.record(columns.structure(record[columns.OWN_COLUMN]))
+        record |= fields.record(cells.structure(record[columns.OWN_COLUMN]))
         record["created_at"] = self._time(record.get("created_at"))
         if record.get("network") == X:  # a spreadsheet may have rounded the ids since
             record["id"] = identify(record.get("id"), record.get("url"), None, True).id
@@ -135,7 +148,8 @@ class GenericParser:
             and _is_word(get("author", "a"))
             and str(get("created_at", "2000"))[:4].isdecimal()
             and type(get("followers", 0)) is int
-            and "text" in record
+            and type(text := get("text")) is str
+            and "<" not in text
         )
 
     def _post(self, record: Record) -> Post:
@@ -146,42 +160,49 @@ class GenericParser:
             record["id"] = f"{made}-{self._made_ids[made]}".lstrip("-")
         return plain.parse(record)
 
+    def _checked_layout(self, names: tuple[str, ...]) -> Layout:
+        layout = self._layout(names)
+        if not (layout.has_text or (layout.tool and layout.tool.link)):  # a picture's record may have no caption at all
+            raise InputError(columns.why_no_text(names, self.options.columns))
+        has_others = any(name.strip() and name not in layout.columns.values() for name in names)
+        self.may_hold.update(columns.FIELDS if has_others else layout.columns)
+        return layout
+
     def _plain(self, record: Record, *, in_table: bool = False) -> Record:
-        layout = self._layout(tuple(record))
-        if "text" not in layout.columns:
-            raise InputError(columns.why_no_text(record, self.options.columns))
-        found = {field: value for field, name in layout.columns.items() if _is_something(value := record[name])}
+        layout = self._post_layout(tuple(record))
+        found = layout.values(record)
         get = found.get
-        self.may_have_missed_times |= (
-            in_table and "created_at" not in layout.columns and len(record) > len(layout.columns)
-        )
         url = fields.web_address(get("url"))
-        who = identify(get("id"), url, _handle(get("author")), layout.of_x)
-        text = record[layout.columns["text"]]
-        if in_table:
-            text = text.replace("\\n", "\n") if layout.escapes_line_breaks else text
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if not fields.text(text).strip() and "media" not in found:
-            raise InputError("it has no text")
-        entities = fields.record(columns.structure(get("entities")))
-        links, media = get("links", entities.get("urls")), get("media", entities.get("media"))
+        author, followers = cells.account(get("author"))
+        who = identify(get("id"), url, author, layout.of_x)
+        if not who.author and "other_author" in found:
+            who = who._replace(author=cells.account(found["other_author"])[0])
+        text, links, media = _content(record, layout, found, who, in_table)
+        when = self._time(get("created_at"), get("clock"))
+        if (uri := str(who.id if who.network == BLUESKY else get("uri") or get("url"))).startswith("at://"):
+            did, address = bluesky.locate(uri)
+            who, url = who._replace(author=who.author or did), url or address
+            when = fields.no_later_than(when, get("indexed_at"))
+        elif layout.tool:
+            url = url or layout.tool.address(get("url"), who.id, who.author)
         result = {
             "id": who.id,
             "network": who.network,
-            "text": unescape(text) if layout.of_x or who.network == X else text,
-            "created_at": self._time(get("created_at"), get("clock")),
+            "text": text,
+            "created_at": when,
             "observed_at": record.get("observed_at"),
             "author": who.author,
-            "lang": str(get("lang", "")).partition("|")[0],
+            "followers": followers,
+            "lang": str(found["lang"]).partition("|")[0] if "lang" in found else None,
             "url": url,
-            "links": None if links is None else columns.addresses(links),
-            "media": media and columns.pictures(media),
-            "sensitive": "sensitive" in found and columns.is_yes(found["sensitive"]),
+            "links": None if links is None else cells.addresses(links),
+            "media": media and cells.pictures(media),
+            "sensitive": cells.is_yes(found["sensitive"]) if "sensitive" in found else None,
             "reply_to": get("reply_to"),
             "quote_of": get("quote_of"),
         }
         for field in _COUNTS:
-            if field in found:
+            if field in found and type(found[field]) not in (dict, list):  # `replies` may be the replies themselves
                 result[field] = fields.count(found[field])
                 if result[field] is None:
                     self.unreadable[field] += 1
@@ -189,6 +210,8 @@ class GenericParser:
 
     def _as_repost(self, post: Record, found: Record) -> Record:
         """Each tool marks a repost in its own way."""
+        if _REPOST_FIELDS.isdisjoint(found):
+            return post
         if original := fields.record(found.get("original")):
             return post | {"repost_of": original if _is_own(original) else self._plain(_flattened(original))}
         if "reposter_id" in found and post["network"] == BLUESKY:
@@ -198,7 +221,7 @@ class GenericParser:
         if "original_id" not in found and "original_author" not in found:
             return post
         written = Post("", post["text"])
-        writer = written.writer or _handle(found.get("original_author"))
+        writer = written.writer or cells.account(found.get("original_author"))[0]
         source = identify(found.get("original_id"), None, writer, True)
         if source.id and source.network == X and not (written.is_repost and written.text.endswith("…")):
             original = {"id": source.id, "network": X, "text": written.words, "author": writer}
@@ -217,7 +240,10 @@ class GenericParser:
         except AmbiguousDateError:
             self._has_dots &= _DOTTED.search(text) is not None
             raise
-        if order := date_order(text):
+        except AmbiguousZoneError as error:
+            remedy = "name a city of the one that is meant, as in --timezone Europe/London"
+            raise InputError(f"{str(error).rpartition(';')[0]}; {remedy}") from None
+        if not text[:4].isdecimal() and (order := date_order(text)):
             self._orders_seen.add(order)
         return moment
 
@@ -236,14 +262,31 @@ def _flattened(record: Record) -> Record:
 
 
 def _is_word(value: object) -> bool:
-    return type(value) is str and value.replace("_", "").isalnum() and value not in columns.NOTHING
+    return type(value) is str and value.replace("_", "").isalnum() and value not in cells.NOTHING
 
 
-def _is_something(value: object) -> bool:
-    return value.strip() not in columns.NOTHING if type(value) is str else value is not None
-
-
-def _handle(value: object) -> str | None:
-    """A cell may hold a whole account as Python printed it, which is no handle."""
-    handle = (fields.name(value) or "").removeprefix("@")
-    return handle if handle and not handle.startswith("{") else None
+def _content(
+    record: Record, layout: Layout, found: Record, who: PostIdentity, in_table: bool
+) -> tuple[str, object, object]:
+    """A record's text, and the cells with its links and its media."""
+    links, media = found.get("links"), found.get("media")
+    if "entities" in found:
+        entities = fields.record(cells.structure(found["entities"]))
+        links, media = found.get("links", entities.get("urls")), found.get("media", entities.get("media"))
+    if layout.tool or "title" in layout.columns:
+        text = fields.name(found.get("own_text") or found.get("text")) or ""
+    else:
+        text = fields.text(record[layout.columns["text"]])  # as it stands, for a post may say no more than "None"
+    if in_table:
+        text = text.replace("\\n", "\n") if layout.escapes_line_breaks else text
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    is_escaped = layout.of_x or who.network == X or (layout.tool and layout.tool.is_escaped)
+    if "<" in text and not (is_escaped or who.network) and html.is_html(text, is_likely=layout.may_be_html):
+        page = html.render(text)
+        text, links, media = page.text, links or list(page.links) or None, media or list(page.pictures[:1])
+    title = fields.name(found.get("title"))
+    if title and "own_text" not in found and not (text and who.network):  # a vendor makes up titles for X's posts
+        text = fields.titled(title, text)
+    if not text.strip() and (layout.tool or "media" not in found):
+        raise PassedOverError("posts without text") if layout.tool else InputError("it has no text")
+    return unescape(text) if is_escaped else text, links, media

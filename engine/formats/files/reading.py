@@ -2,20 +2,25 @@
 
 import io
 import re
+import shlex
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TextIO
 
 from engine.dates import AmbiguousDateError
 from engine.errors import InputError
 from engine.formats import fields
+from engine.formats.fields import PassedOverError
 from engine.formats.files import json_values, opening, tables, workbooks
 from engine.formats.files.generic import GenericParser
 from engine.formats.files.opening import BAD_BYTES, DAMAGE, TOO_LARGE, UNDECODABLE, PeekableStream
 from engine.formats.files.shapes import Parse, Shapes, refuse
+from engine.formats.networks import telegram_html
 from engine.formats.networks.feed_documents import MAX_FEED_BYTES, is_json_feed
 from engine.formats.networks.feeds import Feed
+from engine.formats.networks.x_archive import Archive
 from engine.formats.options import ReadOptions, Rejection, Rejections
 from engine.post import PLAIN, Post
 from engine.text.display import counted
@@ -23,16 +28,18 @@ from engine.text.display import counted
 # A record's line, its parser, and the record or what is wrong with it.
 RawRecord = tuple[int | None, Parse, Any]
 
-_MARKUP = re.compile(r"\s*<(?:\?xml|!--|!doctype|html|rss|feed|rdf:)", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(?:\?xml|!--|!doctype|html|rss|feed|rdf:|opml)", re.IGNORECASE)
+_OPML = re.compile(r"<opml[\s>]", re.IGNORECASE)
+_OPML_WITHIN = 2000  # characters; further on, a feed's entry may be quoting one
+_COMPRESSED = re.compile(r"\.(?:gz|bz2|xz|zst)$")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 _MAX_CONTROL = 0.05  # of a text's characters; random bytes have 9 in 100
 _EMPTY = "it is empty, or has only headings or notices"
 _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "it is an old or locked Office file; save it as xlsx or CSV",
     b"%PDF": "it is a PDF; give the data that it was made from",
-    b"BZh9": "it is packed with bzip2; unpack it",
-    b"\xfd7zXZ": "it is packed with xz; unpack it",
-    b"\x28\xb5\x2f\xfd": "it is packed with zstd; unpack it",
+    b"7z\xbc\xaf": "it is packed with 7-Zip; unpack it",
+    b"Rar!\x1a": "it is packed with RAR; unpack it",
 }
 
 
@@ -49,17 +56,24 @@ class NoPostsError(InputError):
         self.reason = reason
 
 
+def passed_over_in_words(counts: Counter[str]) -> str:
+    listed = " and ".join(f"{kind} ({count:,})" for kind, count in counts.items() if count)
+    return listed and f"{listed} were passed over"
+
+
 class FileReader:
     """Reads the posts of one unpacked file."""
 
-    def __init__(self, path: Path, rejections: Rejections, options: ReadOptions, archive_owner: str | None) -> None:
+    def __init__(self, path: Path, rejections: Rejections, options: ReadOptions, archive: Archive) -> None:
         self.path = path
         self._rejections = rejections
         self._options = options
         self._loose = GenericParser(options)
-        self._shapes = Shapes(self._loose, archive_owner)
+        self._shapes = Shapes(self._loose, archive)
         self._sheet = path  # what messages name; in a workbook, the sheet too
         self._faults = Rejections()
+        self._passed_over: Counter[str] = Counter()
+        self._is_prose = False
 
     def posts(self, data: PeekableStream) -> Iterator[Post]:
         return self._accounted(self._entries(data))
@@ -71,14 +85,21 @@ class FileReader:
         for start, reason in _OTHER_FILES.items():
             if data.head.startswith(start):
                 raise InputError(reason)
-        suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
+        suffix = Path(_COMPRESSED.sub("", self.path.name.lower())).suffix
         is_json = suffix in (".json", ".jsonl", ".ndjson", ".js") or data.head.startswith(b'{"')
         # JSON is UTF-8 by definition, so one odd line in it is damage even if all the others are ASCII.
         encoding = self._options.encoding or opening.encoding_of(data.head, stray_lines=is_json)
         head = io.StringIO(data.head.decode(encoding, "replace"), newline=None).read()
         if len(_CONTROL.findall(head)) > _MAX_CONTROL * len(head) + 1 and not json_values.looks_like_json(head):
             raise InputError("it is not text")
-        if _MARKUP.match(head):
+        is_markup = _MARKUP.match(head) is not None
+        if is_markup and _OPML.search(head, 0, _OPML_WITHIN):
+            raise InputError(
+                f"it is a list of feeds; follow them with `wiredesk sources add {shlex.quote(str(self.path))}`"
+            )
+        if is_markup and telegram_html.recognises(head):
+            yield from self._page_entries(data.text(encoding))
+        elif is_markup:
             yield from self._feed_entries(io.BufferedReader(data).read(MAX_FEED_BYTES + 1))
         elif is_json_feed(head):
             yield from self._feed_entries(data.text(encoding).read(MAX_FEED_BYTES + 1).encode(errors="replace"))
@@ -89,7 +110,13 @@ class FileReader:
         elif fields.are_bare_ids(head.split("\n")[: tables.HEADER_WITHIN]):
             raise InputError(fields.ONLY_AN_ID)
         else:
+            self._is_prose = True
             yield from _line_entries(opening.lines(data.text(encoding)))
+
+    def _page_entries(self, page: TextIO) -> Iterator[RawRecord]:
+        parse = partial(telegram_html.parse_message, zone=self._options.zone)
+        for line, message in telegram_html.messages(opening.pieces(page, telegram_html.MESSAGE_START)):
+            yield line, parse, message
 
     def _feed_entries(self, data: bytes) -> Iterator[RawRecord]:
         feed = Feed(data, zone=self._options.zone, order=self._options.dates)
@@ -135,6 +162,7 @@ class FileReader:
         A file without one post is an error. Otherwise its faults are added to the others'.
         """
         count = undated = unsigned = 0
+        earlier_notes = len(self._rejections.notes)
         try:
             for post in self._parsed(entries):
                 count += 1
@@ -145,15 +173,28 @@ class FileReader:
             raise
         except InputError as error:
             raise NoPostsError(self.path, str(error)) from None
+        passed_over = passed_over_in_words(self._passed_over)
         if not count:
-            fault = self._faults.first[0] if self._faults.first else Rejection(self.path, None, _EMPTY)
+            fault = self._faults.first[0] if self._faults.first else Rejection(self.path, None, passed_over or _EMPTY)
             raise NoPostsError(self.path, fault.reason, ", ".join(fault.place))
         self._rejections.extend(self._faults)
-        if undated == count and self._loose.may_have_missed_times:
-            self._note("no times were recognised; if a column has them, name it with --column created_at=NAME")
+        has_said_why = len(self._rejections.notes) > earlier_notes and not self._loose.was_used  # as a feed does
+        if passed_over:
+            self._note(passed_over)
+        if undated == count and not has_said_why:
+            self._note_none("created_at", "no times were recognised")
+        if unsigned == count:
+            self._note_none("author", "no authors were recognised, so it is not known how many wrote these posts")
         missing = {field: lost for field, lost in (("time", undated), ("author", unsigned)) if 0 < lost < count}
         for field, lost in (missing | self._loose.unreadable | self._shapes.unreadable).items():
             self._note(f"'{field}' is missing or unreadable in {lost:,} of {count:,} posts, which were kept without it")
+
+    def _note_none(self, field: str, sentence: str) -> None:
+        """Say that no post has a field, unless the file plainly has no place for it."""
+        if field in self._loose.may_hold:
+            self._note(f"{sentence}; if a column has them, name it with --column {field}=NAME")
+        elif not (self._loose.was_used or self._is_prose):
+            self._note(sentence)
 
     def _note(self, sentence: str) -> None:
         self._rejections.notes.append(f"{self.path}: {sentence}.")
@@ -172,6 +213,8 @@ class FileReader:
                     if isinstance(record, InputError):
                         raise record
                     yield parse(record)
+                except PassedOverError as error:
+                    self._passed_over[str(error)] += 1
                 except AmbiguousDateError as error:
                     waiting.append((self._rejection(line, number, previous, error), parse, record))
                 except (InputError, RecursionError) as error:

@@ -19,7 +19,7 @@ from tests.engine.alerts.news import FERRY
         ("zone", "são paulo", "zone", "America/Sao_Paulo"),
         ("zone", "europe/berlin", "zone", "Europe/Berlin"),
         ("quiet", "22 – 7.30", "quiet", (time(22), time(7, 30))),
-        ("languages", "FR, en-GB", "languages", ("en", "fr")),
+        ("languages", "FR, en-GB", "languages", ("fr", "en")),
         ("pace", "daily 6:15", "daily_at", time(6, 15)),
         ("breaking", "off", "breaking", 0),
     ],

@@ -103,6 +103,7 @@ def test_verdicts_are_stored_and_outlast_the_trackers_state(tmp_path):
         day.db.execute("DELETE FROM checkpoints")
         day.db.conn.commit()
     with Day(tmp_path / "desk.db", at(30)) as day:
+        day.destination()
         day.collect(*reposts(first, 1, 31), post(RISE.replace("7", "9"), 32))
         [correction] = day.slot(15)[0].corrections
     assert correction.earlier_text == RISE

@@ -12,6 +12,7 @@ from msgspec import Struct
 from engine.errors import InputError, SettingsError, WiredeskError, suggest
 from engine.paths import named_settings_path, settings_path
 from engine.sources.base import is_address
+from engine.sources.edition import Edition
 from engine.sources.registry import DEFAULT_SOURCES, KINDS, AnySourceSettings
 from engine.stories.twibing.thresholds import TwibingThresholds
 from engine.summaries.models import LayeredThresholds
@@ -50,6 +51,8 @@ class Settings(Struct, frozen=True):
     """Everything that the settings file can set."""
 
     slot: str = "15m"
+    language: str | None = None
+    country: str | None = None
     watch: tuple[str, ...] = ()
     trusted: str | None = None  # a file of handles
     sources: tuple[AnySourceSettings, ...] = DEFAULT_SOURCES
@@ -61,6 +64,12 @@ class Settings(Struct, frozen=True):
         parse_slot(self.slot)
         for query in self.watch:
             collectable(query)
+        if not self.edition and self.country:
+            raise InputError("country needs a language beside it, such as language = 'en'.")
+
+    @property
+    def edition(self) -> Edition | None:
+        return Edition.parse("-".join(filter(None, [self.language, self.country]))) if self.language else None
 
     @property
     def slot_seconds(self) -> int:

@@ -32,7 +32,7 @@ log = logging.getLogger("wiredesk.sources")
 
 async def open_source(named: NamedSource, pool: httpx.AsyncClient, db: DatabaseThread[Database]) -> Source[Any]:
     """Make a source's client. It still owes its service any wait that an earlier process was given."""
-    client = Client(pool, named.settings.secrets)
+    client = Client(pool, named.settings.secrets, public_only=named.settings.public_only)
     client.not_before = (await db.run(sources.state_of, named.id)).retry_at or 0.0
     return named.settings.open(client, sources.SourceStorage(db, named.id))
 

@@ -63,6 +63,7 @@ class SourceSettings(Struct, frozen=True, kw_only=True, tag_field="kind"):
 
     name: str | None = None
     every: str = "60s"
+    public_only: bool = False  # the user did not type its address, so it may never be a private one
 
     def __post_init__(self) -> None:
         if self.interval < 1:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -14,11 +14,13 @@ from engine.dates import parse_time
 from engine.errors import InputError
 from engine.formats.files import json_values
 from engine.sources.base import SourceError
+from engine.sources.connections import Transport
 from engine.status import State
 from engine.times import DAY
 
 REPLY_TIMEOUT_SECONDS = 20.0  # seconds for a whole reply, however slowly it drips
 MAX_REPLY_BYTES = 10_000_000  # bytes, once unpacked
+MAX_REDIRECTS = 5
 USUAL_WAIT = 60  # seconds, when a service says "too many" and not for how long
 USER_AGENT = f"Wiredesk/{version('wiredesk')}"
 
@@ -41,6 +43,8 @@ class Reply(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
+    url: str = ""  # where it came from, after any redirects
+    from_public_host: bool = True  # if so, an address found in it must be asked for with `public_only`
 
     def json(self, expected: type) -> Any:
         if isinstance(value := json_values.decode(self.body.decode(errors="replace")), expected):
@@ -51,17 +55,19 @@ class Reply(NamedTuple):
 
 
 def new_pool() -> httpx.AsyncClient:
-    limits = httpx.Limits(max_connections=None)  # so that stalled sources cannot use up the others' share
-    return httpx.AsyncClient(
-        headers={"User-Agent": USER_AGENT}, timeout=None, follow_redirects=True, max_redirects=5, limits=limits
-    )
+    return httpx.AsyncClient(headers={"User-Agent": USER_AGENT}, timeout=None, transport=Transport())
 
 
 class Client:
-    """One source's use of the shared pool."""
+    """One source's use of the shared pool.
 
-    def __init__(self, pool: httpx.AsyncClient, secrets: Iterable[str] = ()) -> None:
+    With `public_only`, for an address that the user did not type, it reaches no private address. Without it the
+    first address may be private, but once a public host has answered, no redirect leads to a private one.
+    """
+
+    def __init__(self, pool: httpx.AsyncClient, secrets: Iterable[str] = (), *, public_only: bool = False) -> None:
         self._pool = pool
+        self.public_only = public_only
         self.secrets = set(secrets)
         self.not_before = 0.0  # until then the service has asked not to be called
 
@@ -80,11 +86,8 @@ class Client:
             raise SourceError(State.BLOCKED, "its token has a character that no token has; copy it again", sent=False)
         headers = {**headers, "Authorization": f"Bearer {token}"} if token else headers
         try:
-            async with (
-                asyncio.timeout(REPLY_TIMEOUT_SECONDS),
-                self._pool.stream(method, url, headers=headers, **options) as response,
-            ):
-                reply = Reply(response.status_code, response.headers, await _read(response))
+            async with asyncio.timeout(REPLY_TIMEOUT_SECONDS):
+                reply = await self._follow(self._pool.build_request(method, url, headers=headers, **options))
         except TimeoutError:
             raise SourceError(State.UNREACHABLE, f"it did not answer within {REPLY_TIMEOUT_SECONDS:g} s") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
@@ -94,6 +97,19 @@ class Client:
         if reply.status >= 400:
             raise self.refusal(reply)
         return reply
+
+    async def _follow(self, request: httpx.Request) -> Reply:
+        """Send a request, and then each one that it is redirected to."""
+        public_only = self.public_only
+        for _ in range(MAX_REDIRECTS + 1):
+            request.extensions = {**request.extensions, "public_only": public_only}
+            async with aclosing(await self._pool.send(request, stream=True)) as response:
+                public_only = public_only or response.extensions.get("from_public_host", True)
+                if not response.next_request:
+                    body = await _read(response)
+                    return Reply(response.status_code, response.headers, body, str(request.url), public_only)
+                request = response.next_request
+        raise SourceError(State.BROKEN, f"it redirects more than {MAX_REDIRECTS} times; check the address")
 
     def refusal(self, reply: Reply) -> SourceError:
         said = reply.body[:100_000].decode(errors="replace")

@@ -155,6 +155,12 @@ def m006_trust(db: Database) -> None:
 @migrations()
 def m007_facts_and_feeds(db: Database) -> None:
     db.execute("DELETE FROM checkpoints")  # the tracker's state has another shape
+    _create_source_changes(db)
+
+
+def _create_source_changes(db: Database) -> None:
+    db.table("added_sources").create({"id": str, "origin": str, "settings": str}, pk="id")
+    db.table("removed_defaults").create({"id": str}, pk="id")
 
 
 def _give_marks_owners(db: Database) -> None:

@@ -25,7 +25,14 @@ def desk_edition(settings: Settings, db: "Database | None") -> Edition | None:
     return Edition.parse(stored) if (stored := get_meta(db, _STORED_AS)) else None
 
 
-def store_edition(db: "Database", edition: Edition) -> None:
+def store_edition(db: "Database", edition: Edition | None) -> None:
+    """Keep a choice. None says that the user was asked and chose nothing."""
     from engine.store.database import set_meta
 
-    set_meta(db, _STORED_AS, edition)
+    set_meta(db, _STORED_AS, edition or "")
+
+
+def was_asked(db: "Database") -> bool:
+    from engine.store.database import get_meta
+
+    return get_meta(db, _STORED_AS) is not None

@@ -38,10 +38,13 @@ class TelegramSettings(Struct, frozen=True):
     def __repr__(self) -> str:
         return "<telegram settings>"  # the token is a secret
 
+    @property
+    def given_token(self) -> str:
+        """What the environment, or else the settings, give as the bot's token."""
+        return (os.environ.get("WIREDESK_TELEGRAM_TOKEN") or self.token).strip()
+
     def bot_token(self) -> str:
-        """The bot's token, from the environment, or else from the settings."""
-        token = (os.environ.get("WIREDESK_TELEGRAM_TOKEN") or self.token).strip()
-        if not _TOKEN.fullmatch(token):
+        if not _TOKEN.fullmatch(token := self.given_token):
             problem = "The Telegram token does not look like 123456:ABC-def" if token else "There is no Telegram token"
             raise SettingsError(f"{problem}; get one from @BotFather and put it in WIREDESK_TELEGRAM_TOKEN.")
         return token
@@ -70,6 +73,11 @@ class Settings(Struct, frozen=True):
     @property
     def edition(self) -> Edition | None:
         return Edition.parse("-".join(filter(None, [self.language, self.country]))) if self.language else None
+
+    @property
+    def lists_sources(self) -> bool:
+        """Whether the file has sources of its own in place of the defaults. Ask `sources_in_use` for the sources."""
+        return self.sources != DEFAULT_SOURCES
 
     @property
     def slot_seconds(self) -> int:

@@ -8,15 +8,15 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 
 from engine.collect import backlog
+from engine.collect.followers import Followers
+from engine.collect.in_use import sources_in_use
 from engine.collect.intake import Intake
 from engine.collect.scrubbing import scrub_if_due
-from engine.collect.source_runner import SourceRunner, open_source
 from engine.errors import StoreError
 from engine.placements import HISTORY
 from engine.settings import Settings
 from engine.sources.base import Wanted
 from engine.sources.http import new_pool
-from engine.sources.registry import name_sources
 from engine.status import ProblemKind
 from engine.store import problems, sources
 from engine.store.thread import DatabaseThread
@@ -40,11 +40,7 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
     ):
         intake = await db.run(Intake, settings.slot_seconds, trusted)
         wanted = Wanted(Watchlist(), once)
-        followers = [
-            SourceRunner(named, await open_source(named, pool, db), db, intake, wanted)
-            for named in name_sources(settings.sources)
-            if not named.settings.why_off
-        ]
+        followers = Followers(pool, db, intake, wanted)
         watched: list[str] | None = None
 
         async def refresh() -> None:
@@ -52,8 +48,12 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
             if (current := [*settings.watch, *await db.run(sources.watched_queries)]) != watched:
                 watched = current
                 wanted.watchlist = await asyncio.to_thread(Watchlist, map(parse_stored, current), trusted.handles)
-                for runner in followers:
-                    runner.wanted_changed.set()
+                followers.wanted_changed()
+            await followers.use(await db.run(lambda db: sources_in_use(settings, db)))
+
+        async def follow() -> None:
+            await refresh()
+            followers.follow()
 
         async def tell_history() -> None:  # on a connection of its own, so that it never holds up the news
             await history_db.run(backlog.catch_up, path, HISTORY)
@@ -69,7 +69,7 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
                 raise CancelledError
 
         async def poll_all() -> None:
-            await asyncio.gather(*(runner.poll() for runner in followers))
+            await followers.poll_once()
             await tell_history()
             await scrub()
 
@@ -78,8 +78,7 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
         if once:
             jobs.append(poll_all())
         else:
-            jobs += [_every(WATCH_TICK, refresh), _every(HISTORY_TICK, tell_history), _every(SCRUB_TICK, scrub)]
-            jobs += [runner.follow() for runner in followers]
+            jobs += [_every(WATCH_TICK, follow), _every(HISTORY_TICK, tell_history), _every(SCRUB_TICK, scrub)]
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -90,6 +89,7 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+            await followers.aclose()
 
 
 async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:

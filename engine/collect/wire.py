@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from engine.collect.collector import is_collecting
+from engine.collect.in_use import sources_in_use
 from engine.collect.live import MAX_STALL_SECONDS
 from engine.errors import QueryError, suggest
 from engine.paths import database_path
 from engine.progress import Progress, no_progress
 from engine.query import Alternative, Query, QueryTerm, TermRole
 from engine.settings import Settings
-from engine.sources.registry import NamedSource, name_sources
+from engine.sources.registry import NamedSource
 from engine.status import Fetched, Gap, Problem, ProblemKind, SourceStatus, State, Status
 from engine.store import checkpoints, posts, problems, sources, upkeep
 from engine.store.database import translate_db_errors
@@ -79,6 +80,11 @@ class Wire:
         with translate_db_errors(self._path):
             return list(dict.fromkeys([*self._settings.watch, *sources.watched_queries(self._db, USER)]))
 
+    def sources(self) -> list[NamedSource]:
+        """The sources in use."""
+        with translate_db_errors(self._path):
+            return sources_in_use(self._settings, self._db)
+
     def closed_until(self) -> datetime | None:
         """The time up to which every live slot is final."""
         with translate_db_errors(self._path):
@@ -93,7 +99,7 @@ class Wire:
                 watching=tuple(self._everything_watched()),
                 posts=count,
                 newest=_time(newest),
-                sources=tuple(self._source_status(source) for source in name_sources(self._settings.sources)),
+                sources=tuple(self._source_status(source) for source in self.sources()),
                 size=(size := upkeep.size(self._db)),
                 daily_growth=size * recent // max(count, 1),
                 problems=tuple(self._problems(now)),
@@ -105,7 +111,7 @@ class Wire:
         Not when a running collector already follows it, the period is long past, or it has a private word.
         """
         terms = [anchor(alternative) for alternative in query.alternatives]
-        if not query or not all(terms) or not self._settings.sources or period.end < time.time() - 7 * DAY:
+        if not query or not all(terms) or not self.sources() or period.end < time.time() - 7 * DAY:
             return False
         with translate_db_errors(self._path):
             followed = {each.groups for text in self._everything_watched() for each in _whole_terms(text)}
@@ -141,7 +147,7 @@ class Wire:
         return Rechecked(*asyncio.run(on_demand.recheck(self._path, self._settings, period, progress)))
 
     def _problems(self, now: float) -> Iterator[Problem]:
-        names = {source.id: source.name for source in name_sources(self._settings.sources)}
+        names = {source.id: source.name for source in self.sources()}
         yield from self._store.unfinished_imports()
         yield from (each for each in problems.current(self._db, now, names) if each.kind is not ProblemKind.IMPORT)
         if (closed := checkpoints.closed_until(self._db) or 0) > now + MAX_STALL_SECONDS:

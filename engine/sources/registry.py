@@ -1,16 +1,18 @@
-"""Every kind of source, and what each source in the settings is called."""
+"""Every kind of source, the default ones, and what each source is called."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
+from itertools import chain, count
 from typing import NamedTuple, get_args
 
 from engine.ids import digest, format_id
 from engine.sources.base import SourceSettings
 from engine.sources.bluesky import BlueskySettings
+from engine.sources.edition import Edition
 from engine.sources.feeds import FeedSettings
 from engine.sources.mastodon import MastodonSettings
 from engine.sources.replay import ReplaySettings
 from engine.sources.x import XSettings
+from engine.text.display import counted
 
 AnySourceSettings = XSettings | BlueskySettings | MastodonSettings | FeedSettings | ReplaySettings
 
@@ -26,23 +28,48 @@ DEFAULT_SOURCES: tuple[AnySourceSettings, ...] = (
 )
 
 
+DEFAULT, LISTED, ADDED = "default", "settings", "added"  # origins; a preset or a list is one too, under its own name
+
+
 class NamedSource(NamedTuple):
-    """A source of the settings, with its id in the database and its name for people. Neither shows a secret."""
+    """A source, with its id in the database and its name for people. Neither shows a secret."""
 
     id: str
     name: str
     settings: SourceSettings
+    origin: str = LISTED
+
+    def to_json(self) -> dict[str, str]:
+        settings = self.settings
+        return {"name": self.name, "kind": settings.kind, "host": settings.place, "origin": self.origin, "id": self.id}
 
 
-def name_sources(listed: Sequence[SourceSettings]) -> list[NamedSource]:
-    """Name each source. One that is listed twice counts once."""
+def some_sources(sources: Sequence[NamedSource]) -> str:
+    """One source by its name, or several by their number."""
+    return f"'{sources[0].name}'" if len(sources) == 1 else counted(len(sources), "source")
+
+
+def preset_origin(preset: Edition) -> str:
+    return f"preset {preset}"
+
+
+def source_id(source: SourceSettings) -> str:
+    return f"{source.kind}:{format_id(digest(source.address.rstrip('/')))}"
+
+
+def name_sources(listed: Iterable[SourceSettings], origin: str = LISTED) -> list[NamedSource]:
+    """Give each source a name that no other has. One that is listed twice counts once."""
     found: dict[str, NamedSource] = {}
-    seen: Counter[str] = Counter()
+    names: set[str] = set()
     for source in listed:
-        if (key := f"{source.kind}:{format_id(digest(source.address.rstrip('/')))}") not in found:
-            seen[name := source.name or f"{source.kind} {source.place}"] += 1
-            found[key] = NamedSource(key, name if seen[name] == 1 else f"{name} ({seen[name]})", source)
+        if (key := source_id(source)) not in found:
+            names.add(name := unused_name(source.name or f"{source.kind} {source.place}", names))
+            found[key] = NamedSource(key, name, source, origin)
     return list(found.values())
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    return next(each for each in chain([name], (f"{name} ({n})" for n in count(2))) if each not in taken)
 
 
 def kind_of(network: str) -> type[SourceSettings]:

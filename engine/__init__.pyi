@@ -1,4 +1,5 @@
 from .collect.collector import Collector
+from .collect.source_list import SourceList
 from .collect.wire import Wire
 from .demo import SAMPLE_DAY
 from .desk import Desk, ImportReport
@@ -36,6 +37,7 @@ __all__ = [
     "Relation",
     "Settings",
     "SettingsError",
+    "SourceList",
     "Status",
     "StoreError",
     "Story",

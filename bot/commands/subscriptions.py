@@ -38,7 +38,7 @@ async def subscribe(call: Call) -> None:
         f"Subscribed to {code(str(query))}.",
         f"It matches {_reading(query)}.",
         *(f"⚠️ {text(caution)}" for caution in query.cautions[:3]),
-        _collected_by(call.alerts.coverage(query)),
+        _collected_by(await call.alerts.coverage(query)),
         f"Headlines come {pace(destination.preferences, call.alerts.settings.slot)}, when there is something new.",
     ]
     await call.say("\n".join(lines))

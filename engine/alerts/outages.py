@@ -9,11 +9,11 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from engine.alerts.destinations import Destination, active_destinations
+from engine.collect.in_use import sources_in_use
 from engine.collect.live import MAX_NEWS_AGE_SECONDS
 from engine.notices import Downtime, Notice, Outage, Recovery
 from engine.query import Query, TermRole
 from engine.settings import Settings
-from engine.sources.registry import name_sources
 from engine.status import Problem, ProblemKind, SourceStatus, State, Status
 from engine.store import outbox, sent_lines, stories
 from engine.store.database import transaction
@@ -30,13 +30,13 @@ class CollectingSource(NamedTuple):
     hashtags_only: bool  # it can follow the query's words only where they are written as hashtags
 
 
-def collecting_sources(settings: Settings, query: Query) -> list[CollectingSource]:
+def collecting_sources(db: Database, settings: Settings, query: Query) -> list[CollectingSource]:
     """The sources that collect a query."""
     watchlist = Watchlist([query])
     has_words = any(term.role not in (TermRole.HASHTAG, TermRole.AUTHOR) for term in watchlist.anchors.values())
     return [
         CollectingSource(source.name, has_words and source.settings.finds_only_hashtags)
-        for source in name_sources(settings.sources)
+        for source in sources_in_use(settings, db)
         if source.settings.collects(watchlist)
     ]
 
@@ -131,7 +131,7 @@ def _since(source: SourceStatus, now: float) -> datetime:
 
 def _relied_on(db: Database, settings: Settings, sources: Sequence[SourceStatus], query: Query, now: float) -> set[str]:
     """The source whose network gave most of the query's posts this week, and any that has run out of credit."""
-    names = {each.source for each in collecting_sources(settings, query)}
+    names = {each.source for each in collecting_sources(db, settings, query)}
     if not (collecting := [source for source in sources if source.name in names]):
         return set()
     posts = stories.live_posts_by_network(db, query, now - 7 * DAY, now)

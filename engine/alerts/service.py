@@ -17,6 +17,7 @@ from engine.alerts.destinations import Chats, Destination
 from engine.alerts.outbox import Outbox
 from engine.alerts.sent import record_sent
 from engine.alerts.workers import WorkerPool
+from engine.collect.source_list import SourceList
 from engine.parallel import WorkerProcess
 from engine.paths import database_path
 from engine.query import Query
@@ -51,6 +52,7 @@ class AlertService:
         self.access = Access(commands_db, settings.telegram.allowed_users)
         self.chats = Chats(commands_db)
         self.outbox = Outbox(commands_db)
+        self.source_list = SourceList(commands_db.path, settings)
         self._commands_db, self._publishing_db = commands_db, publishing_db
         self._slot_worker, self._pool = slot_worker, pool
         self._answers = Answers(commands_db.path, settings)
@@ -112,8 +114,8 @@ class AlertService:
     async def publish_outages(self, now: float) -> int:
         return await self._publishing_db.run(outages.publish, self.settings, await self.status(), now)
 
-    def coverage(self, query: Query) -> list[outages.CollectingSource]:
-        return outages.collecting_sources(self.settings, query)
+    async def coverage(self, query: Query) -> list[outages.CollectingSource]:
+        return await self._commands_db.run(outages.collecting_sources, self.settings, query)
 
     def sees_imports(self, destination: Destination) -> bool:
         """Whether a destination may be shown imported files: only an owner's private chat, which has its user's id."""

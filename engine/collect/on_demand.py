@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from engine.collect.in_use import sources_in_use
 from engine.collect.intake import as_history
 from engine.collect.scrubbing import scrub_now
 from engine.collect.source_runner import open_source
@@ -17,7 +18,7 @@ from engine.query import Query
 from engine.settings import Settings
 from engine.sources.base import SourceError
 from engine.sources.http import new_pool
-from engine.sources.registry import NamedSource, name_sources
+from engine.sources.registry import NamedSource
 from engine.status import Fetched
 from engine.store import changes, posts, sources
 from engine.store.database import transaction
@@ -56,9 +57,8 @@ async def fetch(path: Path, settings: Settings, query: Query) -> list[Fetched]:
         return Fetched(named.name, len(found), min(times, default=None), max(times, default=None), problem)
 
     async with DatabaseThread.plain(path) as db, new_pool() as pool:
-        named_sources = [
-            each for each in name_sources(settings.sources) if each.settings.looks_up and not each.settings.why_off
-        ]
+        in_use = await db.run(lambda db: sources_in_use(settings, db))
+        named_sources = [each for each in in_use if each.settings.looks_up and not each.settings.why_off]
         return await asyncio.gather(*map(ask, named_sources))
 
 
@@ -68,9 +68,8 @@ async def recheck(path: Path, settings: Settings, period: Period, progress: Prog
     Returns how many were checked, how many erased, and what stopped it early if anything did.
     """
     async with DatabaseThread.plain(path) as db, new_pool() as pool:
-        named_sources = [
-            each for each in name_sources(settings.sources) if each.settings.rechecks and not each.settings.why_off
-        ]
+        in_use = await db.run(lambda db: sources_in_use(settings, db))
+        named_sources = [each for each in in_use if each.settings.rechecks and not each.settings.why_off]
         if not named_sources:
             raise InputError("Rechecking asks X, which needs a token; add an x source to the settings.")
         source, network = await open_source(named_sources[0], pool, db), named_sources[0].settings.kind

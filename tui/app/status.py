@@ -73,7 +73,7 @@ def health(status: Status, width: int) -> Content:
     if status.problems:
         posts = f"{counted(len(status.problems), 'problem')} (! lists them) · {posts}"
     if not sources:
-        return dotted(plain("No sources: add some to the settings, or import a file", "$text-warning"), posts)
+        return dotted(plain("No sources: E adds some, or import a file", "$text-warning"), posts)
     if all(source.state is State.UNREACHABLE for source in sources):
         return dotted(plain("Offline", "bold $text-error"), "no source answers; trying again", "! says more")
     lead = plain("Live", "bold $text-success") if status.collecting else plain("Not collecting", "bold $text-warning")

@@ -128,7 +128,7 @@ class SummaryScreen(Screen[None]):
 def _fetch(browser: Browser, scope: Scope, is_asked_for: bool) -> list[str]:
     """Ask the sources for a query that nobody watches. Returns a line for each that failed or was not asked."""
     if not (is_asked_for and scope.query) and not browser.wire.needs_fetching(scope.query, scope.period):
-        word = browser.desk.settings.sources and browser.wire.private_word(scope.query)
+        word = browser.wire.sources() and browser.wire.private_word(scope.query)
         return [f"No source was asked, since '{word}' is in your imported files. F asks them."] if word else []
     return [f"{each.source}: {each.problem}" for each in browser.wire.fetch(scope.query) if each.problem]
 

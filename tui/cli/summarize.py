@@ -80,7 +80,7 @@ def _fetch(selection: Selection, settings: Settings, is_asked_for: bool) -> list
     with Wire(None, settings) as wire:
         is_needed = is_asked_for or wire.needs_fetching(selection.query, selection.period)
         fetched = wire.fetch(selection.query) if is_needed else []
-        if not is_needed and settings.sources and (word := wire.private_word(selection.query)):
+        if not is_needed and wire.sources() and (word := wire.private_word(selection.query)):
             warn(f"No source was asked, since '{word}' is in your imported files. --fetch asks them all the same.")
     for each in fetched:
         period = f", {clock(each.oldest)} to {clock(each.newest, each.oldest)}" if each.oldest and each.newest else ""

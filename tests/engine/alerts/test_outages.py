@@ -48,7 +48,7 @@ def notices(day, minute):
     ],
 )
 def test_which_sources_collect_a_query(day, query, expected):
-    assert day.alerts.coverage(Query.parse(query)) == expected
+    assert day.run(day.alerts.coverage(Query.parse(query))) == expected
 
 
 def test_a_main_source_that_is_down_for_ten_minutes_is_told_once_and_so_is_its_return(day):

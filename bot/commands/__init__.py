@@ -1,7 +1,7 @@
 """Every command, and who may use it."""
 
 from bot.call import Call, Command, Needs
-from bot.commands import answers, people, preferences, status, subscriptions
+from bot.commands import answers, people, preferences, sources, status, subscriptions
 from bot.markup import code
 
 _QUERIES = (
@@ -37,6 +37,7 @@ COMMANDS = {
         Command("status", status.status, Needs.MEMBER, "Whether the sources are working", is_slow=True),
         Command("start", preferences.start, Needs.MEMBER, "Set this chat up"),
         Command("help", _help, Needs.MEMBER, "Commands and queries"),
+        Command("sources", sources.sources, Needs.OWNER, "List, add or remove sources", is_slow=True),
         Command("invite", people.invite, Needs.OWNER, "Make a link that lets one person in"),
         Command("admit", people.admit, Needs.OWNER, "Let the bot work in a group or channel"),
         Command("remove", people.remove, Needs.OWNER, "See who is in, or remove someone"),

@@ -25,8 +25,11 @@ class Ask(ModalScreen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
 
-    def __init__(self, question: str, hint: str, accept: Callable[[str], Awaitable[None]], value: str = "") -> None:
+    def __init__(
+        self, question: str, hint: str, accept: Callable[[str], Awaitable[None]], value: str = "", *, waiting: str = ""
+    ) -> None:
         super().__init__()
+        self._waiting = waiting  # said in place of the hint, while an answer that takes time is being accepted
         self._question, self._hint, self._accept, self._value = question, hint, accept, value
 
     def compose(self) -> ComposeResult:
@@ -42,6 +45,8 @@ class Ask(ModalScreen[None]):
 
     @job("answer")
     async def on_input_submitted(self, event: Input.Submitted) -> None:
+        if self._waiting:
+            self.query_one("#hint", Static).update(Content(self._waiting))
         try:
             await self._accept(event.value.strip())
         except WiredeskError as error:

@@ -10,6 +10,7 @@ from tui.app.drawing import heading, plain
 from tui.app.main_screen import MOVE_BINDINGS, PANE_BINDINGS
 from tui.app.post_rows import PostRows
 from tui.app.rows import Row, Rows
+from tui.app.sources import SourceRows
 from tui.app.stories import Stories
 
 KEY_CELLS = 18
@@ -25,6 +26,7 @@ class Help(Rows[Row]):
             "Stories": Stories.BINDINGS,
             "Any headline or post": PostRows.BINDINGS,
             "In the beats": BeatList.BINDINGS,
+            "In the sources": SourceRows.BINDINGS,
             "Moving": [*Rows.BINDINGS, *PANE_BINDINGS],
             "Anywhere": self.app.BINDINGS,
         }

@@ -23,9 +23,10 @@ from tui.app.beats import BeatList
 from tui.app.breaking import Banner
 from tui.app.chart import VolumeChart
 from tui.app.context import AppContext, job, tell
-from tui.app.dialogs import QUERY_HINT, Ask
+from tui.app.dialogs import QUERY_HINT, Ask, Sheet
 from tui.app.drawing import dotted, plain
 from tui.app.live import follow
+from tui.app.sources import SourceRows
 from tui.app.status import StatusLine
 from tui.app.stories import Stories
 from tui.app.summary import SummaryScreen
@@ -60,6 +61,7 @@ MOVE_BINDINGS: list[BindingType] = [
     Binding("n", "breaking", "Breaking", show=False, tooltip="Open the latest breaking story"),
     Binding("w", "next_method", "Method", show=False, tooltip="Switch between the tracker and the paper's method"),
     Binding("exclamation_mark", "sources", "Sources", show=False, tooltip="Sources, or a file's rejected records"),
+    Binding("E", "edit_sources", "Edit sources", show=False, tooltip="Add or remove sources"),
     Binding("escape", "back", "Back", show=False, tooltip="Back to the stories, or out of a search"),
 ]
 
@@ -249,6 +251,12 @@ class MainScreen(Screen[None]):
 
     def action_sources(self) -> None:
         self.status.show_details()
+
+    def action_edit_sources(self) -> None:
+        if self.context.archive:
+            tell(self, "Files and the demo have no sources. Start `wiredesk` alone to change yours.")
+        else:
+            self.app.push_screen(Sheet("Sources in use", SourceRows(self.context), "a adds · x removes"))
 
     @property
     def is_reading(self) -> bool:

@@ -34,6 +34,9 @@ def browse(query: tuple[str, ...], files: tuple[Path, ...], reading: ReadOptions
         title = files[0].name + (f" and {len(files) - 1} more" if len(files) > 1 else "")
         launch.open_archive(Archive(title, files, reading), settings, search)
     else:
+        from tui.cli.first_run import ask_on_first_run
+
+        ask_on_first_run(settings)
         launch.open_desk(settings, search)
 
 

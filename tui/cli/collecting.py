@@ -11,6 +11,7 @@ from engine import Collector, Period, Settings, Status, Wire
 from engine.dates import parse_moment
 from engine.text.display import counted, one_line
 from tui.cli.console import print_json, print_rich, progress_bar, warn
+from tui.cli.first_run import ask_on_first_run
 from tui.cli.options import QueryCommand
 
 
@@ -43,6 +44,8 @@ def unwatch(query: tuple[str, ...]) -> None:
 def collect(once: bool) -> None:
     """Collect what is watched and find its stories, until stopped."""
     settings = Settings.load()
+    if not once:
+        ask_on_first_run(settings)
     collector = Collector(None, settings)
     for stopping in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stopping, lambda *_: collector.stop())

@@ -1,0 +1,20 @@
+"""The sources in use, as Rich renderables."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from engine.sources.registry import NamedSource
+from engine.text.display import one_line
+
+
+def source_blocks(in_use: Sequence[NamedSource]) -> Iterator[RenderableType]:
+    columns = (Column(title, overflow="fold") for title in ("Source", "Kind", "Host", "From"))
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for source in in_use:
+        cells = (source.name, source.settings.kind, source.settings.place, source.origin)
+        table.add_row(*(Text(one_line(cell)) for cell in cells))
+    yield table

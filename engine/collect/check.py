@@ -32,7 +32,9 @@ from engine.store import sources
 from engine.store.thread import DatabaseThread
 
 CHECK_SECONDS = 8.0  # which leaves time to start and to print within ten
-PARSED_BYTES = 1_500_000  # of all feeds together; parsing hundreds whole would take longer than fetching them
+LEAST_SECONDS = 2.0  # a trial that would have less is not begun
+PARSED_BYTES = 1_000_000  # of all feeds together; parsing hundreds whole would take longer than fetching them
+LEAST_PARSED_BYTES = 3000  # of each
 AT_ONE_HOST = 10  # trials that have just begun...
 TURN_SECONDS = 0.2  # ...and for how long one counts as that, so that those which hang hold up no others
 
@@ -62,7 +64,7 @@ def source_trials(
     async def run(named: NamedSource) -> str:
         source = await open_source(named, pool, db)
         try:
-            return await try_source(source, PARSED_BYTES // len(listed))
+            return await try_source(source, max(PARSED_BYTES // len(listed), LEAST_PARSED_BYTES))
         finally:
             if source.client.not_before > time.time():
                 await db.run(sources.hold_off, named.id, source.client.not_before)
@@ -79,14 +81,14 @@ def source_trials(
 
 async def run_trials(trials: Sequence[Trial | Checked]) -> list[Checked]:
     """The outcome of each trial, in their order. A line that needs no trial is passed on."""
-    deadline = asyncio.get_running_loop().time() + CHECK_SECONDS
+    deadline = time.monotonic() + CHECK_SECONDS
     turns: dict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(AT_ONE_HOST))
 
     async def in_turn(trial: Trial | Checked) -> Checked:
         if isinstance(trial, Checked):
             return trial
         async with turns[trial.host]:
-            if asyncio.get_running_loop().time() > deadline:
+            if deadline - time.monotonic() < LEAST_SECONDS:
                 detail = "its host has more sources than can be tried at once; `wiredesk status` shows how it does"
                 return Checked(trial.name, Verdict.SKIPPED, detail)
             outcome = asyncio.create_task(_outcome(trial, deadline))
@@ -122,10 +124,10 @@ class _UnawaitedThreads(ThreadPoolExecutor):
 
 async def _outcome(trial: Trial, deadline: float) -> Checked:
     try:
-        async with asyncio.timeout_at(deadline):
+        async with asyncio.timeout(seconds := deadline - time.monotonic()):
             return Checked(trial.name, Verdict.OK, await trial.run())
     except TimeoutError:
-        return failure(trial.name, SourceError(State.UNREACHABLE, f"it did not answer within {CHECK_SECONDS:g} s"))
+        return failure(trial.name, SourceError(State.UNREACHABLE, f"it did not answer within {seconds:.0f} s"))
     except StoreError:
         raise
     except Exception as error:

@@ -1,7 +1,7 @@
 """Try one source once, and say what it gave or what to do about it. No post is stored."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, cast
@@ -40,12 +40,12 @@ _REMEDIES = {
 }
 
 
-async def try_source(source: Source[Any], most_bytes: int = MAX_REPLY_BYTES) -> str:
+async def try_source(source: Source[Any], most_bytes: int) -> str:
     """What a source gives, in a clause. Of a long feed only `most_bytes` are parsed. Raises `SourceError`."""
     match source:
         case FeedSource():
             reply = await source.client.get(trial_address(source.settings.url))
-            return await in_thread(describe_feed, reply.body, most_bytes)
+            return describe_feed(reply.body, most_bytes)  # here and now, so that no deadline cuts off one that answered
         case BlueskySource():
             without_login = replace(source.settings, app_password="")
             await _look_up(without_login.open(source.client, source.storage))
@@ -74,10 +74,12 @@ def trial_address(url: str) -> str:
 
 def describe_feed(body: bytes, most_bytes: int = MAX_REPLY_BYTES) -> str:
     """How many entries a feed has and how fresh they are, since one that was abandoned still answers."""
-    if len(body) > most_bytes:
-        with suppress(SourceError):
-            if first := _entries(body[:most_bytes]):
-                return "it is a feed" + _freshness(first, "the newest of its first entries")
+    if len(start := body[:most_bytes]) < len(body):
+        try:
+            return "it is a feed" + _freshness(_entries(start), "the newest of its first entries")
+        except SourceError:  # some feeds cannot be read in part, as those in JSON cannot
+            if b"<html" in start.lower():
+                raise
     entries = _entries(body)
     return f"it is a feed with {counted(len(entries), 'entry', 'entries')}" + _freshness(entries, "the newest")
 

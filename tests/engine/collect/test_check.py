@@ -75,7 +75,7 @@ def test_the_bots_token(room, monkeypatch, token, line):
 
 
 def test_hosts_and_names_that_hang_hold_up_neither_the_others_nor_the_end(room, monkeypatch):
-    monkeypatch.setattr(check, "CHECK_SECONDS", 4)
+    monkeypatch.setattr(check, "CHECK_SECONDS", 5)
     released, look_up = threading.Event(), socket.getaddrinfo
     room.callback(released.set)
 
@@ -94,11 +94,11 @@ def test_hosts_and_names_that_hang_hold_up_neither_the_others_nor_the_end(room, 
     room.add("rss", name="last", url=f"{site.url}/feed")
     lines = checked(room)
     assert lines["last"].startswith("ok")
-    assert sum("did not answer within 4 s" in line for line in lines.values()) == 50
+    assert sum("did not answer within" in line for line in lines.values()) == 50
 
 
 def test_of_a_long_feed_only_the_start_is_parsed():
     long = feed("Ledger", *(f"Headline {n}" for n in range(100))).encode()
     assert describe_feed(long) == "it is a feed with 100 entries"
     assert describe_feed(long, 1000) == "it is a feed"
-    assert describe_feed(long, 10) == "it is a feed with 100 entries"  # that much is no feed yet
+    assert describe_feed(b"<!--" + b" " * 1000 + b"-->" + long, 1000) == "it is a feed with 100 entries"

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import aclosing, suppress
 from importlib.metadata import version
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import httpx
 
@@ -14,7 +15,8 @@ from engine.dates import parse_time
 from engine.errors import InputError
 from engine.formats.files import json_values
 from engine.sources.base import SourceError
-from engine.sources.connections import Transport
+from engine.sources.connections import Transport, why_unreachable
+from engine.sources.turns import Turns
 from engine.status import State
 from engine.times import DAY
 
@@ -32,6 +34,8 @@ _STATES = {
     429: State.RATE_LIMITED,
     451: State.BLOCKED,
 }
+
+_turns: WeakKeyDictionary[httpx.AsyncClient, Turns] = WeakKeyDictionary()
 
 for _library in ("httpx", "httpcore", "websockets"):  # they log whole addresses and headers
     logging.getLogger(_library).setLevel(logging.WARNING)
@@ -67,6 +71,7 @@ class Client:
 
     def __init__(self, pool: httpx.AsyncClient, secrets: Iterable[str] = (), *, public_only: bool = False) -> None:
         self._pool = pool
+        self.turns = _turns.setdefault(pool, Turns())
         self.public_only = public_only
         self.secrets = set(secrets)
         self.not_before = 0.0  # until then the service has asked not to be called
@@ -91,8 +96,8 @@ class Client:
         except TimeoutError:
             raise SourceError(State.UNREACHABLE, f"it did not answer within {REPLY_TIMEOUT_SECONDS:g} s") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            sent = not isinstance(error, httpx.ConnectError)
-            raise SourceError(State.UNREACHABLE, f"the connection failed ({type(error).__name__})", sent=sent) from None
+            sent = not isinstance(error, httpx.ConnectError | httpx.ProxyError)
+            raise SourceError(State.UNREACHABLE, why_unreachable(error), sent=sent) from None
         self.not_before = _retry_time(reply) or 0.0
         if reply.status >= 400:
             raise self.refusal(reply)

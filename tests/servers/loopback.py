@@ -1,6 +1,7 @@
 """An aiohttp application on a thread of its own, with a record of its requests and a way to make it fail."""
 
 import asyncio
+import ssl
 import threading
 import time
 from datetime import UTC, datetime
@@ -28,6 +29,7 @@ class Server:
         self.requests = []  # (path, query)
         self.fault = None  # an async handler that answers in place of every route
         self.refused = {}  # a request with one of these words in its address gets that status
+        self.certificate = None  # a trustme certificate makes it speak TLS
         self.url = None
 
     def routes(self):
@@ -76,5 +78,8 @@ class Server:
         app.add_routes(self.routes())
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        context = None
+        if self.certificate:
+            self.certificate.configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+        await web.TCPSite(self._runner, "127.0.0.1", 0, ssl_context=context).start()
+        self.url = f"{'https' if context else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
@@ -17,6 +17,7 @@ from engine.formats.files import json_values
 from engine.formats.networks.bluesky import POSTS, REPOSTS, Event
 from engine.sources import http
 from engine.sources.base import Cursor, SourceError
+from engine.sources.connections import open_websocket
 from engine.status import State
 from engine.times import HOUR
 
@@ -74,7 +75,7 @@ async def _connect(url: str, cursor: Cursor, client: http.Client) -> ClientConne
         query = urlencode(wanted | ({"cursor": [position]} if position else {}), doseq=True)
         address = parts._replace(scheme=parts.scheme.replace("http", "ws"), path=paths[0], query=query).geturl()
         try:
-            return await connect(
+            return await open_websocket(
                 address,
                 subprotocols=[Subprotocol("xrpc.v1.json")] if version_2 else None,
                 open_timeout=http.REPLY_TIMEOUT_SECONDS,

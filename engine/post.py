@@ -59,6 +59,7 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     likes: int | None = None
     replies: int | None = None
     by_arrival: bool = False  # it belongs to the slot of `observed_at`, as a post collected live does
+    found_by: tuple[str, ...] = ()  # the `search_id` of each news search that gave it; never shown or exported
 
     def reposting(self, original: "Post") -> "Post":
         """This post as a repost of `original`."""
@@ -77,6 +78,9 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
             likes=None,
             replies=None,
         )
+
+    def also_found_by(self, search_ids: tuple[str, ...]) -> "Post":
+        return replace(self, found_by=tuple(sorted({*self.found_by, *search_ids})))
 
     @property
     def key(self) -> str:

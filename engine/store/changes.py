@@ -39,12 +39,13 @@ def keys_starting(db: Database, prefix: str) -> list[str]:
 
 
 def revise(db: Database, edits: Sequence[Post]) -> int:
-    """Give stored posts their new words. Each keeps its author, its slot and its story."""
+    """Give stored posts their new words and searches. Each keeps its author, its slot and its story."""
     stored = posts.by_key(db, [edit.key for edit in edits])
     changed = 0
     for key, edit in {edit.key: edit for edit in edits}.items():
         row, old = stored.get(key, (0, edit))
-        if old.repost_of or (old.text, old.pictures, old.sensitive) == (edit.text, edit.pictures, edit.sensitive):
+        edit = edit.also_found_by(old.found_by)
+        if old.repost_of or _editable(old) == _editable(edit):
             continue
         rows = _with_reposts(db, [row])
         posts.unindex(db, rows)
@@ -56,6 +57,10 @@ def revise(db: Database, edits: Sequence[Post]) -> int:
         search.add_entries(db, posts.indexed_entries(db, rows))
         changed += 1
     return changed
+
+
+def _editable(post: Post) -> tuple[object, ...]:
+    return post.text, post.pictures, post.sensitive, post.found_by
 
 
 def _with_reposts(db: Database, rows: list[int]) -> list[int]:

@@ -51,6 +51,9 @@ def prepare(db: Database, posts: Sequence[Post], timeline: str) -> list[NewPost]
             {"keys": json.dumps(list(keyed)), "timeline": timeline},
         )
     }
+    if timeline == LIVE and (entries := [key for key, post in keyed.items() if post.is_article and key not in known]):
+        for key, (_, old) in by_key(db, entries).items():  # taken from history
+            keyed[key] = keyed[key].also_found_by(old.found_by)
     return [NewPost(post, key, body_of(post), search_terms_of(post)) for key, post in keyed.items() if key not in known]
 
 

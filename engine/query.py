@@ -4,10 +4,12 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from engine.errors import QueryError
+from engine.ids import digest, format_id
 from engine.post import Post
 from engine.text import search_terms
 from engine.text.frequency import is_stop_word
@@ -64,18 +66,48 @@ class QueryTerm:
             for group in self.groups
         )
 
+    @property
+    def is_subject(self) -> bool:
+        """Whether a news search can vouch for it. It cannot for an account, a language or a word in capitals."""
+        return self.role in (TermRole.WORD, TermRole.PHRASE, TermRole.HASHTAG) and len(self.groups) == 1
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Alternative:
-    """The terms between two commas: all of some, and none of the others."""
+    """The terms between two commas: all of some, and none of the others.
+
+    A news search reads whole articles, and we see only their titles. So a post that one gave for just these
+    subjects counts as having them. The other terms are tested as usual.
+    """
 
     required: tuple[QueryTerm, ...]
     excluded: tuple[QueryTerm, ...]
 
     def matches(self, entry: SearchTerms) -> bool:
-        return all(term.matches(entry) for term in self.required) and not any(
+        is_found = self.found_key and self.found_key in entry.keys
+        return all(term.matches(entry) for term in (self.filters if is_found else self.required)) and not any(
             term.matches(entry) for term in self.excluded
         )
+
+    @cached_property
+    def search_id(self) -> str | None:
+        """Names its subjects in any order or letter case, and holds none of their words. Posts store it."""
+        subjects = {
+            f"{term.role.value} {term.groups[0][0].tokens}{'*' * term.groups[0][0].prefix}"
+            for term in self.required
+            if term.is_subject
+        }
+        return format_id(digest("\0".join(sorted(subjects)))) if subjects else None
+
+    @cached_property
+    def found_key(self) -> str | None:
+        """The index's token for the posts that a search for its subjects gave."""
+        return self.search_id and search_terms.found_key(self.search_id)
+
+    @property
+    def filters(self) -> list[QueryTerm]:
+        """The required terms that a post must have itself, however it was found."""
+        return [term for term in self.required if not term.is_subject]
 
     def __str__(self) -> str:
         return " ".join([*(term.text for term in self.required), *(f"-{term.text}" for term in self.excluded)])
@@ -145,7 +177,7 @@ class Query:
 
 def search_terms_of(post: Post) -> SearchTerms:
     unwritten = [f" #{tag}" for tag in post.hashtags if f"#{tag}" not in post.text]  # some networks keep tags apart
-    return search_terms.search_terms(post.text + "".join(unwritten), post.lang, post.author.handle)
+    return search_terms.search_terms(post.text + "".join(unwritten), post.lang, post.author.handle, post.found_by)
 
 
 def _caution(alternative: Alternative) -> str | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from engine.collect.collector import is_collecting
 from engine.collect.in_use import sources_in_use
 from engine.collect.intake import as_history
 from engine.collect.scrubbing import scrub_now
@@ -28,11 +29,15 @@ from engine.trusted import Trusted
 from engine.watchlist import Watchlist
 
 FETCH_TIMEOUT_SECONDS = 6.0  # seconds, which leaves time to summarize within ten
+FEEDS_NAMED = 8  # more plain feeds than this are reported together
 IDS_PER_CALL = 100
 
 
 async def fetch(path: Path, settings: Settings, query: Query) -> list[Fetched]:
-    """Ask every source at once. What has come by the deadline is stored as history, which never alerts."""
+    """Ask every source at once. What has come by the deadline is stored as history, which never alerts.
+
+    A feed that a running collector takes whole has nothing more to give, and is left alone.
+    """
     trusted, watchlist = Trusted(settings.trusted), Watchlist([query])
 
     async def ask(named: NamedSource) -> Fetched:
@@ -52,14 +57,40 @@ async def fetch(path: Path, settings: Settings, query: Query) -> list[Fetched]:
             problem = f"{failure.state}: {failure}"
         if source.client.not_before > time.time():
             await db.run(sources.hold_off, named.id, source.client.not_before)
-        await db.run(posts.add_posts, as_history(found.values(), time.time()), HISTORY)
+        await db.run(_store_found, list(found.values()))
         times = [post.created_at for post in found.values() if post.created_at]
         return Fetched(named.name, len(found), min(times, default=None), max(times, default=None), problem)
 
     async with DatabaseThread.plain(path) as db, new_pool() as pool:
         in_use = await db.run(lambda db: sources_in_use(settings, db))
         named_sources = [each for each in in_use if each.settings.looks_up and not each.settings.why_off]
-        return await asyncio.gather(*map(ask, named_sources))
+        searches = [each for each in named_sources if not each.settings.is_taken_whole]
+        feeds = [each for each in named_sources if each.settings.is_taken_whole]
+        if is_collecting(path):
+            feeds = [each for each in feeds if not await db.run(_is_up_to_date, each)]
+        fetched = await asyncio.gather(*map(ask, searches + feeds))  # in this order, so that no search waits its turn
+        return fetched[: len(searches)] + _together(fetched[len(searches) :])
+
+
+def _is_up_to_date(db: Database, named: NamedSource) -> bool:
+    return time.time() - (sources.state_of(db, named.id).last_success or 0) < 2 * named.settings.interval
+
+
+def _store_found(db: Database, found: list[Post]) -> None:
+    posts.add_posts(db, as_history(found, time.time()), HISTORY)
+    if searched := [post for post in found if post.found_by]:  # one that was stored now belongs to this query too
+        with transaction(db):
+            changes.revise(db, searched)
+
+
+def _together(feeds: list[Fetched]) -> list[Fetched]:
+    if len(feeds) <= FEEDS_NAMED:
+        return feeds
+    times = [moment for each in feeds for moment in (each.oldest, each.newest) if moment]
+    failed = sum(bool(each.problem) for each in feeds)
+    problem = f"{failed} of them failed or were not read within {FETCH_TIMEOUT_SECONDS:g} s" if failed else None
+    count = sum(each.posts for each in feeds)
+    return [Fetched(f"{len(feeds)} feeds", count, min(times, default=None), max(times, default=None), problem)]
 
 
 async def recheck(path: Path, settings: Settings, period: Period, progress: Progress) -> tuple[int, int, str | None]:

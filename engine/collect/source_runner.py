@@ -47,15 +47,23 @@ class SourceRunner:
         self._source, self._db, self._intake, self._wanted = source, db, intake, wanted
         self._failures = 0
         self._state: State | None = None
+        self._was_reached = False  # by the request that failed last
         self.wanted_changed = asyncio.Event()
 
     async def follow(self) -> None:
+        client, settings = self._source.client, self._source.settings
+        offset = client.turns.next_offset(settings.interval) if settings.is_taken_whole else 0
         while True:
-            await asyncio.sleep(self._source.client.not_before - time.time() + 0.05)
+            await asyncio.sleep(client.not_before - time.time() + 0.05)
             self.wanted_changed.clear()
-            wait = self._source.settings.interval if await self.poll() else self._back_off()
-            with suppress(TimeoutError):  # a new query does not wait for the failures of the old ones
-                await asyncio.wait_for(self.wanted_changed.wait(), wait)
+            least, most = (0, settings.interval) if await self.poll() else self._back_off()
+            if settings.is_taken_whole:
+                await asyncio.sleep(most + offset)
+                offset = 0
+            else:
+                await asyncio.sleep(least)
+                with suppress(TimeoutError):  # a new query does not wait for the failures of the old ones
+                    await asyncio.wait_for(self.wanted_changed.wait(), most - least)
 
     async def poll(self) -> bool:
         """Poll once, and return whether that worked.
@@ -118,13 +126,21 @@ class SourceRunner:
         await self._db.run(sources.fail, self._id, error.state, str(error), time.time(), error.retry_at)
         if error.state != self._state:
             log.warning("%s is %s: %s.", self._name, error.state, error)
-        self._state = error.state
+        self._state, self._was_reached = error.state, error.sent
         self._failures += 1
 
-    def _back_off(self) -> float:
-        if self._state is State.RATE_LIMITED and self._source.client.not_before > time.time():
-            return 0  # the service has said when
+    def _back_off(self) -> tuple[float, float]:
+        """The seconds to wait after a failure: at least, and unless a new query comes.
+
+        A service that is in trouble is never asked sooner than it would have been polled. A connection that could
+        not be made troubles nobody, and is tried again soon.
+        """
+        source = self._source
+        interval = 0 if source.streams else source.settings.interval
+        least = interval if self._was_reached and self._state in (State.UNREACHABLE, State.RATE_LIMITED) else 0
+        if self._state is State.RATE_LIMITED and source.client.not_before > time.time():
+            return least, least  # the service has said when
         refused = self._state is not State.UNREACHABLE
-        first = self._source.settings.interval if refused and not self._source.streams else FIRST_WAIT
-        wait = min(first * 2 ** min(self._failures - 1, 20), MAX_WAIT_WHEN_REFUSED if refused else MAX_WAIT_SECONDS)
-        return float(wait * random.uniform(1, 1.25))
+        first = max(interval if refused else least, FIRST_WAIT)
+        longest = max(interval, MAX_WAIT_WHEN_REFUSED if refused else MAX_WAIT_SECONDS)
+        return least, min(first * 2 ** min(self._failures - 1, 20), longest) * random.uniform(1, 1.25)

@@ -43,6 +43,7 @@ class Batch:
     deleted_prefixes: list[str] = field(default_factory=list)  # of the keys of a whole account
     reposts: list[tuple[Post, str]] = field(default_factory=list)  # each kept if the post with that key is stored
     missed: list[tuple[float, str]] = field(default_factory=list)  # since when posts were lost, and why
+    late_news_seconds: float = 0  # one of `posts` that was never seen before is news up to this age
 
 
 @dataclass
@@ -118,6 +119,16 @@ class SourceSettings(Struct, frozen=True, kw_only=True, tag_field="kind"):
     @property
     def finds_only_hashtags(self) -> bool:
         return False
+
+    @property
+    def is_taken_whole(self) -> bool:
+        """Whether it gives the same posts whatever is watched."""
+        return False
+
+    @property
+    def terms(self) -> str | None:
+        """A limit that its terms of use set, to be shown wherever it is listed."""
+        return None
 
     def open(self, client: "Client", storage: "SourceStorage") -> "Source[Any]":
         raise NotImplementedError

@@ -1,5 +1,7 @@
 """RSS and Atom. A plain feed is taken whole; one with `{query}` in its address is asked for each query."""
 
+import time
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -7,7 +9,8 @@ from urllib.parse import quote
 from engine.errors import InputError
 from engine.formats.networks.feeds import parse_feed
 from engine.post import RSS, Post
-from engine.query import Alternative, TermRole
+from engine.query import Alternative, Query, TermRole
+from engine.sources import news_search
 from engine.sources.base import (
     Batch,
     Cursor,
@@ -17,14 +20,14 @@ from engine.sources.base import (
     Wanted,
     forget_unwanted,
     in_thread,
-    queries_by_request,
     take_turn,
 )
 from engine.status import State
-from engine.text.tokens import tag_words
+from engine.times import HOUR
 from engine.watchlist import Watchlist
 
 SEARCHES_PER_POLL = 20
+LATE_NEWS_SECONDS = 6 * HOUR  # an article can reach a feed hours after the time that it bears
 PLACEHOLDER = "{query}"
 
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
@@ -48,6 +51,14 @@ class FeedSettings(SourceSettings, frozen=True, kw_only=True, tag=RSS):
     def address(self) -> str:
         return self.url
 
+    @property
+    def is_taken_whole(self) -> bool:
+        return PLACEHOLDER not in self.url
+
+    @property
+    def terms(self) -> str | None:
+        return news_search.GOOGLE_TERMS if news_search.is_google_news(self.url) else None
+
     def open(self, client: "Client", storage: "SourceStorage") -> "FeedSource":
         return FeedSource(self, client, storage)
 
@@ -58,26 +69,51 @@ class FeedSource(Source[FeedSettings]):
     async def poll(self, wanted: Wanted, cursor: Cursor) -> AsyncIterator[Batch]:
         searches = self._searches(wanted.watchlist)
         forget_unwanted(cursor, searches)
-        guard = await self.guard(searches)
+        guard = await self.guard({search: str(query) for search, query in searches.items()})
         for search in guard.in_turn(searches, cursor, SEARCHES_PER_POLL):
-            async with guard.request(search):
-                yield await self._news(search, cursor)
+            async with guard.request(search), self.client.turns.take(self.settings.url):
+                yield await self._news(search, searches[search], cursor)
         guard.finish()
 
     async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
-        for search in list(self._searches(watchlist))[:SEARCHES_PER_POLL]:
-            yield await self._entries(await self.client.get(self._address(search)))
+        for search, query in list(self._searches(watchlist).items())[:SEARCHES_PER_POLL]:
+            async with self.client.turns.take(self.settings.url):
+                posts = await self._ask(search)
+            yield _belonging_to(query, posts)
 
-    async def _news(self, search: str, cursor: Cursor) -> Batch:
+    async def _news(self, search: str, query: Query, cursor: Cursor) -> Batch:
         known = cursor.get(search)
-        headers = {_VALIDATORS[name]: value for name, value in (known or {}).items() if name in _VALIDATORS}
+        ask = self._ask_for_latest if search and news_search.takes_window(self.settings.url) else self._ask_if_changed
+        posts, to_keep = await ask(search, known or {})
+        posts = _belonging_to(query, posts)
+        take_turn(cursor, search).update(to_keep)
+        if known:
+            return Batch(posts, edits=posts, late_news_seconds=LATE_NEWS_SECONDS)
+        # An entry without a date is news only if it was not there the last time.
+        undated = [post for post in posts if not post.created_at]
+        return Batch([post for post in posts if post.created_at], undated, edits=posts)
+
+    async def _ask_if_changed(self, search: str, known: Cursor) -> tuple[list[Post], Cursor]:
+        headers = {_VALIDATORS[name]: value for name, value in known.items() if name in _VALIDATORS}
         reply = await self.client.get(self._address(search), headers=headers)
         posts = [] if reply.status == 304 else await self._entries(reply)
-        validators = {name: reply.headers[name] for name in _VALIDATORS if name in reply.headers}
-        take_turn(cursor, search).update({name: value for name, value in validators.items() if value.isascii()})
-        # An entry without a date is news only if it was not there the last time.
-        past = [] if known else [post for post in posts if not post.created_at]
-        return Batch([post for post in posts if known or post.created_at], past, edits=posts)
+        return posts, {name: value for name in _VALIDATORS if (value := reply.headers.get(name)) and value.isascii()}
+
+    async def _ask_for_latest(self, search: str, known: Cursor) -> tuple[list[Post], Cursor]:
+        """Ask for the hours in which an entry is still news, or all since the last poll if that is longer.
+
+        When that gives too many to be sure of the newest, ask for the last hour, and for an hour ask for no more.
+        """
+        now = time.time()
+        if 0 <= now - known.get("crowded", 0) < HOUR:
+            return await self._ask(news_search.within(search, HOUR)), {}
+        posts = await self._ask(news_search.within(search, max(LATE_NEWS_SECONDS, now - known.get("polled", now))))
+        if len(posts) < news_search.CROWDED:
+            return posts, {}
+        return posts + await self._ask(news_search.within(search, HOUR)), {"crowded": now}
+
+    async def _ask(self, search: str) -> list[Post]:
+        return await self._entries(await self.client.get(self._address(search)))
 
     async def _entries(self, reply: "Reply") -> list[Post]:
         try:
@@ -87,27 +123,20 @@ class FeedSource(Source[FeedSettings]):
                 raise SourceError(State.BLOCKED, "it sent a web page and not a feed; check the address") from None
             raise SourceError(State.BROKEN, str(error)) from None
 
-    def _searches(self, watchlist: Watchlist) -> dict[str, str]:
+    def _searches(self, watchlist: Watchlist) -> dict[str, Query]:
         """Each search with the query that it stands for. A plain feed has one, which is empty."""
-        if PLACEHOLDER not in self.settings.url:
-            return {"": ""}
-        subjects = (alternative for alternative, term in watchlist.asked.items() if term.role is not TermRole.AUTHOR)
-        return queries_by_request((_search(alternative), alternative) for alternative in subjects)
+        if self.settings.is_taken_whole:
+            return {"": Query()}
+        searches: dict[str, list[Alternative]] = defaultdict(list)
+        for alternative, term in watchlist.asked.items():
+            if term.role is not TermRole.AUTHOR:
+                searches[news_search.search_text(alternative)].append(alternative)
+        return {search: Query(tuple(alternatives)) for search, alternatives in searches.items()}
 
     def _address(self, search: str) -> str:
         return self.settings.url.replace(PLACEHOLDER, quote(search, safe=""))
 
 
-def _search(alternative: Alternative) -> str:
-    """Write an alternative in the words, quotes and minus signs that news searches share.
-
-    Newspapers write no hashtags.
-    """
-    parts = []
-    for sign, terms in (("", alternative.required), ("-", alternative.excluded)):
-        for term in terms:
-            if term.role is TermRole.HASHTAG and not sign:
-                parts.append(" ".join(tag_words(term.value)))
-            elif term.role in (TermRole.WORD, TermRole.PHRASE, TermRole.MENTION):
-                parts.append(f'{sign}"{term.value}"' if " " in term.value else sign + term.value)
-    return " ".join(parts)
+def _belonging_to(query: Query, entries: list[Post]) -> list[Post]:
+    search_ids = tuple(alternative.search_id for alternative in query.alternatives if alternative.search_id)
+    return [entry.also_found_by(search_ids) for entry in entries]

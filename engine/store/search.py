@@ -58,6 +58,8 @@ def matching(query: Query, start: float, end: float) -> Condition:
 
 def _alternative(alternative: Alternative) -> str:
     required = f"({' AND '.join(map(_term, alternative.required))})"
+    if key := alternative.found_key:
+        required = f"({required} OR ({' AND '.join([_probe(Probe('keys', key)), *map(_term, alternative.filters)])}))"
     return f"({required} NOT {_any(alternative.excluded)})" if alternative.excluded else required
 
 

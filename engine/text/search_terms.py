@@ -17,15 +17,17 @@ class SearchTerms(NamedTuple):
     """Two strings of tokens, each token with a space on either side."""
 
     words: str  # folded and in order; an unspaced script gives a token for each character
-    keys: str  # stems, hashtags, words in capitals, the author and the language
+    keys: str  # stems, hashtags, words in capitals, the searches that found the post, its language and its author
 
 
-def search_terms(text: str, lang: str, handle: str | None = None) -> SearchTerms:
+def search_terms(text: str, lang: str, handle: str | None = None, found_by: tuple[str, ...] = ()) -> SearchTerms:
     chunks = list(map(_chunks(stem_language(lang)).__getitem__, prose_chunks(text)))
     words = "".join([chunk.words for chunk in chunks])
     if _RUN_EDGE in words:
         words = words.replace(_RUN_EDGE * 2, f"{_GAP} ").replace(_RUN_EDGE, "")
     keys = "".join([chunk.keys for chunk in chunks])
+    for search_id in found_by:
+        keys += f"{found_key(search_id)} "
     return SearchTerms(f" {words}", f" {keys}{language_key(lang)} {author_key(handle or '')} ")
 
 
@@ -48,6 +50,10 @@ def author_key(handle: str) -> str:
 
 def language_key(lang: str) -> str:
     return f"lang:{lang}"
+
+
+def found_key(search_id: str) -> str:
+    return f"found:{search_id}"
 
 
 def _bare(word: str) -> str:

@@ -1,4 +1,5 @@
 from engine.status import State
+from engine.times import HOUR
 from tests.servers.feeds import FeedServer
 
 
@@ -37,3 +38,14 @@ def test_undated_entry_is_news_only_if_it_was_not_there_at_first(room):
     server.post("New piece", age=None)
     room.once()
     assert {post.text: post.by_arrival for post in room.posts()} == {"Old piece": False, "New piece": True}
+
+
+def test_entry_new_to_a_followed_feed_is_news_for_some_hours(room):
+    server = room.add("rss", FeedServer(), "/feed")
+    server.post("There at first", age=2 * HOUR)
+    room.once()
+    server.post("Listed late", age=3 * HOUR)
+    server.post("From yesterday", age=20 * HOUR)
+    room.once()
+    assert [post.text for post in room.posts() if post.by_arrival] == ["Listed late"]
+    assert len(room.posts()) == 3

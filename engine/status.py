@@ -74,6 +74,7 @@ class SourceStatus:
     gaps: tuple[Gap, ...]
     spent_today: float | None = None  # US dollars, for a source that charges
     daily_cap: float | None = None
+    terms: str | None = None  # a limit that its terms of use set
 
 
 @dataclass(frozen=True, slots=True)

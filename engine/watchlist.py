@@ -45,6 +45,8 @@ class Watchlist:
         self._by_token: dict[str, list[Alternative]] = defaultdict(list)
         self._by_prefix: list[tuple[str, Alternative]] = []
         for alternative, term in self.anchors.items():
+            if alternative.found_key:
+                self._by_token[alternative.found_key].append(alternative)
             for probe in term.groups[0]:
                 first, *rest = probe.tokens.split(" ")
                 if probe.prefix and not rest:

@@ -30,8 +30,9 @@ class Intake:
         """Store a batch and its cursor together, put its news in the open slot, and return how many posts were new."""
         now = self._live.advance()
         arrived = sorted(map(self._trusted.mark, batch.posts + _whole_reposts(db, batch)), key=lambda post: post.order)
-        news = [_stamped(post, self._live.arrival(now), by_arrival=True) for post in arrived if _is_fresh(post, now)]
-        past = [*(post for post in arrived if not _is_fresh(post, now)), *map(self._trusted.mark, batch.past)]
+        timely = {post for post in arrived if _is_fresh(post, now) or _is_late_news(db, post, batch, now)}
+        news = [_stamped(post, self._live.arrival(now), by_arrival=True) for post in arrived if post in timely]
+        past = [*(post for post in arrived if post not in timely), *map(self._trusted.mark, batch.past)]
         fresh, old = posts.prepare(db, news, LIVE), posts.prepare(db, as_history(past, now), HISTORY)
         with transaction(db):
             live = posts.insert(db, fresh, LIVE)
@@ -54,6 +55,11 @@ def as_history(fetched: Iterable[Post], now: float) -> list[Post]:
 
 def _is_fresh(post: Post, now: float) -> bool:
     return post.source == REPLAY or not post.created_at or now - post.claimed_at <= MAX_NEWS_AGE_SECONDS
+
+
+def _is_late_news(db: Database, post: Post, batch: Batch, now: float) -> bool:
+    """Whether it is young enough for its source, and has not been stored as history before."""
+    return now - post.claimed_at <= batch.late_news_seconds and bool(posts.prepare(db, [post], HISTORY))
 
 
 def _stamped(post: Post, at: float, *, by_arrival: bool) -> Post:

@@ -179,6 +179,7 @@ class Wire:
             gaps=tuple(Gap(datetime.fromtimestamp(since, UTC), _time(until), reason) for since, until, reason in gaps),
             spent_today=None if cap is None else sources.spent(self._db, now) / 1000,
             daily_cap=cap,
+            terms=settings.terms,
         )
 
 

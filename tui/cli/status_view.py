@@ -44,5 +44,7 @@ def _notes(source: SourceStatus, now: datetime) -> Iterator[str]:
         yield source.detail + (f"; it is next asked at {clock(source.retry_at, now)}" if source.retry_at else "")
     if source.spent_today is not None and source.state is not State.OFF:
         yield f"at most ${source.spent_today:.2f} spent today, of ${source.daily_cap:.2f}"
+    if source.terms:
+        yield source.terms
     for gap in source.gaps:
         yield f"gap from {clock(gap.since, now)} to {clock(gap.until, now) if gap.until else 'now'} ({gap.reason})"

@@ -6,7 +6,7 @@ from bot.call import Call
 from bot.markup import code, paginate, text
 from engine import SourceList
 from engine.checked import Verdict
-from engine.sources.registry import some_sources
+from engine.sources.registry import some_sources, terms_of
 
 TRIALS_SHOWN = 20
 
@@ -30,6 +30,7 @@ async def sources(call: Call) -> None:
 async def _show(call: Call, source_list: SourceList) -> None:
     in_use = await asyncio.to_thread(source_list.in_use)
     lines = [f"• {code(source.name)}: {text(f'{source.settings.kind}, {source.origin}')}" for source in in_use]
+    lines += map(text, terms_of(in_use))
     heading = "<b>Sources</b>" if in_use else "No source is in use."
     await call.show(paginate([heading, *lines, "\nTo change them:", *map(code, _EXAMPLES)], gap="\n"))
 

@@ -14,7 +14,7 @@ from engine.checked import Checked, Verdict
 from engine.collect.check import run_trials, source_trials
 from engine.collect.in_use import put_in_use, removed_defaults, sources_in_use
 from engine.errors import InputError
-from engine.formats.feed_links import listed_feeds
+from engine.formats.feed_lists import listed_feeds
 from engine.language_choice import desk_edition, store_edition
 from engine.settings import Settings
 from engine.sources import presets
@@ -22,7 +22,7 @@ from engine.sources.base import SourceError
 from engine.sources.discovery import FeedList, Found, discover, feed_list, is_web_address, with_web_scheme
 from engine.sources.edition import Edition
 from engine.sources.http import MAX_REPLY_BYTES, new_pool
-from engine.sources.registry import ADDED, NamedSource, name_sources, preset_origin, some_sources
+from engine.sources.registry import ADDED, NamedSource, name_sources, preset_origin, some_sources, terms_of
 from engine.sources.trial import failure
 from engine.status import State
 from engine.store.thread import DatabaseThread
@@ -55,7 +55,7 @@ class Addition:
             sentences.append(f"{counted(kept, 'source')} did not answer, and will be tried again.")
         if left_out := len(failed) - kept:
             sentences.append(f"Left out {counted(left_out, 'source')} that cannot be used.")
-        return " ".join([*sentences, *self.remarks])
+        return " ".join([*sentences, *self.remarks, *terms_of(self.added)])
 
 
 async def add(path: Path, settings: Settings, what: str, *, files: bool) -> Addition:

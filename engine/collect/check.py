@@ -35,6 +35,7 @@ CHECK_SECONDS = 8.0  # which leaves time to start and to print within ten
 LEAST_SECONDS = 2.0  # a trial that would have less is not begun
 PARSED_BYTES = 1_000_000  # of all feeds together; parsing hundreds whole would take longer than fetching them
 LEAST_PARSED_BYTES = 3000  # of each
+# A collector's turns are slower than these: with them, a few feeds that hang would use up the whole time.
 AT_ONE_HOST = 10  # trials that have just begun...
 TURN_SECONDS = 0.2  # ...and for how long one counts as that, so that those which hang hold up no others
 

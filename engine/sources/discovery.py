@@ -10,7 +10,7 @@ import httpx
 from engine.checked import Checked, Verdict
 from engine.errors import InputError
 from engine.formats import fields
-from engine.formats.feed_links import ListedFeed, linked_feeds, listed_feeds
+from engine.formats.feed_lists import ListedFeed, linked_feeds, listed_feeds
 from engine.formats.networks.feeds import split_feed
 from engine.sources.base import SourceError, SourceSettings, in_thread, is_address
 from engine.sources.feeds import PLACEHOLDER, FeedSettings

@@ -1,5 +1,6 @@
 """Every kind of source, the default ones, and what each source is called."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from itertools import chain, count
 from typing import NamedTuple, get_args
@@ -39,9 +40,26 @@ class NamedSource(NamedTuple):
     settings: SourceSettings
     origin: str = LISTED
 
-    def to_json(self) -> dict[str, str]:
-        settings = self.settings
-        return {"name": self.name, "kind": settings.kind, "host": settings.place, "origin": self.origin, "id": self.id}
+    def to_json(self) -> dict[str, str | None]:
+        return {
+            "name": self.name,
+            "kind": self.settings.kind,
+            "host": self.settings.place,
+            "origin": self.origin,
+            "terms": self.settings.terms,
+            "id": self.id,
+        }
+
+
+def terms_of(sources: Iterable[NamedSource]) -> list[str]:
+    """A sentence for each limit that the terms of these sources set, however many share it."""
+    limited = defaultdict(list)
+    for source in sources:
+        if source.settings.terms:
+            limited[source.settings.terms].append(source)
+    return [
+        f"{each[0].name}{f' and {len(each) - 1} more' if each[1:] else ''}: {terms}." for terms, each in limited.items()
+    ]
 
 
 def some_sources(sources: Sequence[NamedSource]) -> str:

@@ -16,11 +16,11 @@ from engine.formats.read import read_posts
 from engine.post import Post
 from engine.query import Query
 from engine.sources.base import Source, SourceError, in_thread
-from engine.sources.bluesky import BlueskySource
-from engine.sources.feeds import PLACEHOLDER, FeedSource
+from engine.sources.bluesky import BlueskySettings
+from engine.sources.feeds import PLACEHOLDER, FeedSettings
 from engine.sources.http import MAX_REPLY_BYTES
-from engine.sources.replay import ReplaySource
-from engine.sources.x import XSource
+from engine.sources.replay import ReplaySettings
+from engine.sources.x import XApi, XSettings
 from engine.status import State
 from engine.text.display import counted
 from engine.text.language import not_guessing
@@ -29,7 +29,7 @@ from engine.watchlist import Watchlist
 
 WORD = "news"  # what a search is asked for, so that no query of the user's is sent
 SMALLEST_X_PAGE = 10
-PAGES = 2  # a stream that closes at once still gives one
+PAGES = 2  # asked of a source that gives only empty ones
 
 _REMEDIES = {
     State.UNREACHABLE: "check the address and your connection, or try again later",
@@ -42,21 +42,21 @@ _REMEDIES = {
 
 async def try_source(source: Source[Any], most_bytes: int) -> str:
     """What a source gives, in a clause. Of a long feed only `most_bytes` are parsed. Raises `SourceError`."""
-    match source:
-        case FeedSource():
+    match source.settings:
+        case FeedSettings():
             reply = await source.client.get(trial_address(source.settings.url))
             return describe_feed(reply.body, most_bytes)  # here and now, so that no deadline cuts off one that answered
-        case BlueskySource():
+        case BlueskySettings():
             without_login = replace(source.settings, app_password="")
             await _look_up(without_login.open(source.client, source.storage))
             if not source.settings.app_password:
                 return "its stream is open"
             await _look_up(source)
             return "its stream is open, and the login is accepted"
-        case XSource():
-            await source.api.search({"query": WORD}, SMALLEST_X_PAGE)
+        case XSettings():
+            await XApi(source.settings, source.client, source.storage).search({"query": WORD}, SMALLEST_X_PAGE)
             return "its search answers"
-        case ReplaySource():
+        case ReplaySettings():
             return await in_thread(_describe_file, Path(source.settings.path))
         case _:
             return f"it gave {counted(len(await _look_up(source)), 'post')} for #{WORD}"
@@ -74,7 +74,8 @@ def trial_address(url: str) -> str:
 
 def describe_feed(body: bytes, most_bytes: int = MAX_REPLY_BYTES) -> str:
     """How many entries a feed has and how fresh they are, since one that was abandoned still answers."""
-    if len(start := body[:most_bytes]) < len(body):
+    if len(body) > most_bytes:
+        start = body[: body.rfind(b">", 0, most_bytes) + 1]  # half a date would be misread
         try:
             return "it is a feed" + _freshness(_entries(start), "the newest of its first entries")
         except SourceError:  # some feeds cannot be read in part, as those in JSON cannot

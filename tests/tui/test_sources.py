@@ -51,3 +51,9 @@ def test_the_first_run_asks_at_a_terminal(typed, edition):
 def test_the_first_run_asks_nothing_in_a_pipe():
     run = subprocess.run([sys.executable, "-c", FIRST_RUN], input=b"fr\n", capture_output=True, check=True)
     assert run.stdout == b"" and SourceList().is_first_run()
+
+
+def test_the_list_says_what_googles_terms_allow(wiredesk, room):
+    room.add("rss", url="https://news.google.com/rss/search?q={query}")  # listing fetches nothing
+    assert "personal, non-commercial use" in wiredesk("sources").out
+    assert "personal" in wiredesk("sources", "--json").json[0]["terms"]

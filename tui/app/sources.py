@@ -34,7 +34,7 @@ class SourceRows(Rows[NamedSource]):
 
     def draw(self, item: NamedSource) -> Row:
         about = (plain(part, MUTED) for part in (item.settings.kind, item.settings.place, item.origin))
-        return Row(dotted(plain(item.name, NAME), *about))
+        return Row(dotted(plain(item.name, NAME), *about, plain(item.settings.terms or "", "$text-warning")))
 
     def identify(self, item: NamedSource) -> Hashable:
         return item.id

@@ -8,6 +8,7 @@ import click
 from engine import InputError, Settings, SourceList
 from engine.sources import presets
 from engine.sources.edition import Edition
+from engine.sources.registry import terms_of
 from tui.cli.console import warn
 
 
@@ -19,6 +20,8 @@ def ask_on_first_run(settings: Settings) -> None:
     edition = _ask()
     if chosen := source_list.begin(edition):
         click.echo(f"Following {', '.join(source.name for source in chosen)}, beside the default sources.")
+        for terms in terms_of(chosen):
+            click.echo(terms)
     elif edition:
         click.echo(f"Stories will be headed in {presets.language_name(edition.language)}, which has no preset.")
     click.echo("`wiredesk sources` lists the sources, and `wiredesk sources add` adds more.\n")

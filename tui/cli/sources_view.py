@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from engine.sources.registry import NamedSource
+from engine.sources.registry import NamedSource, terms_of
 from engine.text.display import one_line
 
 
@@ -18,3 +18,4 @@ def source_blocks(in_use: Sequence[NamedSource]) -> Iterator[RenderableType]:
         cells = (source.name, source.settings.kind, source.settings.place, source.origin)
         table.add_row(*(Text(one_line(cell)) for cell in cells))
     yield table
+    yield from (Text(f"\n{one_line(terms)}") for terms in terms_of(in_use))

@@ -3,7 +3,7 @@ import pytest
 
 import engine.settings
 from engine import Collector, InputError, Settings, SourceList
-from engine.formats.feed_links import ListedFeed
+from engine.formats.feed_lists import ListedFeed
 from engine.sources import connections, presets
 from engine.sources.discovery import feed_list
 from engine.sources.edition import Edition

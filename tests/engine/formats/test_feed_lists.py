@@ -1,6 +1,6 @@
 import pytest
 
-from engine.formats.feed_links import linked_feeds, listed_feeds
+from engine.formats.feed_lists import linked_feeds, listed_feeds
 
 LIST = """<?xml version="1.0"?>
 <!-- <outline xmlUrl="https://old.example/rss"/> -->

@@ -15,7 +15,8 @@ def source_blocks(in_use: Sequence[NamedSource]) -> Iterator[RenderableType]:
     columns = (Column(title, overflow="fold") for title in ("Source", "Kind", "Host", "From"))
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for source in in_use:
-        cells = (source.name, source.settings.kind, source.settings.place, source.origin)
+        host = "" if source.settings.place in source.name else source.settings.place
+        cells = (source.name, source.settings.kind, host, source.origin)
         table.add_row(*(Text(one_line(cell)) for cell in cells))
     yield table
     yield from (Text(f"\n{one_line(terms)}") for terms in terms_of(in_use))

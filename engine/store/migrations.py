@@ -158,6 +158,7 @@ def m007_facts_and_feeds(db: Database) -> None:
     db.table("placements").add_column("verdict", str)  # as JSON; null for a post that revises nothing and stands
     _create_stream_tables(db)
     _list_early_imports(db)
+    _create_source_changes(db)
 
 
 def _create_stream_tables(db: Database) -> None:
@@ -187,6 +188,11 @@ def _list_early_imports(db: Database) -> None:
             DELETE FROM early_imports WHERE post = old.id;
         END"""
     )
+
+
+def _create_source_changes(db: Database) -> None:
+    db.table("added_sources").create({"id": str, "origin": str, "settings": str}, pk="id")
+    db.table("removed_defaults").create({"id": str}, pk="id")
 
 
 def _give_marks_owners(db: Database) -> None:

@@ -96,9 +96,9 @@ class Answers:
         fetched = self._fetch(query, period)
         with self._desk() as desk:
             summary = dataclasses.replace(desk.summarize(query, period, keywords=keywords), fetched=tuple(fetched))
-        if self._imports and self._settings.sources:
+        if self._imports:
             with Wire(self._path, self._settings) as wire:
-                if word := wire.private_word(query):
+                if wire.sources() and (word := wire.private_word(query)):
                     note = f"No source was asked, since '{word}' is in your imported files; /subscribe asks them."
                     return dataclasses.replace(summary, note=" ".join(filter(None, [summary.note, note])))
         return summary

@@ -43,7 +43,9 @@ def test_the_first_run_asks_at_a_terminal(typed, edition):
     ours, theirs = pytest.importorskip("pty").openpty()
     os.write(ours, typed.encode())
     for _ in range(2):  # the second time there is nothing to read, and it must not ask
-        subprocess.run([sys.executable, "-c", FIRST_RUN], stdin=theirs, stdout=theirs, check=True, timeout=60)
+        subprocess.run(
+            [sys.executable, "-c", FIRST_RUN], stdin=theirs, stdout=theirs, stderr=theirs, check=True, timeout=60
+        )
     assert str(SourceList().edition()) == edition
 
 

@@ -46,7 +46,7 @@ def _prompt(question: str) -> str:
 
 def _is_attended() -> bool:
     """Whether this is a terminal's foreground job. One in the background would be stopped if it read from it."""
-    if not (sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         return False
     try:
         return sys.platform == "win32" or os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()

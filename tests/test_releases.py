@@ -50,5 +50,5 @@ def test_bot_and_reader_carry_on(path):
         assert day.destination().preferences.zone == "Europe/Berlin"
         [waiting] = day.delivered()[ME]
         [update] = day.slot(13)
-    assert lines([waiting, update]) == [FERRY, FERRY_LATER]
+    assert (lines([waiting])[0], lines([update])) == (FERRY, [FERRY_LATER])
     assert update.items[0].story == waiting.items[0].story

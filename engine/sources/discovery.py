@@ -11,7 +11,7 @@ from engine.checked import Checked, Verdict
 from engine.errors import InputError
 from engine.formats import fields
 from engine.formats.feed_lists import ListedFeed, linked_feeds, listed_feeds
-from engine.formats.networks.feeds import split_feed
+from engine.formats.networks.feed_documents import split_feed
 from engine.sources.base import SourceError, SourceSettings, in_thread, is_address
 from engine.sources.feeds import PLACEHOLDER, FeedSettings
 from engine.sources.http import Client, Reply

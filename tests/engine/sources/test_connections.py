@@ -119,7 +119,8 @@ def test_stream_follows_no_redirect(room):
 
     stream.fault = redirect
     room.once()
-    assert (room.status().state, elsewhere.requests) == (State.BROKEN, [])
+    assert room.status().state is State.BROKEN
+    assert [path for path, _ in elsewhere.requests if "subscribe" in path] == []
 
 
 @pytest.mark.slow

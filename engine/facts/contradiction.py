@@ -36,8 +36,8 @@ def denies(negation: Negation, overlap: Overlap) -> bool:
         return False  # of another place
     if negation.manner is Manner.NEGATED:
         return _negates(negation, said, overlap)
-    is_whole = negation.manner is Manner.UNTRUE and earlier.share_in(covered) >= SAME_SUBJECT and len(said) > 1
-    return (said[-1] in earlier.affirmed and _share(negation.core, earlier) >= SAME_SUBJECT) or is_whole
+    is_whole = negation.manner is Manner.UNTRUE and earlier.share_in(negation.core) >= SAME_SUBJECT
+    return (said[-1] in earlier.affirmed or is_whole) and _share(negation.core, earlier) >= SAME_SUBJECT
 
 
 def is_spelled_out(negation: Negation, earlier: Claim) -> bool:
@@ -45,6 +45,8 @@ def is_spelled_out(negation: Negation, earlier: Claim) -> bool:
     keys = negation.subject[-2:] + negation.scope
     if len(keys) == 1 and keys[0] in earlier.numbers:  # "two, not three"
         return True
+    if negation.core and _share(negation.core, earlier) < SAME_SUBJECT:
+        return False
     if sum(earlier.affirms(keys)) < 2 and not earlier.affirmed.intersection(negation.core).intersection(TOLLS):
         return False
     return max(_share(keys, earlier), _share(negation.scope, earlier)) >= SPELLED_OUT
@@ -57,6 +59,8 @@ def _is_of_a_cause(claim: Claim) -> bool:
 def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
     """A plain `not` mostly denies nothing, so its verb, its subject and its object must all be the earlier text's."""
     earlier = overlap.earlier
+    if negation.is_of_the_future and "future" not in earlier.kinds:  # a vow, and no denial
+        return False
     affirmed = earlier.affirms(said)
     if not affirmed[0] or (negation.opener and not _follows(negation.core[0], negation.opener, earlier)):
         return False

@@ -29,6 +29,7 @@ class Negation(NamedTuple):
     subject: tuple[str, ...] = ()  # of a negated verb
     opener: str = ""  # the `from` of `were not from Kesh`
     is_of_a_cause: bool = False
+    is_of_the_future: bool = False
 
     @property
     def covered(self) -> tuple[str, ...]:
@@ -112,7 +113,10 @@ def _negated(
     opener = next((word.text for word in leading if word.is_a("place")), "")
     found = _covering(Manner.NEGATED, after[len(leading) :])
     subject = list(takewhile(lambda word: not (word.cues & Cue.SOURCE or word.is_a("rumour")), before[::-1]))[::-1]
-    return found._replace(subject=_keys(subject), opener=opener)
+    if before and not subject and (parts[at].text.endswith("'t") or before[-1].is_a("verbs")):
+        return None  # "police didn't run" is about the police, and not their word on anything
+    is_of_the_future = any(word.is_a("future") for word in before[-1:])
+    return found._replace(subject=_keys(subject), opener=opener, is_of_the_future=is_of_the_future)
 
 
 def _covering(manner: Manner, said: Sequence[Part]) -> Negation:

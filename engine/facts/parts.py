@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.facts.counts import REACH, SENTENCE_END, is_of_the_past, toll
@@ -26,6 +27,7 @@ _ELISION = re.compile(r"(?<=\w)['’](?![tT]\b)")
 _SIGNS = re.compile(r"([$€£]) ?(\d[\d.,]*\d|\d)(\w*)")
 _SIGN_NAMES = {"$": "dollars", "€": "euros", "£": "pounds"}
 AMOUNTS = frozenset({"percent", *_SIGN_NAMES.values()})  # the words that stand for signs, in any language
+_TAGS = (TokenKind.HASHTAG, TokenKind.MENTION)
 _QUESTION_MARKS = "?？؟¿"
 
 
@@ -78,9 +80,12 @@ def _sentence(text: str, lang: str) -> Sentence:
 
 
 def _untagged(row: Sequence[Word | None], lang: str) -> Iterator[Word | None]:
-    """The row with `#KeshFire` as two words."""
-    for word in row:
-        if word and word.kind in (TokenKind.HASHTAG, TokenKind.MENTION):
+    """The row with `#KeshFire` as two words. Tags at its end are no part of its last clause."""
+    tags = sum(1 for _ in takewhile(lambda word: not word or word.kind in _TAGS, reversed(row)))
+    for at, word in enumerate(row):
+        if 0 < at == len(row) - tags and (last := row[at - 1]) and not last.is_stop:
+            yield None
+        if word and word.kind in _TAGS:
             inside = filter(None, words(" ".join(tag_words(word.text)), lang))
             yield from (part._replace(kind=word.kind) for part in inside)
         else:

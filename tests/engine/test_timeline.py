@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 import engine
+from engine import SAMPLE_DAY, Desk
 from engine.times import slot_start
 from tests.builders import at, desk_of, post, reposts, write_lines
 from tests.engine.alerts.day import Day
@@ -140,3 +141,10 @@ def test_two_long_entries_that_share_a_pair_by_chance_bear_nothing_out():
     ]
     told = list(desk_of([post(text, minute, source="rss") for minute, text in enumerate(entries)]).timeline())
     assert [line.urgent for line in told] == [False, False]
+
+
+def test_the_sample_days_outcomes_and_findings_are_all_told():
+    told = " ".join(line.headline for line in Desk.from_files([SAMPLE_DAY]).timeline())
+    for words in ("212 people on board", "radar had been reported faulty", "keep all three"):
+        assert words in told
+    assert "Un ferry heurte" not in told and "La police dément" not in told

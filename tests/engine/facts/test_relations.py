@@ -89,6 +89,9 @@ Le pont de Varn s'est effondré | Je ne peux pas croire que le pont de Varn s'es
 Search for the Varn trawler enters third day | Search for the Varn trawler enters fifth day
 Blast at Varn mill, no word on injuries | No one was hurt in the Varn mill blast, police say
 Varn town centre closed after gas leak | The Varn ring road is not closed, police say
+Hostages run out of the Varn bank | The police didn't run to the hostages at the Varn bank
+Gunman terrorises Varn city centre | Varn will not be terrorised, mayor says
+Ferry crash at Varn injures nine | Our report of three dead in the Varn ferry crash was false #VarnFerry
 Varn school is in lockdown | Varn school is no longer safe, parents say
 Storm warning issued for the Varn coast | Storm warning for the Varn coast has not been lifted
 """

@@ -15,7 +15,7 @@ from engine.facts.standing import Standing
 from engine.text.lexicon import Cue, turn_bits
 
 SHARED_TERMS = 2  # fewer can be had by any two posts about one town
-PLAIN_NEWS = 0.75  # the news score from which a text may deny by a plain `not`, with no source named
+PLAIN_NEWS = 0.75  # the news score from which a text may deny by a plain `not`
 
 _NOT_A_REPORT = Cue.FEELING | Cue.SLANG | Cue.PROMO
 _CALLING_OFF = turn_bits("cancel")
@@ -77,11 +77,13 @@ def is_credible_denial(later: Claim, claim: Claim, news: float, writers: int, st
     cues = later.features.cues
     if cues & Cue.DENIAL:
         return may_deny(cues, news, writers)
+    is_unsure = cues & Cue.HEDGE and "rumour" not in later.kinds
+    if claim.is_negative or news < PLAIN_NEWS or cues & Cue.PERSONAL or is_unsure:
+        return False
     if min(subject_share(claim, later), subject_share(later, claim)) >= SAME_FACT:
         return True
     is_main = any(later.share_in(each.covered) >= FEW_KEYS for each in later.negations) or "rumour" in later.kinds
-    is_strong = standing >= Standing.STRONG and news >= PLAIN_NEWS
-    return is_main and not cues & Cue.PERSONAL and (is_strong or may_deny(cues, news, writers))
+    return is_main and (standing >= Standing.STRONG or may_deny(cues, news, writers))
 
 
 def subject_share(claim: Claim, other: Claim) -> float:

@@ -14,7 +14,7 @@ from engine.text.terms import Vector, dot
 NEAREST = 20
 MIN_UNSAID = 0.6  # the share of its weight that must be in none of those...
 MIN_UNSAID_TRANSLATED = 0.75  # ...or this, when the nearest is in another language and not every word can be matched
-# A reader who has lately had only a few lines on a subject can afford one more, so a new figure or some terms will do.
+# A reader who has lately had only a few lines on a subject can afford one more, so some new terms will do.
 FEW_LINES = 5
 NEW_TERMS = 5
 
@@ -22,7 +22,7 @@ NEW_TERMS = 5
 def is_news_after(claim: Claim, told: Sequence[Claim], lately: Sequence[Claim]) -> bool:
     """Whether a claim is more than a rewording or a new mixture of those told, and none of them overtakes it.
 
-    One word is enough, if it is a weighty kind of fact that has not been told lately.
+    One word is enough if it is a weighty kind of fact that has not been told lately, or a young story's new figure.
     """
     vector = claim.features.vector
     nearest = nlargest(NEAREST, told, key=lambda earlier: dot(vector, earlier.features.vector))
@@ -33,10 +33,9 @@ def is_news_after(claim: Claim, told: Sequence[Claim], lately: Sequence[Claim]) 
         return True
     unsaid = set(vector).difference(*(earlier.features.vector for earlier in nearest))
     is_translated = bool(nearest) and nearest[0].lang != claim.lang
-    if len(lately) < FEW_LINES and (
-        claim.numbers.difference(*(earlier.numbers for earlier in nearest))
-        or (len(unsaid) >= NEW_TERMS and not is_translated)
-    ):
+    if len(nearest) < NEAREST and claim.numbers.difference(*(earlier.numbers for earlier in nearest)):
+        return True
+    if len(lately) < FEW_LINES and len(unsaid) >= NEW_TERMS and not is_translated:
         return True
     if any(relate(earlier, claim) is Relation.REPEAT for earlier in nearest):
         return False

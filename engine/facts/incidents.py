@@ -18,6 +18,8 @@ def second_place(claim: Claim, is_new: Callable[[str], bool]) -> list[str]:
     or be mostly new and of another kind of incident.
     """
     unsaid = sum(weight**2 for term, weight in claim.features.vector.items() if is_new(term))
+    if unsaid < MOSTLY_NEW / 2:
+        return []
     for sentence in claim.asserted:
         parts = list(takewhile(lambda part: not part.cues & Cue.CONTRARY, sentence.parts))
         for at, incident in enumerate(parts):

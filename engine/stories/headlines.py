@@ -19,6 +19,7 @@ from engine.text.statements import Statement, last_resort, statements_of
 
 DEVELOPMENTS = 7
 TRIED = 25  # wordings for a line, and facts for a story's developments
+GOOD_ENOUGH = 0.6  # of the next wording's fitness; with a line that scores so much, the rest are not read
 OTHER_LANGUAGES = 6
 TRIED_IN_EACH = 4
 LINES_REMEMBERED = 60
@@ -113,7 +114,7 @@ class HeadlineWriter:
     def _best_draft(self, wordings: list[Wording], subject: StoryCentre) -> _Draft | None:
         """The best statement: from a report if it can be, and then in the reader's language.
 
-        Wordings come fittest first, and none scores over its fitness.
+        Wordings come fittest first. None scores over its fitness, and few come near it.
         """
 
         def precedence(wording: Wording) -> tuple[bool, bool]:
@@ -122,7 +123,7 @@ class HeadlineWriter:
 
         best: _Draft | None = None
         for wording in sorted(wordings, key=precedence, reverse=True)[:TRIED]:
-            if best and best[:4] >= (True, *precedence(wording), wording.fitness):
+            if best and best[:4] >= (True, *precedence(wording), GOOD_ENOUGH * wording.fitness):
                 break
             lang = wording.post.lang
             choices = statements_of(wording.post, subject.usage)

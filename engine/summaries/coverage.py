@@ -16,7 +16,7 @@ from engine.summaries.keyphrases import keyphrases
 from engine.summaries.models import PAPER, Keyword, Point
 from engine.summaries.walk import walk_scores
 from engine.text.lexicon import Cue
-from engine.text.tagger import tag_text
+from engine.text.tagger import tag_line
 
 MAX_CANDIDATES = 1500  # the weightiest wordings; they also decide what each concept is worth
 SHORTLIST = 200  # or three times the points asked for
@@ -107,5 +107,5 @@ def _is_appeal(report: Report) -> bool:
     """An English passage that begins with a bare verb tells the reader what to do, and not what happened."""
     if report.post.lang != "en":
         return False
-    word, tag = tag_text(" ".join(report.text.lower().split()[:5]))[0]
+    word, tag = tag_line(" ".join(report.text.lower().split()[:5]))[0]
     return tag == "V" and not word.endswith(("s", "ed", "ing"))

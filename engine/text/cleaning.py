@@ -15,7 +15,7 @@ from engine.text.lexicon import Cue, text_cues, word_cues
 from engine.text.normalize import fold
 from engine.text.readability import MIN_WORDS
 from engine.text.sentences import EDGE_MARKS, SEPARATOR
-from engine.text.tagger import VERBS, tag_text
+from engine.text.tagger import VERBS, tag_line
 from engine.text.tokens import HASHTAG, MENTION, TokenKind, spelled_words, tag_words, tokens
 
 SHORT_PART = 5  # words; a longer part of a sentence is never taken for a name or a label
@@ -190,7 +190,7 @@ def _starts_with_verb(words: list[str], lang: str) -> bool:
     # After a pronoun the tagger would see a verb in any plural, so the word must also take verb endings.
     root = first.removesuffix("s").removesuffix("ed").removesuffix("e")
     conjugates = is_stop_word(first, lang) or word_frequency(f"{root}ing", lang) > word_frequency(first, lang) / 5
-    return conjugates and tag_text(f"He {' '.join(words[:4]).lower()}")[1].tag in VERBS
+    return conjugates and tag_line(f"He {' '.join(words[:4]).lower()}")[1].tag in VERBS
 
 
 def without_trailing_tags(text: str, lang: str, usage: TagUsage) -> str:
@@ -220,6 +220,6 @@ def _belongs(before: list[str], tag: str, lang: str, usage: TagUsage) -> bool:
     is_name = tag[1:].istitle()
     if lang != "en":
         return is_name and tag.endswith(".")
-    *_, previous, _ = tag_text(" ".join([*before, tag[1:].rstrip(",.!?")]))
+    *_, previous, _ = tag_line(" ".join([*before, tag[1:].rstrip(",.!?")]))
     wants_object = previous.tag == "V" and not last.lower().endswith(("ed", "ing"))
     return previous.tag in "D&" or (is_name and (wants_object or tag.endswith(".")))

@@ -3,7 +3,7 @@
 import gzip
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from itertools import chain
@@ -23,7 +23,8 @@ _TABLES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 
 def word_frequency(word: str, lang: str) -> float:
     """The word's share of all words in the language."""
-    (hashes, shares), wanted = _table(lang), hash(lower(word, lang).casefold().encode(errors="replace"))
+    listed = word.lower() if word.isascii() and lang != "tr" else lower(word, lang).casefold()
+    (hashes, shares), wanted = _table(lang), hash(listed.encode(errors="replace"))
     at = bisect_right(hashes, wanted) - 1
     return shares[at] if hashes[at] == wanted else MIN_FREQUENCY
 
@@ -51,6 +52,7 @@ def _table(lang: str) -> tuple[Sequence[int], Sequence[float]]:
     return hashes[order].data, np.repeat(list(words), list(map(len, words.values())))[order].data
 
 
+@lru_cache(maxsize=1)  # both of English's tables are made from one reading
 def _words_by_frequency(lang: str) -> dict[float, list[str]]:
     """Read from wordfreq's file, since importing wordfreq takes longer than a small command's whole work.
 

@@ -106,9 +106,16 @@ def pair_openers(lang: str) -> frozenset[str]:
 
 def _word_kinds(lang: str, word: str) -> Mapping[str, str]:
     listed, word = _listed(lang), fold(word)
+    if word[:2] + "*" not in listed and word[:3] not in _beginnings(lang):  # as for most words
+        return _NO_KINDS
     longest = 0 if "+" in word else min(len(word), _LONGEST_STEM)
     entries = [*(word[:end] + "*" for end in range(2, longest + 1)), word]
     return {kind: value for entry in entries if entry in listed for kind, value in listed[entry].items()} or _NO_KINDS
+
+
+@cache
+def _beginnings(lang: str) -> frozenset[str]:
+    return frozenset(entry[:3] for entry in _listed(lang))
 
 
 @cache

@@ -8,6 +8,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 LIMIT = 150_000  # entries
+CHECKED_EVERY = 16  # new entries
 
 
 class Memo(dict[K, V]):
@@ -21,7 +22,8 @@ class Memo(dict[K, V]):
         self._family.append(self)
 
     def __missing__(self, key: K) -> V:
-        self._make_room()
+        if not len(self) % CHECKED_EVERY:
+            self._make_room()
         value = self[key] = self._compute(key)
         return value
 

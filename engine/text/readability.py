@@ -7,7 +7,7 @@ import regex
 
 from engine.text.lexicon import Cue, text_cues, word_cues
 from engine.text.sentences import SEPARATOR, is_unbalanced
-from engine.text.tagger import VERBS, tag_text
+from engine.text.tagger import VERBS, tag_line
 from engine.text.tokens import TokenKind, tokens
 
 READABLE = 0.15  # below this a line is a fragment or chatter
@@ -37,6 +37,10 @@ _TRAILER = re.compile(
 )
 # The start of a list without the rest, and `X tells Y` without what was told.
 _BROKEN_OFF = regex.compile(r": (?:1[.)]?$|[-•*] )|\b(?:tells|told) (?:the )?(?:reporters|\p{Lu}\S*(?: \p{Lu}\S*)*)$")
+_SURE_VERBS = frozenset(
+    """is are was were be been has have had will would can could should may must do does did says say said get gets got
+    go goes went make makes made take takes took""".split()  # noqa: SIM905
+)
 _QUOTE = re.compile(r'“[^”]*”|«[^»]*»|"[^"]*"')
 
 
@@ -69,5 +73,7 @@ def readability(text: str, lang: str) -> float:
 
 def has_verb(text: str) -> bool:
     words = text.split()
+    if not _SURE_VERBS.isdisjoint(words):  # tagging takes longer than all else that is asked of a line
+        return True
     titled = sum(word[0].isupper() for word in words) > 0.6 * len(words)  # the tagger would see only names
-    return any(tag in VERBS for _, tag in tag_text(text.lower() if titled else text))
+    return any(tag in VERBS for _, tag in tag_line(text.lower() if titled else text))

@@ -19,6 +19,7 @@ MODEL = Path(__file__).with_name("tagger.crfsuite")
 NOUNS = frozenset("N^SZ")  # common and proper, each also as a possessive
 VERBS = frozenset("VLMY")  # alone, or contracted with a pronoun, a name or "there"
 
+_WORD_OR_MARK = re.compile(r"[#@]?\w+(?:[-'’.,:]\w+)*|\S")
 _REPEATS = re.compile(r"(.)\1\1+")
 
 
@@ -31,6 +32,12 @@ class Tagged(NamedTuple):
 
 def tag_text(text: str) -> list[Tagged]:
     words = [word for chunk in text[:MAX_PARSED_LENGTH].split() for word in _words_of[chunk]]
+    return list(map(Tagged, words, parts_of_speech(words)))
+
+
+def tag_line(line: str) -> list[Tagged]:
+    """Tag a line that has been cleaned of links and emoji. It needs no tweet tokenizer, which is slow to import."""
+    words = _WORD_OR_MARK.findall(line[:MAX_PARSED_LENGTH])
     return list(map(Tagged, words, parts_of_speech(words)))
 
 

@@ -18,6 +18,7 @@ Vector = dict[str, float]
 TERM_LENGTH = 6  # cutting stems this short joins "Syria" with "Syrian", and forgives a wrong guess of language
 STRADDLING_WEIGHT = 0.5  # a pair of characters that is no known word probably spans two
 
+_AROUND_A_WORD = ',.:;!?"“”()…'
 _HAS_HIRAGANA = re.compile("[\u3041-\u309f]")
 
 
@@ -57,7 +58,7 @@ def dot(short: Vector, long: Vector) -> float:
 
 
 def _read_chunk(lang: str, chunk: str) -> _Chunk:
-    if (word := chunk.rstrip(",.:!?")) != chunk and word.isalpha():
+    if (word := chunk.strip(_AROUND_A_WORD)) != chunk and word.isalpha():
         return chunk_terms(lang)[word]
     found: list[Term] = []
     figures: list[str] = []

@@ -78,9 +78,12 @@ def _sentence(text: str, lang: str) -> Sentence:
 
 
 def _untagged(row: Sequence[Word | None], lang: str) -> Iterator[Word | None]:
-    """The row with `#KeshFire` as two words."""
-    for word in row:
+    """The row with `#KeshFire` as two words. In `that was false #KeshFire`, the tag is not what is called false."""
+    for at, word in enumerate(row):
         if word and word.kind in (TokenKind.HASHTAG, TokenKind.MENTION):
+            before = row[at - 1] if at else None
+            if before and "untrue" in word_kinds(before.text, lang):
+                yield from [] if any(each and each.kind is TokenKind.WORD for each in row[at:]) else [None]
             inside = filter(None, words(" ".join(tag_words(word.text)), lang))
             yield from (part._replace(kind=word.kind) for part in inside)
         else:

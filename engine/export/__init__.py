@@ -1,1 +1,1 @@
-"""Stories, summaries and posts as files that other programs open. In every format, post text stays text."""
+"""Briefings, stories, summaries and posts as files that other programs open. In every format, post text stays text."""

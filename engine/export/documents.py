@@ -1,11 +1,13 @@
 """Choose the writer for a format, and save what it writes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from engine.briefing.models import Briefing
 from engine.errors import InputError, suggest
-from engine.export import markdown, spreadsheets
+from engine.export import markdown, spreadsheets, web_page
 from engine.export.json_lines import json_lines
 from engine.formats.networks.plain import to_plain
 from engine.outputs import saving
@@ -13,10 +15,14 @@ from engine.post import Post
 from engine.stories.models import Story
 from engine.summaries.models import Summary
 
-EXPORT_FORMATS = ("markdown", "csv", "json")
+if TYPE_CHECKING:
+    from engine.telling.timeline import ToldLine
+
+BRIEFING_FORMATS = ("markdown", "html", "json")  # and those of a timeline
+EXPORT_FORMATS = (*BRIEFING_FORMATS, "csv")
 STORY_FORMATS = (*EXPORT_FORMATS, "snow")
 
-_SUFFIXES = {".md": "markdown", ".markdown": "markdown", ".csv": "csv", ".json": "json", ".jsonl": "json"}
+_SUFFIXES = {"markdown": (".md", ".markdown"), "html": (".html", ".htm"), "csv": (".csv",), "json": (".json", ".jsonl")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,27 +42,55 @@ class Export:
             file.writelines(self)
 
 
-def format_of(path: Path) -> str:
-    """The format that a file's name asks for."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"The name {path.name} does not show a format; end it in .md, .csv or .json, or add --format.")
-    return _SUFFIXES[path.suffix.lower()]
+def format_of(path: Path, formats: Sequence[str] = EXPORT_FORMATS, default: str | None = None) -> str:
+    """The one of some formats that a file's name asks for."""
+    offered = {format: suffixes for format, suffixes in _SUFFIXES.items() if format in formats}
+    if format := next((each for each, suffixes in offered.items() if path.suffix.lower() in suffixes), default):
+        return format
+    *others, last = (suffixes[0] for suffixes in offered.values())
+    endings = f"{', '.join(others)} or {last}"
+    raise InputError(f"The name {path.name} does not show a format to write; end it in {endings}, or add --format.")
+
+
+def export_briefing(briefing: Briefing, format: str, title: str = "Briefing") -> Export:
+    writers = {
+        "markdown": markdown.briefing_markdown(briefing, title),
+        "html": web_page.briefing_page(briefing, title),
+        "json": json_lines(story.to_json() for story in briefing.stories),
+    }
+    return _chosen(format, writers)
+
+
+def export_timeline(lines: Iterable["ToldLine"], format: str, title: str = "Timeline") -> Export:
+    writers = {
+        "markdown": markdown.timeline_markdown(lines, title),
+        "html": web_page.timeline_page(lines, title),
+        "json": json_lines(line.to_json() for line in lines),
+    }
+    return _chosen(format, writers)
 
 
 def export_posts(posts: Iterable[Post], format: str, title: str = "Posts") -> Export:
     """Write posts as a document. Posts exported as CSV or JSON import again unchanged."""
     writers = {
         "markdown": markdown.posts_markdown(posts, title),
+        "html": web_page.posts_page(posts, title),
         "csv": spreadsheets.posts_csv(posts),
         "json": json_lines(map(to_plain, posts)),
     }
     return _chosen(format, writers)
 
 
-def export_stories(stories: Iterable[Story], format: str, title: str = "Stories") -> Export:
-    """Write stories as a document, in the order given. Markdown starts a section wherever the slot changes."""
+def export_stories(
+    stories: Iterable[Story], format: str, title: str = "Stories", briefing: Briefing | None = None
+) -> Export:
+    """Write stories as a document, in the order given.
+
+    Markdown and HTML start a section wherever the slot changes. HTML opens with `briefing`, if there is one.
+    """
     writers = {
         "markdown": markdown.stories_markdown(stories, title),
+        "html": web_page.stories_page(stories, title, briefing),
         "csv": spreadsheets.stories_csv(stories),
         "json": json_lines(map(Story.to_json, stories)),
         "snow": spreadsheets.stories_snow(stories),
@@ -67,6 +101,7 @@ def export_stories(stories: Iterable[Story], format: str, title: str = "Stories"
 def export_summary(summary: Summary, format: str, title: str = "Summary") -> Export:
     writers = {
         "markdown": markdown.summary_markdown(summary, title),
+        "html": web_page.summary_page(summary, title),
         "csv": spreadsheets.summary_csv(summary),
         "json": json_lines(map(Summary.to_json, [summary])),
     }

@@ -1,22 +1,42 @@
-"""Briefings in Markdown. Post text is escaped, and pictures are linked, so opening one fetches nothing."""
+"""Documents in Markdown. Post text is escaped, and pictures are linked, so opening one fetches nothing."""
 
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from engine.facts.citation import Citation
-from engine.facts.figures import Figure
-from engine.facts.known import TITLE
+from engine.briefing.models import CAUTION, NO_STORIES, NOTE, Briefing, Line, Section
+from engine.export.lines import source_marks, source_name, summary_facts, summary_sections, timeline_sections
+from engine.formats.fields import web_address
 from engine.post import Post
 from engine.stories.models import Story
-from engine.summaries.models import FURTHER, Summary
+from engine.summaries.models import Summary
 from engine.text.display import one_line
 from engine.times import local
 
+if TYPE_CHECKING:
+    from engine.telling.timeline import ToldLine
+
 # Beyond CommonMark: tables, strike-through, maths, highlights and templates, which usual viewers add.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$={}^]|^[-+:]|(?:(?<=^\d)|(?<=^\d\d)|(?<=\d{3}))[.)](?= |$)")
+
+
+def briefing_markdown(briefing: Briefing, title: str) -> Iterator[str]:
+    yield f"# {_text(title)}\n\n"
+    as_of = f"posts up to {_time(briefing.as_of)}" if briefing.as_of else ""
+    yield _joined(briefing.size, as_of) if briefing.stories else f"{NO_STORIES}\n"
+    for story in briefing.stories:
+        headline = story.headline
+        yield f"\n## {_text(f'{headline.label} {headline.text}')}\n\n{_credit(headline.post)}  \n"
+        yield _joined(story.size, _period(story.first_at, story.last_at))
+        yield from _section("", [headline.correction] if headline.correction else [])
+        if story.note:
+            yield f"\n> **{NOTE}** {_text(story.note)}\n"
+        for section in (Section.KNOWN, Section.FACTS):
+            yield from _section(f"### {section}", story.section(section))
+    yield f"\n{CAUTION}\n"
 
 
 def stories_markdown(stories: Iterable[Story], title: str) -> Iterator[str]:
@@ -32,28 +52,24 @@ def stories_markdown(stories: Iterable[Story], title: str) -> Iterator[str]:
                 f"first seen {_time(story.first_seen)}" if story.first_seen else "",
                 _link("picture", story.image) if story.image else "",
             )
-            if story.developments:
-                yield "\n"
-                yield from (_item(development.text, development.lead) for development in story.developments)
+            yield from _section("", [Line(each.text, each.lead) for each in story.developments])
             yield from _keywords(story.keywords)
 
 
 def summary_markdown(summary: Summary, title: str) -> Iterator[str]:
-    period = " to ".join(filter(None, dict.fromkeys(map(_time, (summary.first_at, summary.last_at)))))
     yield f"# {_text(title)}\n\n"
-    authors = f"authors: {summary.authors:,}" if summary.has_authors else "authors unknown"
-    yield _joined(f"posts: {summary.posts:,}", authors, f"reposts: {summary.reposts:,}", period)
+    yield _joined(*summary_facts(summary), _period(summary.first_at, summary.last_at))
     if summary.note:
         yield f"\n{_text(summary.note)}\n"
-    if summary.known:
-        yield f"\n## {TITLE}\n\n"
-        for line in summary.known.lines():
-            yield from _labelled(line.label, line.text, line.post, line.earlier)
-    if further := summary.further:
-        yield f"\n## {FURTHER}\n\n" if summary.known else "\n"
-        for point in further:
-            yield from _labelled(point.role.label, point.text, point.post, point.earlier)
+    for heading, lines in summary_sections(summary):
+        yield from _section(heading and f"## {heading}", lines)
     yield from _keywords(keyword.text for keyword in summary.keywords)
+
+
+def timeline_markdown(told: Iterable["ToldLine"], title: str) -> Iterator[str]:
+    yield f"# {_text(title)}\n"
+    for at, lines in timeline_sections(told):
+        yield from _section(f"## {_time(at) or 'Posts without a time'}", lines)
 
 
 def posts_markdown(posts: Iterable[Post], title: str) -> Iterator[str]:
@@ -69,14 +85,22 @@ def posts_markdown(posts: Iterable[Post], title: str) -> Iterator[str]:
             yield "\n> " + "  \n> ".join(lines) + "\n"
 
 
-def _labelled(label: str, words: str, post: Post, earlier: Iterable[Figure]) -> Iterator[str]:
-    yield _item(words, post, label and f"**{label}** ")
-    yield from ("  " + _item(figure.text, figure.post, "Earlier: ") for figure in earlier)
+def _section(heading: str, lines: list[Line]) -> Iterator[str]:
+    if lines:
+        yield f"\n{heading}\n\n" if heading else "\n"
+    for line in lines:
+        yield _item(line.text, line.post, line.label and f"**{line.label}** ")
+        yield from ("  " + _item(figure.text, figure.post, "Earlier: ") for figure in line.earlier)
+        if correction := line.correction:
+            yield "  " + _item(correction.text, correction.post, f"**{correction.label}** ")
 
 
-def _item(words: str, post: Post, mark: str = "") -> str:
-    source = ", ".join(filter(None, (_source(post), _time(post.created_at))))
-    return f"- {mark}{_text(words)} ({source})\n"
+def _item(words: str, post: Post, mark: str) -> str:
+    return f"- {mark}{_text(words)} ({_credit(post)})\n"
+
+
+def _credit(post: Post) -> str:
+    return ", ".join(filter(None, (_source(post), *source_marks(post), _time(post.created_at))))
 
 
 def _keywords(keywords: Iterable[str]) -> Iterator[str]:
@@ -85,7 +109,7 @@ def _keywords(keywords: Iterable[str]) -> Iterator[str]:
 
 
 def _source(post: Post) -> str:
-    return _link(str(Citation.of(post)) or f"post {post.id}", post.link)
+    return _link(source_name(post), post.link)
 
 
 def _name(handle: str | None, post: Post) -> str:
@@ -96,11 +120,16 @@ def _joined(*facts: str) -> str:
     return " · ".join(filter(None, facts)) + "\n"
 
 
+def _period(first: datetime | None, last: datetime | None) -> str:
+    return " to ".join(filter(None, dict.fromkeys(map(_time, (first, last)))))
+
+
 def _time(moment: datetime | None) -> str:
     return f"{local(moment):%Y-%m-%d %H:%M %Z}" if moment else ""
 
 
 def _link(label: str, address: str | None) -> str:
+    address = web_address(address)
     return f"[{_text(label)}]({quote(address, safe='%/:?#@!&=+,;')})" if address else _text(label)
 
 

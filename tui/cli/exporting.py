@@ -46,25 +46,27 @@ def exporting(formats: Sequence[str]) -> Callable[[CommandFunction], CommandFunc
 
     def decorate(command: CommandFunction) -> CommandFunction:
         @click.option("--format", type=click.Choice(formats, case_sensitive=False), help="Print a document.")
-        @click.option("--output", type=FILE, metavar="FILE", help="Save it here. .md, .csv or .json sets the format.")
+        @click.option("--output", type=FILE, metavar="FILE", help="Save it here. Its ending sets the format.")
         @click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
         @functools.wraps(command)
         def run(selection: Selection, format: str | None, output: Path | None, overwrite: bool, **options: Any) -> None:
-            command(selection, _destination(selection, format, output, overwrite), **options)
+            command(selection, _destination(selection, formats, format, output, overwrite), **options)
 
         return run
 
     return decorate
 
 
-def _destination(selection: Selection, format: str | None, path: Path | None, overwrite: bool) -> Output | None:
+def _destination(
+    selection: Selection, formats: Sequence[str], format: str | None, path: Path | None, overwrite: bool
+) -> Output | None:
     if selection.as_json and format not in (None, "json"):
         raise InputError(f"--json and --format {format} ask for different things; leave one out.")
     format = "json" if selection.as_json else format
     if path is None or path == Path("-"):
         return Output(format, None, False) if format else None
     check_output(path, selection, overwrite=overwrite)
-    return Output(format or format_of(path), path, overwrite)
+    return Output(format or format_of(path, formats), path, overwrite)
 
 
 def check_output(path: Path, selection: Selection, *, overwrite: bool) -> None:

@@ -32,8 +32,11 @@ def stories(
         )
         if not found and not desk.unfinished_imports():
             warn(_why_none(any(desk.search(selection.query, selection.period, 1)), any(desk.search(limit=1))))
+        is_briefed = destination and destination.format == "html" and method == STORY_METHODS[0]
+        briefing = desk.briefing(selection.query, selection.period, top=top) if is_briefed else None
     if destination:
-        destination.write(export_stories(found, destination.format, selection.title("Stories")))
+        listed = [] if briefing and slot == WHOLE_PERIOD and not everything else found  # the briefing has them all
+        destination.write(export_stories(listed, destination.format, selection.title("Stories"), briefing))
     else:
         from tui.cli.views import story_blocks
 

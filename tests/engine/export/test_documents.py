@@ -101,7 +101,7 @@ def test_markdown_shows_text_as_it_was_written(text):
         assert "".join(readable(text).split()) in "".join("".join(child.content for child in inline).split())
 
 
-def test_briefing():
+def test_stories_as_markdown():
     lines = "".join(export_stories([STORY], "markdown", "Starred")).split("\n\n")
     assert lines[0] == "# Starred"
     assert lines[2] == "### 1. Quay floods in Kesh"

@@ -11,12 +11,13 @@ from pathlib import Path
 import msgspec
 from sqlite_utils import Database
 
+from engine.briefing.models import Edits
 from engine.browse.pages import ListedStory
 from engine.errors import InputError
 from engine.outputs import saving
 from engine.paths import database_path
 from engine.post import Post
-from engine.store import marks, problems
+from engine.store import briefing, marks, problems
 from engine.store.marks import TERMINAL, Mark
 from engine.store.stories import current_id
 from engine.stories.filters import PostFilter
@@ -30,6 +31,7 @@ class SavedMarks(msgspec.Struct):
 
     stories: dict[Mark, list[int]] = {}
     authors: list[str] = []
+    edits: Edits = msgspec.field(default_factory=Edits)  # of the briefing
 
 
 class UiState(msgspec.Struct):
@@ -78,7 +80,8 @@ class Marks:
 
     def save_for(self, files: Sequence[Path]) -> None:
         """Keep the stars and mutes of a temporary database, until the same files are next opened."""
-        kept = SavedMarks({mark: found for mark in Mark if (found := self.stories(mark))}, self.muted_authors())
+        marked = {mark: found for mark in Mark if (found := self.stories(mark))}
+        kept = SavedMarks(marked, self.muted_authors(), briefing.edits(self._db))
         if (path := _kept_path(files)).exists() or kept != SavedMarks():
             with suppress(OSError):  # `saving` then says what is wrong
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -93,6 +96,7 @@ class Marks:
         for mark, stories in kept.stories.items():
             for story in stories:
                 self.set_story(mark, story, True)
+        briefing.restore(self._db, kept.edits)
         for account in kept.authors:
             marks.set_author_muted(self._db, TERMINAL, account, True)
 

@@ -32,8 +32,7 @@ def marked_stories(db: Database, owner: int, mark: Mark) -> list[int]:
 def add(db: Database, owner: int, mark: Mark, story: int) -> None:
     with transaction(db):
         db.execute("INSERT OR IGNORE INTO marks (owner, mark, story) VALUES (?, ?, ?)", (owner, mark, story))
-        for (waiting,) in db.execute("SELECT DISTINCT timeline FROM backlog").fetchall():
-            pin(db, waiting)
+        pin_waiting(db)
 
 
 def remove(db: Database, owner: int, mark: Mark, story: int) -> bool:
@@ -46,9 +45,16 @@ def remove(db: Database, owner: int, mark: Mark, story: int) -> bool:
     return bool(found)
 
 
+def pin_waiting(db: Database) -> None:
+    """Pin what was marked while stories are being found again. The caller holds a transaction."""
+    for (waiting,) in db.execute("SELECT DISTINCT timeline FROM backlog").fetchall():
+        pin(db, waiting)
+
+
 def pin(db: Database, timeline_name: str) -> None:
     """Note the posts of a timeline's marked stories, before their ids can change. The caller holds a transaction."""
-    unpinned = "SELECT story FROM marks EXCEPT SELECT story FROM pinned_posts WHERE timeline = ?"
+    unpinned = """SELECT story FROM marks UNION SELECT story FROM briefing_notes
+        EXCEPT SELECT story FROM pinned_posts WHERE timeline = ?"""
     for (story,) in db.execute(unpinned, [timeline_name]).fetchall():
         sql, parameters = stories.in_story(stories.current_id(db, story))
         db.execute(
@@ -62,7 +68,7 @@ def follow_pins(db: Database, timeline_name: str) -> None:
     sql = """SELECT story, min(at) FROM pinned_posts JOIN posts ON posts.id = post
         WHERE pinned_posts.timeline = ? GROUP BY story"""
     first_posts = dict(db.execute(sql, [timeline_name]))
-    new_ids = {story: _current_id(db, story) for story in first_posts}
+    new_ids = {story: current_id(db, story) for story in first_posts}
     db.execute("DELETE FROM pinned_posts WHERE timeline = ?", [timeline_name])
     if all(old == new for old, new in new_ids.items()):
         return
@@ -72,6 +78,8 @@ def follow_pins(db: Database, timeline_name: str) -> None:
         "INSERT OR IGNORE INTO marks (owner, mark, story) VALUES (?, ?, ?)",
         [(owner, mark, new_ids.get(story, story)) for owner, mark, story in rows],
     )
+    for row, story in db.execute("SELECT id, story FROM briefing_notes").fetchall():
+        db.execute("UPDATE briefing_notes SET story = ? WHERE id = ?", (new_ids.get(story, story), row))
     for old, new in new_ids.items():
         stories.forward_if_empty(db, timeline_name, Merge(int(first_posts[old]), old, new))
 
@@ -79,10 +87,11 @@ def follow_pins(db: Database, timeline_name: str) -> None:
 def _followed(db: Database, owner: int, mark: Mark) -> dict[int, int]:
     """The id that each marked story has now, by the id that it was marked under."""
     sql = "SELECT story FROM marks WHERE owner = ? AND mark = ? ORDER BY rowid"
-    return {story: _current_id(db, story) for (story,) in db.execute(sql, (owner, mark)).fetchall()}
+    return {story: current_id(db, story) for (story,) in db.execute(sql, (owner, mark)).fetchall()}
 
 
-def _current_id(db: Database, story: int) -> int:
+def current_id(db: Database, story: int) -> int:
+    """The id that a marked story has now, by its pinned posts if it has any."""
     pinned = [row for (row,) in db.execute("SELECT post FROM pinned_posts WHERE story = ?", [story])]
     return (pinned and main_story(stories.stories_of(db, pinned).values())) or stories.current_id(db, story)
 

@@ -160,6 +160,12 @@ def m007_facts_and_feeds(db: Database) -> None:
     _list_early_imports(db)
     _create_source_changes(db)
     _create_trusted(db)
+    _create_briefing_edits(db)
+
+
+def _create_briefing_edits(db: Database) -> None:
+    db.table("briefing_lines").create({"line": str, "is_shown": int}, pk="line")
+    db.table("briefing_notes").create({"id": int, "story": int, "text": str}, pk="id")
 
 
 def _create_trusted(db: Database) -> None:

@@ -1,10 +1,11 @@
+from .briefing.models import Briefing
 from .collect.collector import Collector
 from .collect.source_list import SourceList
 from .collect.wire import Wire
 from .demo import SAMPLE_DAY
 from .desk import Desk, ImportReport
 from .errors import InputError, QueryError, SettingsError, StoreError, WiredeskError
-from .export.documents import export_posts, export_stories, export_summary
+from .export.documents import export_briefing, export_posts, export_stories, export_summary, export_timeline
 from .export.word_cloud import word_cloud
 from .facts.analysis import analyze, is_report
 from .facts.relations import Relation, compare
@@ -23,6 +24,7 @@ from .upkeep import Upkeep
 __all__ = [
     "SAMPLE_DAY",
     "Author",
+    "Briefing",
     "Collector",
     "Desk",
     "Dossier",
@@ -49,9 +51,11 @@ __all__ = [
     "WiredeskError",
     "analyze",
     "compare",
+    "export_briefing",
     "export_posts",
     "export_stories",
     "export_summary",
+    "export_timeline",
     "is_report",
     "word_cloud",
 ]

@@ -2,14 +2,15 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from msgspec import structs
 
+from engine.briefing.models import BRIEFED, Briefing
 from engine.collection import Collection, InMemory, find_story
 from engine.errors import InputError, suggest
 from engine.formats.options import ReadOptions, Rejections
@@ -193,6 +194,19 @@ class Desk:
     def story(self, story_id: str) -> Dossier:
         """A story from first to last, under the id that it has now."""
         return find_story(self._collection, story_id, self.language)
+
+    def briefing(
+        self, query: Query | str = "", period: Period = ALL_TIME, *, top: int = BRIEFED, stories: Sequence[str] = ()
+    ) -> Briefing:
+        """The top stories of a period, or those with these ids, each from its first post up to the period's end."""
+        from engine.briefing.writing import brief
+
+        stories = stories or [story.id for story in self.stories(query, period, slot=WHOLE_PERIOD, top=top)]
+        briefed = []
+        for dossier in {each.number: each for each in map(self.story, stories)}.values():
+            if placements := tuple(each for each in dossier.placements if each.post.at < period.end):
+                briefed.append(brief(replace(dossier, placements=placements)))
+        return Briefing(tuple(briefed))
 
     def summarize(
         self,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from engine import Period, Post, Trend
+from engine.briefing.models import BriefedStory
 from engine.facts.citation import Citation
 from engine.text.display import one_line
 from engine.times import local
@@ -63,6 +64,12 @@ def period_title(period: Period) -> str:
         return f"Since {clock(since)} {local(since):%Z}"
     seconds = bool(since.second or until.second)
     return f"{clock(since, seconds=seconds)}–{clock(until, since, seconds=seconds)} {local(since):%Z}"
+
+
+def story_facts(story: BriefedStory) -> str:
+    first, last = story.first_at, story.last_at
+    period = f"{clock(first)} to {clock(last, first)} {local(last):%Z}" if first and last else ""
+    return " · ".join(filter(None, [story.size, period, story.id]))
 
 
 def attribution(post: Post) -> str:

@@ -16,6 +16,7 @@ COMMANDS = {
     "demo": ("browse:demo", "Try Wiredesk on an invented sample day."),
     "browse": ("browse:browse", "Open the news desk. This is what `wiredesk` alone does."),
     "stories": ("stories:stories", "Print ranked headlines for each timeslot."),
+    "briefing": ("briefing:briefing", "Write up the top or starred stories for a colleague."),
     "timeline": ("timeline:timeline", "Print what a subscriber would be told, in order."),
     "summarize": ("summarize:summarize", "Sum up a hashtag, a query or a story."),
     "search": ("search:search", "Print matching posts, newest first."),

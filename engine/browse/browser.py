@@ -10,6 +10,7 @@ from typing import Self
 from msgspec import structs
 
 from engine import ids
+from engine.browse.briefing import StarredBriefing
 from engine.browse.calendar import Calendar
 from engine.browse.marks import Marks
 from engine.browse.pages import (
@@ -68,6 +69,7 @@ class Browser:
         )
         self.desk = Desk(self._unmuted, settings)
         self.calendar = Calendar(self._db, self._slot, archive=archive)
+        self.briefing = StarredBriefing(self._db, self._unmuted, self.desk, self._go_on)
         self._ranks = PageRanker(self._store, self.desk, self.calendar, self._go_on)
 
     @cached_property
@@ -92,6 +94,10 @@ class Browser:
             return []
         self._announced.add(alert.builder.claims, now)
         return [alert.story]
+
+    @classmethod
+    def open(cls, path: Path, settings: Settings) -> Self:
+        return cls(Store(path), settings)
 
     @classmethod
     def thread(cls, path: Path, settings: Settings, *, archive: bool) -> "DatabaseThread[Self]":
@@ -149,11 +155,6 @@ class Browser:
         stories = [replace(story, rank=rank) for rank, story in enumerate(filter(None, map(self._whole, numbers)), 1)]
         entries = [ListedStory.of(trending(s, now, self._slot), spark_of(s.posts, *time_span([s]))) for s in stories]
         return self.marks.apply(entries, with_muted=True)
-
-    def briefing(self) -> list[Story]:
-        """The starred stories, each with all of its developments in time order."""
-        starred = self.whole_stories(self.marks.stories(Mark.STAR))
-        return [replace(entry.story, developments=tuple(self.desk.story(entry.id).timeline)) for entry in starred]
 
     def story_posts(self, entry: ListedStory) -> StoryPosts:
         """All of a story's posts, whatever the scope in which it was found."""

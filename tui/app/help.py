@@ -6,6 +6,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from tui.app.beats import BeatList
+from tui.app.briefing import BriefingScreen
 from tui.app.drawing import heading, plain
 from tui.app.main_screen import MOVE_BINDINGS, PANE_BINDINGS
 from tui.app.post_rows import PostRows
@@ -25,6 +26,7 @@ class Help(Rows[Row]):
             "Time and search": MOVE_BINDINGS,
             "Stories": Stories.BINDINGS,
             "Any headline or post": PostRows.BINDINGS,
+            "In the briefing": BriefingScreen.BINDINGS,
             "In the beats": BeatList.BINDINGS,
             "In the sources": SourceRows.BINDINGS,
             "Moving": [*Rows.BINDINGS, *PANE_BINDINGS],

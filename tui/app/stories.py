@@ -4,9 +4,7 @@ import asyncio
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
 from typing import ClassVar
 
 from textual import on
@@ -16,19 +14,16 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.message import Message
 
-from engine import InputError, Post, WiredeskError, export_stories
+from engine import Post, WiredeskError
 from engine.browse.browser import Browser
 from engine.browse.pages import UNRANKED, ListedStory, StoryPage
 from engine.browse.posts import StoryPosts
 from engine.browse.scope import Scope
-from engine.export.documents import Export
-from engine.outputs import check_destination
 from engine.store.marks import Mark
 from engine.text.display import counted, one_line
-from engine.times import local
-from tui.app import desktop
+from tui.app.briefing import BriefingScreen, copy_briefing, save_briefing
 from tui.app.context import AppContext, job, tell
-from tui.app.dialogs import Ask, Sheet
+from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, plain, stacked, story_row
 from tui.app.muted import MutedList
 from tui.app.post_rows import PostRows
@@ -97,8 +92,9 @@ class Stories(Horizontal):
         Binding("m", "mute_story", "Mute story", show=False, tooltip="Mute the story"),
         Binding("M", "mute_author", "Mute author", show=False, tooltip="Mute the post's author, and reposts of them"),
         Binding("U", "muted", "Muted", show=False, tooltip="List what is muted, to unmute it"),
+        Binding("b", "briefing", "Briefing", show=False, tooltip="Read and edit the briefing", id="briefing"),
         Binding("Y", "copy_briefing", "Copy briefing", show=False, tooltip="Copy the starred stories as Markdown"),
-        Binding("e", "save_briefing", "Save briefing", show=False, tooltip="Save the starred stories as Markdown"),
+        Binding("e", "save_briefing", "Save briefing", show=False, tooltip="Save the starred stories as a page"),
     ]
 
     class Marked(Message):
@@ -296,39 +292,19 @@ class Stories(Horizontal):
         muted = MutedList(self.context, lambda: self.post_message(self.AuthorsChanged()))
         self.app.push_screen(Sheet("Muted", muted, "Enter unmutes"))
 
+    def action_briefing(self) -> None:
+        self.app.push_screen(BriefingScreen(self.context))
+
     @job()
     async def action_copy_briefing(self) -> None:
-        briefing, size = await self._briefing()
-        await desktop.copy(self, await asyncio.to_thread("".join, briefing), "Briefing copied", f"{size}, as Markdown.")
+        await copy_briefing(self, self.context)
 
     def action_save_briefing(self) -> None:
-        async def save(name: str) -> None:
-            path = await asyncio.to_thread(_new_file, name)
-            briefing, size = await self._briefing()
-            await asyncio.to_thread(briefing.save, path)
-            tell(self, f"{size} in {path}", "Briefing saved")
-
-        name = f"briefing-{local(datetime.now(UTC)):%Y-%m-%d-%H%M}.md"
-        self.app.push_screen(Ask("Save the briefing as", "The starred stories, as Markdown.", save, name))
+        save_briefing(self, self.context)
 
     async def _mark(self, mark: Mark, entry: ListedStory, on: bool) -> None:
         await self.context.quick.run(lambda browser: browser.marks.set_story(mark, entry.number, on))
         self.post_message(self.Marked())
-
-    async def _briefing(self) -> tuple[Export, str]:
-        await self.context.quick.read(lambda _: None)  # after any star that is still being written
-        if not (stories := await self.context.summaries.read(lambda browser: browser.briefing())):
-            raise InputError("A briefing is made of starred stories; star some with Space.")
-        return export_stories(stories, "markdown", "Briefing"), counted(len(stories), "story", "stories")
-
-
-def _new_file(name: str) -> Path:
-    try:
-        path = Path(name).expanduser().absolute()
-        check_destination(path, overwrite=False, remedy="choose another name")
-    except (OSError, RuntimeError, ValueError):
-        raise InputError("That cannot be a file's name; choose another.") from None
-    return path
 
 
 def _keys(entries: Sequence[ListedStory]) -> list[str]:

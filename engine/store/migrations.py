@@ -159,6 +159,20 @@ def m007_facts_and_feeds(db: Database) -> None:
     _create_stream_tables(db)
     _list_early_imports(db)
     _create_source_changes(db)
+    _create_trusted(db)
+    _create_briefing_edits(db)
+
+
+def _create_briefing_edits(db: Database) -> None:
+    db.table("briefing_lines").create({"line": str, "is_shown": int}, pk="line")
+    db.table("briefing_notes").create({"id": int, "story": int, "text": str}, pk="id")
+
+
+def _create_trusted(db: Database) -> None:
+    """Add the accounts trusted by command. A stored line's credit now gives its standing in a word."""
+    db.table("trusted").create({"handle": str, "is_trusted": int}, pk="handle")
+    for table in ("claims", "outbox"):
+        db.execute(f"""UPDATE {table} SET body = replace(body, '"trusted":true', '"standing":"trusted"')""")
 
 
 def _create_stream_tables(db: Database) -> None:

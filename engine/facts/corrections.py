@@ -58,8 +58,9 @@ def could_revise(later: ClaimKey, claim: Callable[[], Claim]) -> Callable[[Claim
 def find_change(later: Claim, claim: Claim, background: AbstractSet[str]) -> Change | None:
     """Whether a later text denies a claim or changes its figure, so plainly that a reader who has both can see it."""
     shared = claim.keys & later.keys
-    if all(later.parts[key].kinds or later.parts[key].number for key in shared):
-        return None  # they share only such words as `killed` and `blast`, and no name, place or thing
+    own = {key for key, part in later.parts.items() if not (part.kinds or part.number)}
+    if own and own.isdisjoint(shared):
+        return None  # they share only such words as `killed` and `blast`, and not its name, place or thing
     if claim.names and later.names and shared.isdisjoint(claim.names | later.names):
         return None  # each names its own place or person
     relation = relate(claim, later, background)

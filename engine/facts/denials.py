@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.facts.claims import Claim
 from engine.facts.relations import Relation, relate
 from engine.facts.reports import Report
+from engine.facts.standing import Standing, standing_of
 from engine.facts.subjects import Subjects
 from engine.text.lexicon import Cue
 
@@ -22,7 +23,10 @@ def find_denials(
     """The reports that deny one of the `shown` points, and then those that deny another of the leading `claims`."""
     affirmed = {claim: Claim(claim.post.words, claim.post.lang) for claim in [*shown, *claims]}
     possible = (
-        report for report in reports if may_deny(report.features.cues, report.news, len(report.wording.accounts))
+        report
+        for report in reports
+        if report.features.cues & Cue.CONTRARY
+        and (may_deny(report.features.cues, report.news, len(report.wording.accounts)) or _is_strong(report))
     )
     weights = {}
     for report in sorted(possible, key=_weight, reverse=True)[:MAX_TRIED]:
@@ -47,6 +51,10 @@ def may_deny(cues: int, news: float, accounts: int) -> bool:
     if cues & Cue.SOURCE:
         return bool(cues & Cue.CONTRARY) and news >= MIN_NEWS
     return bool(cues & Cue.DENIAL) and news >= (MIN_DENIAL_NEWS if accounts > 1 else UNSOURCED_NEWS)
+
+
+def _is_strong(report: Report) -> bool:
+    return report.news >= UNSOURCED_NEWS and standing_of(report.post, report.features.cues) >= Standing.STRONG
 
 
 def _weight(report: Report) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.facts.counts import LOWERED, RAISED, TOLLS, extract_counts, toll
 from engine.facts.mentions import TELLING_VALUE, Mention, tallies
-from engine.facts.qualifiers import ESTIMATE, MORE_THAN
+from engine.facts.qualifiers import AT_LEAST, ESTIMATE, MORE_THAN
 from engine.facts.reports import Report
 from engine.facts.standing import WITNESSES, Standing, joint_standing
 from engine.facts.subjects import Subjects
@@ -106,7 +106,7 @@ def _overtakes(new: list[Mention], held: list[Mention]) -> bool:
         return lead >= 0 or is_near + is_joint + is_aged > 1
     if lead >= 0 and last.movement == LOWERED:
         return True
-    if last.qualifier == MORE_THAN:  # which is also true of the higher figure
+    if last.qualifier == MORE_THAN or (last.qualifier == AT_LEAST and lead <= 0):  # the higher figure bears it out too
         return False
     if not is_near:
         return lead > 0

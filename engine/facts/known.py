@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
 from typing import NamedTuple
 
-from engine.facts.claims import Claim
+from engine.facts.claims import Claim, claim_of
+from engine.facts.corrections import Change, find_change, is_credible_denial
 from engine.facts.counts import TOLLS
 from engine.facts.denials import find_denials
 from engine.facts.figures import Figure, StandingFigure, Tally, find_figures
 from engine.facts.opening import find_opening
 from engine.facts.qualifiers import ESTIMATE
-from engine.facts.relations import Relation, relate
 from engine.facts.repeats import SummarySoFar
 from engine.facts.reports import Report, read_reports, wordings_of
 from engine.facts.standing import Standing, standing_of
@@ -155,11 +154,10 @@ def _denials(
 ) -> list[Denial]:
     """Each credible denial with the claims that it denies, those that are shown first."""
     claims = [claim for claim in dict.fromkeys([*shown, *leading]) if not claim.features.cues & Cue.CONTRARY]
-    claim_of = cache(lambda report: Claim(report.text, report.post.lang))
     found = []
     for report in filter(_standing, find_denials(reports, leading, shown, subjects)[: 4 * DENIALS]):
         earlier = (claim for claim in claims if claim.post.at <= report.post.at and claim.text)
-        denied = [claim for claim in earlier if _is_plainly_denied(claim_of(claim), claim_of(report), subjects)]
+        denied = [claim for claim in earlier if _is_plainly_denied(claim, report)]
         for tally in tallies:  # to deny a toll is to deny it in any words
             given = [mention.report for mention in tally.support]
             if _is_outdated(report, tally):
@@ -171,13 +169,14 @@ def _denials(
     return sorted(found, key=lambda denial: denial.report.post.lang != denial.claims[0].post.lang)
 
 
-def _is_plainly_denied(claim: Claim, denial: Claim, subjects: Subjects) -> bool:
-    """Whether a reader who sees the two together can tell what is denied. `That was false` could follow anything."""
+def _is_plainly_denied(earlier: Report, later: Report) -> bool:
+    """Whether the one would be sent as a correction of the other, in the words that are shown."""
+    claim, denial = (claim_of(report.text, report.post.lang) for report in (earlier, later))
     if not denial.features.cues & (Cue.DENIAL | Cue.HEDGE) and denial.counts.keys() & claim.subject & {*TOLLS}:
         return False  # it gives the toll itself, and its `not` is about something else
-    one, other = ({term for term in each.subject if not subjects.is_common(term)} for each in (claim, denial))
-    is_plain = 2 * len(one & other) >= min(len(one), len(other)) or bool(claim.subject & denial.subject & {*TOLLS})
-    return is_plain and relate(claim, denial) is Relation.DENIES
+    return find_change(denial, claim, frozenset()) is Change.DENIED and is_credible_denial(
+        denial, claim, later.news, len(later.wording.accounts), _standing(later)
+    )
 
 
 def _distinct(denials: Sequence[Denial], tolls: Sequence[Report]) -> list[Denial]:

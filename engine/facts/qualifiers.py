@@ -5,11 +5,11 @@ import re
 from engine.facts.counts import Count
 from engine.text.lexicon import figure_words, word_kinds
 
-ESTIMATE, MORE_THAN = "possibly", "more than"
+ESTIMATE, MORE_THAN, AT_LEAST = "possibly", "more than", "at least"
 REACH = 3  # words after a figure that may call it a guess
 
 _BOUNDS = {  # each stands straight before its figure
-    "at least": "at least|au moins|mindestens|al menos|por lo menos|pelo menos|ao menos|almeno|minstens|zeker|en az"
+    AT_LEAST: "at least|au moins|mindestens|al menos|por lo menos|pelo menos|ao menos|almeno|minstens|zeker|en az"
     "|не менее|по меньшей мере|как минимум|щонайменше|至少|少なくとも",
     MORE_THAN: "more than|over|above|tops|plus de|mehr als|über|más de|mas de|mais de|più di|oltre|meer dan|ruim"
     "|более|больше|понад|أكثر من|超过",

@@ -112,3 +112,12 @@ def test_a_denial_is_shown_beside_the_claim_that_it_repeats():
 )
 def test_what_denies_no_claim_is_not_called_a_denial(text):
     assert not points(fire() + shared(text, 50, 3), Role.DENIAL)
+
+
+def test_a_later_lower_bound_from_an_equal_source_does_not_replace_a_higher_toll():
+    posts = [
+        *fire(),
+        *shared("At least 10 dead in the fire at the Kesh grain depot", 40, 0, followers=500_000),
+        *shared("Kesh grain depot fire leaves at least 8 dead", 60, 0, followers=500_000),
+    ]
+    assert desk_of(posts).summarize().known.figures[0].figure.value == 10

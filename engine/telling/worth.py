@@ -21,9 +21,13 @@ TERSE = 4  # terms
 WIDELY_TOLD = 20  # posts; so many give a line the standing of a strong source
 
 
-def only_reports(stories: Iterable[Story], placements: list[Placement], slot: int) -> Iterator[Story]:
+def only_reports(
+    stories: Iterable[Story], placements: list[Placement], slot: int, open_slot: int | None = None
+) -> Iterator[Story]:
     """The stories that were ranked from these placements, without their talk. A story of only talk is left out."""
     volume = Counter(slot_start(placement.post.at, slot) for placement in placements)
+    if open_slot:  # it has only begun, and is taken to be as busy as the one before
+        volume[open_slot] = max(volume[open_slot], volume[open_slot - slot])
     by_development = defaultdict(list)
     for placement in placements:
         by_development[slot_start(placement.post.at, slot), placement.development].append(placement)

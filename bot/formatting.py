@@ -39,7 +39,7 @@ class LocalClock:
 
 def pace(preferences: Preferences, slot: str) -> str:
     daily = f"daily at {preferences.daily_at:%H:%M}"
-    return {Pace.SLOT: f"every {slot}", Pace.HOURLY: "hourly", Pace.DAILY: daily}[preferences.pace]
+    return {Pace.NOW: "at once", Pace.SLOT: f"every {slot}", Pace.HOURLY: "hourly", Pace.DAILY: daily}[preferences.pace]
 
 
 def byline(credit: Credit, clock: LocalClock) -> str:
@@ -53,4 +53,5 @@ def byline(credit: Credit, clock: LocalClock) -> str:
 
 def quoted(line: Line, clock: LocalClock) -> str:
     """A line linked to its post, and who said it."""
-    return f"{link(text(line.text), line.credit.link)} — {byline(line.credit, clock)}"
+    warning = "<b>Since denied or updated:</b> " if line.is_overtaken else ""
+    return f"{warning}{link(text(line.text), line.credit.link)} — {byline(line.credit, clock)}"

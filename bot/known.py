@@ -1,10 +1,11 @@
 """What we know now, and the other lines that quote a post, as Telegram's HTML."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.formatting import LocalClock, quoted
 from bot.markup import link, text
 from engine import Post
+from engine.alerts.story_answers import Entry
 from engine.facts.figures import Figure
 from engine.facts.known import TITLE, KnownNow
 from engine.notices import Credit, Line
@@ -17,6 +18,16 @@ def known_lines(known: KnownNow, clock: LocalClock) -> Iterator[str]:
     if known:
         yield f"<b>{TITLE}</b>"
         yield from (labelled(line.label, line.text, line.post, line.earlier, clock) for line in known.lines())
+
+
+def entry_lines(entries: Sequence[Entry], clock: LocalClock) -> list[str]:
+    """Each entry, with what denied or updated it unless that is among them."""
+    shown = {entry.line.credit.post for entry in entries}
+    return [
+        quoted(line, clock)
+        + (f"\n<i>Later:</i> {quoted(later, clock)}" if later and later.credit.post not in shown else "")
+        for line, later in entries
+    ]
 
 
 def labelled(label: str, words: str, post: Post, earlier: Iterable[Figure], clock: LocalClock) -> str:

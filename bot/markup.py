@@ -41,12 +41,12 @@ class MessagePart(NamedTuple):
 
 def text(outside: str, longest: int = MAX_TEXT_LENGTH) -> str:
     """Escape words from a post, a user or a source."""
-    return html.escape(_LIVE.sub("\u2060", _one_line(outside, longest)), quote=False)
+    return html.escape(_LIVE.sub("\u2060", shortened(outside, longest)), quote=False)
 
 
 def code(outside: str, longest: int = MAX_TEXT_LENGTH) -> str:
     """Set as code a query or an id. Telegram looks for nothing inside it, and a tap copies it."""
-    return f"<code>{html.escape(_one_line(outside, longest), quote=False)}</code>"
+    return f"<code>{html.escape(shortened(outside, longest), quote=False)}</code>"
 
 
 def link(label: str, url: str | None) -> str:
@@ -76,7 +76,7 @@ def paginate(
         if messages and _fits(longer := messages[-1] + gap + block):
             messages[-1] = longer
         else:
-            messages.append(block)
+            messages.append(block.lstrip("\n"))
     pages = [MessagePart(message) for message in messages]
     pages[0] = pages[0]._replace(picture=picture if picture and is_web_address(picture) else None)
     pages[-1] = pages[-1]._replace(keyboard=keyboard)
@@ -95,7 +95,7 @@ def _fits(markup: str) -> bool:
     )
 
 
-def _one_line(outside: str, longest: int) -> str:
+def shortened(outside: str, longest: int) -> str:
     """Shorten a text to one line. Its length is counted as Telegram's clients count it, in UTF-16."""
     units = one_line(outside).encode("utf-16-le", errors="replace")
     return units[: 2 * longest].decode("utf-16-le", errors="ignore") + ("…" if len(units) > 2 * longest else "")

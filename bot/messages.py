@@ -4,19 +4,25 @@ import math
 from zoneinfo import ZoneInfo
 
 from bot.formatting import LocalClock, byline, quoted
-from bot.markup import Button, MessagePart, code, link, paginate, rows, text
+from bot.markup import Button, Keyboard, MessagePart, code, link, paginate, rows, shortened, text
 from engine.facts.corrections import Change
-from engine.notices import Bulletin, BulletinItem, Correction, Downtime, Notice, Occasion, Outage, Recovery
+from engine.facts.known import TITLE
+from engine.notices import Bulletin, BulletinItem, Correction, Downtime, Line, Notice, Occasion, Outage, Recovery
 from engine.text.display import counted
 from engine.times import HOUR
 
 MATCHES_SHOWN = 3
 MAX_MATCH_LENGTH = 60
 BUTTONS_PER_ROW = 5
+MAX_CORRECTION_BUTTONS = 20  # Telegram takes a hundred buttons in all
+MAX_LABEL_LENGTH = 32
+LINES_IN_A_BLOCK = 6  # so many always fit in one message
+OTHER_FACTS = "Other facts, in order"
 
 _HEADINGS = {
     Occasion.SLOT: "Headlines",
     Occasion.BREAKING: "⚡ Breaking",
+    Occasion.AT_ONCE: "Just in",
     Occasion.DIGEST: "Digest",
     Occasion.HELD: "While this chat was quiet",
     Occasion.CATCH_UP: "Catching up",
@@ -52,38 +58,58 @@ def render(notice: Notice) -> list[MessagePart]:
 
 def _bulletin(bulletin: Bulletin) -> list[MessagePart]:
     clock = LocalClock(ZoneInfo(bulletin.zone), bulletin.end)
-    start = bulletin.end if bulletin.occasion is Occasion.BREAKING else bulletin.start
+    start = bulletin.end if bulletin.occasion in (Occasion.BREAKING, Occasion.AT_ONCE) else bulletin.start
     heading = (
         f"<b>{_HEADINGS[bulletin.occasion] if bulletin.items else 'Follow-up'}</b> · {clock.span(start, bulletin.end)}"
     )
     is_asked = bulletin.occasion is Occasion.ASKED
     items = [_item(rank, item, clock, is_asked) for rank, item in enumerate(bulletin.items, 1)]
-    corrections = [_correction(correction, clock) for correction in bulletin.corrections if not correction.is_own]
-    items += [_correction(correction, clock) for correction in bulletin.corrections if correction.is_own]
-    mutes = [Button(f"Mute {rank}", f"mute {item.story}") for rank, item in enumerate(bulletin.items, 1)]
-    more = [Button("More", f"more {bulletin.start:.0f} {bulletin.end:.0f}")] if bulletin.has_more else []
+    corrections = [[_correction(correction, clock)] for correction in bulletin.corrections if not correction.is_own]
+    items += [[_correction(correction, clock)] for correction in bulletin.corrections if correction.is_own]
     picture = bulletin.items[0].image if bulletin.items else None
-    first, *rest = [*corrections, *items]
-    return paginate([f"{heading}\n\n{first}", *rest], rows(mutes, BUTTONS_PER_ROW) + rows(more, 1), picture)
+    first, *rest = (block for opening, *more in [*corrections, *items] for block in (f"\n{opening}", *more))
+    return paginate([f"{heading}\n{first}", *rest], _keyboard(bulletin), picture, gap="\n")
 
 
-def _item(rank: int, item: BulletinItem, clock: LocalClock, is_asked: bool) -> str:
-    headline, *developments = item.lines
+def _keyboard(bulletin: Bulletin) -> Keyboard:
+    """A button that opens each story, and one that mutes it while those fit in a row."""
+    ranked = list(enumerate((item.story for item in bulletin.items), 1))
+    opens = [Button(f"Open {rank}", f"open {story}") for rank, story in ranked]
+    mutes = [Button(f"Mute {rank}", f"mute {story}") for rank, story in ranked if len(ranked) <= BUTTONS_PER_ROW]
+    listed = {story for _, story in ranked}
+    corrected = {each.story: each.line for each in bulletin.corrections if each.story not in listed}
+    others = [Button(_label(story, line), f"open {story}") for story, line in corrected.items()]
+    more = [Button("More", f"more {bulletin.start:.0f} {bulletin.end:.0f}")] if bulletin.has_more else []
+    return [
+        *rows(others[:MAX_CORRECTION_BUTTONS], 1),
+        *rows(opens, BUTTONS_PER_ROW),
+        *rows(mutes, BUTTONS_PER_ROW),
+        *rows(more, 1),
+    ]
+
+
+def _label(story: str, line: Line | None) -> str:
+    return f"Open: {shortened(line.text, MAX_LABEL_LENGTH)}" if line else f"Open story {story}"
+
+
+def _item(rank: int, item: BulletinItem, clock: LocalClock, is_asked: bool) -> list[str]:
+    """A story as blocks that each fit in a message."""
+    known, others = ([quoted(line, clock) for line in lines] for lines in (item.known_lines, item.other_lines))
+    if known:
+        lines = [f"<b>{rank}. {TITLE}</b>\n• {known[0]}", *(f"• {line}" for line in known[1:])]
+        lines += [f"<i>{OTHER_FACTS}</i>\n+ {line}" for line in others[:1]]
+    else:
+        lines = [f"<b>{rank}.</b> {others[0]}"]
+    lines += (f"+ {line}" for line in others[1:])
     facts = [
-        "" if is_asked else "Update" if item.is_update else "New",
+        "Following" if item.is_followed else "" if is_asked else "Update" if item.is_update else "New",
         "single source" if item.is_single_source else counted(item.authors, "author"),
         counted(item.reposts, "repost") if item.reposts or not item.is_single_source else "",
         f"first seen {clock(item.first_seen)}" if item.first_seen else "",
     ]
-    return "\n".join(
-        [
-            f"<b>{rank}.</b> {quoted(headline, clock)}",
-            *(f"+ {quoted(line, clock)}" for line in developments),
-            " · ".join(
-                filter(None, [f"<i>{' · '.join(filter(None, facts))}</i>", _matches(item.matched), code(item.story)])
-            ),
-        ]
-    )
+    about = [f"<i>{' · '.join(filter(None, facts))}</i>", _matches(item.matched), code(item.story)]
+    lines[-1] += f"\n{' · '.join(filter(None, about))}"
+    return ["\n".join(lines[first : first + LINES_IN_A_BLOCK]) for first in range(0, len(lines), LINES_IN_A_BLOCK)]
 
 
 def _correction(correction: Correction, clock: LocalClock) -> str:

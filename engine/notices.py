@@ -51,11 +51,12 @@ class Credit(Struct, frozen=True, omit_defaults=True):
         return cls(post.writer, post.source, post.link, posted_at, standing_word(post), post.key, via)
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, omit_defaults=True):
     """Words of one post, with its credit."""
 
     text: str
     credit: Credit
+    is_overtaken: bool = False  # it has been denied or updated, and is shown only because it was asked for
 
 
 class BulletinItem(Struct, frozen=True):
@@ -70,6 +71,16 @@ class BulletinItem(Struct, frozen=True):
     is_single_source: bool
     is_update: bool = False  # the destination has had this story before
     matched: tuple[str, ...] = ()  # subscriptions
+    known: tuple[str, ...] = ()  # the keys of the posts whose lines say what we know now; those lines come first
+    is_followed: bool = False
+
+    @property
+    def known_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.credit.post in self.known]
+
+    @property
+    def other_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.credit.post not in self.known]
 
     @classmethod
     def of(cls, story: Story) -> "BulletinItem":
@@ -95,6 +106,7 @@ class Occasion(StrEnum):
 
     SLOT = "slot"
     BREAKING = "breaking"
+    AT_ONCE = "at once"
     DIGEST = "digest"
     HELD = "held"  # through quiet hours or a mute
     CATCH_UP = "catch-up"

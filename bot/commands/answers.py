@@ -1,20 +1,18 @@
-"""The commands that ask for news now: /headlines, /summarize, /story and the More button."""
+"""The commands that ask for news now: /headlines, /summarize, /search and the More button."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from bot.call import Call
 from bot.formatting import LocalClock
-from bot.known import cited, known_lines, labelled
-from bot.markup import Button, code, paginate, text
-from bot.messages import render
+from bot.known import entry_lines, known_lines, labelled
+from bot.markup import Button, code, paginate, rows, text
+from bot.messages import BUTTONS_PER_ROW, render
 from engine import Summary
 from engine.status import Fetched
 from engine.summaries.models import CLOUD_WORDS, FURTHER
 from engine.text.display import counted
 from engine.times import DAY, HOUR, parse_duration
-
-TIMELINE_START, TIMELINE_END = 5, 35  # the developments shown of a story that has more
 
 _MORE = re.compile(r"([0-9]{1,10}) ([0-9]{1,10})")
 
@@ -30,24 +28,20 @@ async def preview(call: Call) -> None:
     await _show_headlines(call, call.argument, [DAY], "in the last day", is_new=True)
 
 
-async def story(call: Call) -> None:
-    if not call.argument:
-        await call.show_examples("Which story? Its id is under its headline. For example:", "/story k3f9x2m7qa")
+async def search(call: Call) -> None:
+    query, span = split_span(call.argument)
+    if not query:
+        await call.show_examples("What should be searched for? For example:", "/search ferry", "/search from:name 6h")
         return
     async with call.working():
-        dossier = await call.alerts.story(await call.destination(), call.argument)
-    clock, earliest = await call.clock(), dossier.earliest
-    lines = [f"• {cited(each.text, each.lead, clock)}" for each in dossier.timeline]
-    if (skipped := len(lines) - TIMELINE_START - TIMELINE_END) > 0:
-        lines[TIMELINE_START:-TIMELINE_END] = [f"<i>… {counted(skipped, 'more development')} …</i>"]
-    title = f"<b>Story</b> {code(dossier.id)} · {counted(dossier.posts, 'post')}"
-    known = list(known_lines(dossier.known, clock))
-    known[:1] = [f"\n{heading}" for heading in known[:1]]
-    beginning = (
-        f"\n<b>Earliest post collected</b>, which may not be the first of all:\n"
-        f"{cited(earliest.text, earliest, clock)}\n\n<b>Developments</b>"
-    )
-    await call.show(paginate([title, *known, beginning, *lines], [[Button("Mute", f"mute {dossier.id}")]], gap="\n"))
+        found = await call.alerts.search(await call.destination(), query, span, call.now)
+    if not found:
+        await call.say(f"No stored post matches {code(query)}. {code(f'/subscribe {query}')} collects it from now on.")
+        return
+    lines = entry_lines([each.entry for each in found], await call.clock())
+    blocks = [f"<b>{rank}.</b> {line}" for rank, line in enumerate(lines, 1)]
+    opens = [Button(f"Open {rank}", f"open {each.story}") for rank, each in enumerate(found, 1) if each.story]
+    await call.show(paginate([f"<b>Newest posts for</b> {code(query)}", *blocks], rows(opens, BUTTONS_PER_ROW)))
 
 
 async def more(call: Call) -> None:
@@ -89,18 +83,34 @@ async def summarize(call: Call) -> None:
     query, span = split_span(call.argument)
     if not query:
         await call.show_examples(
-            "What should be summarized? For example:", "/summarize #ukraine", "/summarize flood 6h"
+            "What should be summarized? For example:",
+            "/summarize #ukraine",
+            "/summarize flood 6h",
+            "/summarize k3f9x2m7qa",
         )
         return
     async with call.working():
         summary = await call.alerts.summary(await call.destination(), query, span, CLOUD_WORDS, call.now)
-        await call.show(paginate([*_summary_blocks(summary, await call.clock()), fetch_problems(summary.fetched)]))
-        if summary.keywords:
-            cloud = await call.alerts.word_cloud(summary.keywords)
-            await call.sender.reply_with_picture(call.place, cloud)
+        await _show_summary(call, summary)
+
+
+async def story_summary(call: Call) -> None:
+    """The Summary button, whose argument is never a query."""
+    async with call.working():
+        await _show_summary(call, await call.alerts.story_summary(await call.destination(), call.argument, CLOUD_WORDS))
+
+
+async def _show_summary(call: Call, summary: Summary) -> None:
+    back = [[Button("Open the story", f"open {summary.story}")]] if summary.story else []
+    await call.show(paginate([*_summary_blocks(summary, await call.clock()), fetch_problems(summary.fetched)], back))
+    if summary.keywords:
+        await call.sender.reply_with_picture(call.place, await call.alerts.word_cloud(summary.keywords))
 
 
 def _summary_blocks(summary: Summary, clock: LocalClock) -> Iterator[str]:
+    if summary.story and not summary.posts:
+        yield f"Story {code(summary.story)} has no posts in that time. Try a longer one, or none."
+        return
     if not summary.posts:
         nearby = ", ".join(code(tag.text) for tag in summary.nearby)
         yield f"No posts match {code(summary.query)}. Try {nearby or 'fewer words or a longer time'}."
@@ -110,7 +120,8 @@ def _summary_blocks(summary: Summary, clock: LocalClock) -> Iterator[str]:
     facts = [counted(summary.posts, "post"), counted(summary.authors, "author"), counted(summary.reposts, "repost")]
     if summary.first_at and summary.last_at:
         facts.append(clock.span(summary.first_at, summary.last_at))
-    yield f"<b>Summary of</b> {code(summary.query)}\n<i>{' · '.join(facts)}</i>"
+    subject = f"story {code(summary.story)}" if summary.story else code(summary.query)
+    yield f"<b>Summary of</b> {subject}\n<i>{' · '.join(facts)}</i>"
     yield text(summary.note or "")
     yield from known_lines(summary.known, clock)
     if summary.known and summary.further:

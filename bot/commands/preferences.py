@@ -75,6 +75,6 @@ def _described(preferences: Preferences, call: Call) -> dict[str, str]:
         "breaking": ("Breaking alerts", breaking),
         "headlines": ("Headlines in a message", str(preferences.headlines)),
         "method": ("Method", preferences.method),
-        "pace": ("Pace", pace(preferences, call.alerts.settings.slot)),
+        "pace": ("Pace, unless /pace gives a subscription its own", pace(preferences, call.alerts.settings.slot)),
     }
     return {name: f"<b>{label}:</b> {text(value)}" for name, (label, value) in values.items()}

@@ -2,6 +2,7 @@
 
 from bot.call import Call
 from bot.commands.answers import preview
+from bot.commands.pace import MAX_LABEL_LENGTH, described, keyboard
 from bot.formatting import LocalClock, pace
 from bot.markup import Button, code, paginate, rows, text
 from engine import Query
@@ -10,7 +11,7 @@ from engine.alerts.outages import CollectingSource
 from engine.query import TermRole
 from engine.times import parse_duration
 
-MAX_LABEL_LENGTH = 40
+MAX_REMINDER_LENGTH = 80
 
 _READINGS = {
     TermRole.AUTHOR: "posts by {}",
@@ -41,7 +42,7 @@ async def subscribe(call: Call) -> None:
         _collected_by(await call.alerts.coverage(query)),
         f"Headlines come {pace(destination.preferences, call.alerts.settings.slot)}, when there is something new.",
     ]
-    await call.say("\n".join(lines))
+    await call.say("\n".join(lines), keyboard(destination.subscription(str(query))))
     call.afterwards = preview
 
 
@@ -60,9 +61,17 @@ async def unsubscribe(call: Call) -> None:
 
 async def show(call: Call) -> None:
     destination = await call.destination()
-    lines = [f"• {code(subscription.query)}" for subscription in destination.subscriptions]
+    lines = [f"• {code(each.query)} – {described(call, destination, each)}" for each in destination.subscriptions]
     heading = "<b>Subscriptions</b>" if lines else f"No subscriptions yet. Try {code('/subscribe #ukraine')}"
-    await call.show(paginate([heading, *lines, *_mutes(destination, call.now)], gap="\n"))
+    followed = list(enumerate(destination.followed_stories, 1))
+    if followed:
+        told = await call.alerts.chats.last_told(destination)
+        lines.append("\n<b>Following</b>")
+        lines += (f"{n}. {code(story)} {text(told.get(story, ''), MAX_REMINDER_LENGTH)}" for n, story in followed)
+    buttons = [
+        Button(f"{verb} {n}", f"{verb.lower()} {story}") for n, story in followed for verb in ("Open", "Unfollow")
+    ]
+    await call.show(paginate([heading, *lines, *_mutes(destination, call.now)], rows(buttons, 4), gap="\n"))
 
 
 def _mutes(destination: Destination, now: float) -> list[str]:
@@ -104,7 +113,7 @@ async def mute(call: Call) -> None:
         handle = await chats.mute_author(destination, what)
         await call.say(f"Muted {code(f'@{handle}')}. To undo it: {code(f'/unmute @{handle}')}")
     else:
-        story = await chats.mute_story(destination, what)
+        story = await chats.mute_story(destination, what, imports=await call.sees_imports())
         await call.say(f"Muted story {code(story)}.", [[Button("Unmute", f"unmute {story}")]])
 
 

@@ -1,19 +1,23 @@
 """Answers for someone who asks now. These read every timeline, and may take seconds."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from heapq import nlargest
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from engine.alerts.destinations import Destination
+from engine.alerts.destinations import Destination, can_grow
+from engine.alerts.story_answers import Entry, StoryReader
 from engine.collect import backlog
 from engine.collect.wire import Wire
-from engine.collection import Filtered
+from engine.collection import Filtered, find_story
 from engine.desk import WHOLE_PERIOD, Desk
 from engine.errors import InputError
-from engine.facts.known import KnownNow
+from engine.ids import format_id
 from engine.language_choice import desk_language
 from engine.notices import Bulletin, Occasion
 from engine.placements import HISTORY
@@ -21,16 +25,22 @@ from engine.post import Post
 from engine.query import Query
 from engine.settings import Settings
 from engine.status import Fetched, Status
+from engine.store import posts, stories
 from engine.store.store import Store
 from engine.store.thread import on_database
-from engine.stories.models import Headline
+from engine.stories.filters import PostFilter
 from engine.summaries.models import Keyword, Summary
-from engine.telling.rankings import MAX_RANK, Candidate
+from engine.telling.rankings import MAX_RANK, Candidate, whole_line
 from engine.telling.sent import SentLine
 from engine.telling.slots import LINES
 from engine.text.statements import statements
 from engine.times import ALL_TIME, Period, horizon, to_datetime
 from engine.watchlist import parse_stored
+
+T = TypeVar("T")
+
+FOUND_POSTS = 10
+SEARCHED_POSTS = 2000  # the newest matches, among which so many distinct ones are looked for
 
 
 class Answer(NamedTuple):
@@ -41,14 +51,11 @@ class Answer(NamedTuple):
     fetched: Sequence[Fetched]
 
 
-class StoryAnswer(NamedTuple):
-    """As much of a story as `/story` shows."""
+class Found(NamedTuple):
+    """A post that a search found."""
 
-    id: str
-    posts: int
-    earliest: Post
-    timeline: list[Headline]
-    known: KnownNow
+    entry: Entry
+    story: str | None  # None until its story has been found
 
 
 def warm_up() -> None:
@@ -95,6 +102,9 @@ class Answers:
         return Answer(bulletin, [claim for candidate in candidates for claim in candidate.claims], fetched)
 
     def summary(self, text: str, span: float | None, keywords: int, now: float) -> Summary:
+        """The summary of a query, or of the story whose id the text is. Many a word has the shape of an id."""
+        with suppress(InputError):
+            return self.story_summary(text, keywords, _last(span, now) if span else ALL_TIME)
         query, period = Query.parse(text), _last(span, now) if span else ALL_TIME
         fetched = self._fetch(query, period)
         with self._desk() as desk:
@@ -106,13 +116,39 @@ class Answers:
                     return dataclasses.replace(summary, note=" ".join(filter(None, [summary.note, note])))
         return summary
 
-    def story(self, story_id: str) -> StoryAnswer:
-        with self._desk() as desk:
-            try:
-                dossier = desk.story(story_id)
-            except InputError:
-                raise InputError(f"There is no story '{story_id[:40]}'; each one's id is under its headline.") from None
-        return StoryAnswer(dossier.id, len(dossier.placements), dossier.earliest, dossier.timeline, dossier.known)
+    def story_summary(self, story_id: str, keywords: int, period: Period = ALL_TIME) -> Summary:
+        with self._desk() as desk, _or_no_story(story_id):
+            return desk.summarize(period=period, story=story_id, keywords=keywords)
+
+    def story(self, destination: Destination, story_id: str, part: Callable[[StoryReader], T]) -> tuple[str, T]:
+        """The id that a story has now, and one part of it. The chat's muted authors are left out."""
+        with closing(Store(self._path, imports=self._imports)) as store, _or_no_story(story_id):
+            story = self._story(store, destination, story_id)
+        return story.id, part(story)
+
+    def search(self, destination: Destination, text: str, span: float | None, now: float) -> list[Found]:
+        """The newest stored posts that match, each wording once. No source is asked."""
+        query, period = Query.parse(text), _last(span, now) if span else ALL_TIME
+        with closing(Store(self._path, imports=self._imports)) as store:
+            newest = store.latest(query, period.start, period.end, SEARCHED_POSTS)
+            distinct: dict[str, Post] = {}
+            for post in filter(PostFilter(destination.muted_authors).admits, newest):
+                distinct.setdefault(post.wording, post)
+            shown = nlargest(FOUND_POSTS, distinct.values(), key=lambda post: post.original.claimed_at)
+            rows = {key: row for key, (row, _) in posts.by_key(store.db, (post.key for post in shown)).items()}
+            numbers = stories.stories_of(store.db, list(rows.values()))
+            story_of = cache(lambda number: self._story(store, destination, format_id(number)))
+            return [
+                Found(story_of(number).whole(post), format_id(number))
+                if (number := numbers.get(rows.get(post.key, 0)))
+                else Found(Entry(whole_line(post)), None)
+                for post in shown
+            ]
+
+    def _story(self, store: Store, destination: Destination, story_id: str) -> StoryReader:
+        language = destination.post_filter.reading_language(desk_language(self._settings, store.db))
+        dossier = find_story(Filtered(store, lambda: PostFilter(destination.muted_authors)), story_id, language)
+        return StoryReader(dossier, can_grow(store.db, dossier.id))
 
     def _desk(self) -> Desk:
         return Desk.of_store(Store(self._path, imports=self._imports), self._settings)
@@ -124,6 +160,15 @@ class Answers:
     def _fetch(self, query: Query, period: Period, *, always: bool = False) -> list[Fetched]:
         with Wire(self._path, self._settings) as wire:
             return wire.fetch(query) if always or wire.needs_fetching(query, period) else []
+
+
+@contextmanager
+def _or_no_story(story_id: str) -> Iterator[None]:
+    """The same words whether a story is unknown or hidden from this chat."""
+    try:
+        yield
+    except InputError:
+        raise InputError(f"There is no story '{story_id[:40]}'; each one's id is under its headline.") from None
 
 
 def _last(span: float, now: float) -> Period:

@@ -1,4 +1,4 @@
-"""A chat or topic that alerts go to, and what it can change: its subscriptions, its mutes and its preferences."""
+"""A chat or topic that alerts go to, and what it can change: its subscriptions, marks and preferences."""
 
 import json
 import re
@@ -10,10 +10,11 @@ import msgspec
 from sqlite_utils import Database
 
 from engine import ids
-from engine.alerts.preferences import Preferences
+from engine.alerts.preferences import Pace, Preferences
 from engine.errors import InputError, QueryError, suggest
+from engine.placements import ARCHIVE, LIVE
 from engine.query import Query
-from engine.store import destinations, marks, problems, stories
+from engine.store import arrivals, destinations, marks, problems, sent_lines, stories
 from engine.store.marks import Mark
 from engine.store.thread import DatabaseThread
 from engine.stories.filters import PostFilter
@@ -24,6 +25,7 @@ from engine.watchlist import collectable, same_query
 _decode_preferences = msgspec.json.Decoder(Preferences).decode
 
 MAX_SUBSCRIPTIONS = 50
+MAX_FOLLOWED = 50  # stories
 MAX_QUERY_LENGTH = 300  # characters
 MAX_MUTE_SECONDS = 7 * DAY
 
@@ -45,22 +47,33 @@ class Destination:
     place: ChatAddress
     preferences: Preferences
     subscriptions: tuple[Subscription, ...]  # the oldest first
-    muted_stories: frozenset[str]  # by the ids that they have now
+    followed_stories: tuple[str, ...]  # by the ids that they have now, the oldest first
+    muted_stories: frozenset[str]  # likewise
     muted_authors: frozenset[str]
     muted_until: float
-    told_until: float
+    told_until: float  # of the followed stories; each subscription has its own
     checked_until: float
     revision: int  # see `destinations.revision`
 
     @classmethod
     def of(cls, db: Database, row: destinations.DestinationRow) -> "Destination":
         subject = f"record of chat {row.chat}'s settings"
+        preferences = problems.decoded(db, _decode_preferences, row.preferences, subject, "the defaults apply")
+        preferences = preferences or Preferences()
+        followed, muted = (
+            tuple(map(ids.format_id, marks.marked_stories(db, row.id, mark))) for mark in (Mark.FOLLOW, Mark.MUTE)
+        )
+        subscriptions = (
+            Subscription(number, query, since, float(told), pace, bool(every), (pace or preferences.pace) == Pace.NOW)
+            for number, query, since, told, pace, every in sorted(json.loads(row.subscriptions))
+        )
         return cls(
             row.id,
             ChatAddress(row.chat, row.topic),
-            problems.decoded(db, _decode_preferences, row.preferences, subject, "the defaults apply") or Preferences(),
-            tuple(sorted(Subscription(*fields) for fields in json.loads(row.subscriptions))),
-            frozenset(map(ids.format_id, marks.marked_stories(db, row.id, Mark.MUTE))),
+            preferences,
+            tuple(subscriptions),
+            followed,
+            frozenset(muted).difference(followed),  # when the two merge, silence would be the worse mistake
             frozenset(marks.muted_authors(db, row.id)),
             row.muted_until,
             row.told_until,
@@ -84,7 +97,38 @@ class Destination:
             wants.headlines,
             wants.breaking,
             wants.tzinfo.key,
+            frozenset(self.followed_stories),
         )
+
+    @property
+    def all_subscriptions(self) -> tuple[Subscription, ...]:
+        """Each followed story as a subscription, and then the queries."""
+        followed = Subscription(0, "", 0.0, self.told_until, Pace.NOW, is_at_once=True)
+        return (*(followed._replace(story=story) for story in self.followed_stories), *self.subscriptions)
+
+    def preferences_for(self, subscription: Subscription) -> Preferences:
+        """The preferences with a subscription's own pace, if it has one."""
+        return self.preferences.changed("pace", subscription.own_pace) if subscription.own_pace else self.preferences
+
+    def subscription(self, which: str | int) -> Subscription:
+        """A subscription, named by its query, however that is typed, or by its id."""
+        queries = [subscription.query for subscription in self.subscriptions]
+        query = isinstance(which, str) and same_query(Query.parse(which), queries)
+        for subscription in self.subscriptions:
+            if subscription.query == query or subscription.id == which:
+                return subscription
+        if isinstance(which, int):
+            raise InputError("That subscription has already ended.")
+        raise InputError(
+            f"'{which[:60]}' is not subscribed to here{f'; {suggest(which, queries)}' if queries else ''}."
+        )
+
+    def has_room(self, waiting: int) -> bool:
+        """Whether a bulletin may join so many unsent notices. Without room, it gets one catch-up and not a flood.
+
+        Where news comes at once, one notice is often on its way.
+        """
+        return not waiting or (waiting == 1 and any(each.is_at_once for each in self.all_subscriptions))
 
     def is_listening(self, now: float, *, breaking: bool = False) -> bool:
         overridden = breaking and self.preferences.breaking_overrides_quiet
@@ -99,14 +143,20 @@ def current_story(db: Database, story: str) -> str:
     return ids.format_id(stories.current_id(db, ids.parse_id(story)))
 
 
-def known_story(db: Database, typed: str) -> str:
-    """The id that a story has now, from any that it has had."""
+def known_story(db: Database, typed: str, imports: bool) -> str:
+    """The id that a story has now, from any that it has had. Without `imports`, a file's story is as good as none."""
     with suppress(InputError):
-        if stories.has_posts(db, ids.parse_id(story := current_story(db, typed))):
+        timeline = arrivals.timeline_of(db, ids.parse_id(story := current_story(db, typed)))
+        if timeline and (imports or timeline != ARCHIVE):
             return story
     raise InputError(
         f"There is no story '{typed[:40]}'. A story's id is under its headline, and an author begins with @."
     )
+
+
+def can_grow(db: Database, story: str) -> bool:
+    """Whether new posts can join a story. None joins one from a file or from a look back."""
+    return arrivals.timeline_of(db, ids.parse_id(story)) == LIVE
 
 
 class Chats:
@@ -134,18 +184,37 @@ class Chats:
         return query, await self._db.write(_subscribe, place, query, now)
 
     async def unsubscribe(self, destination: Destination, which: str | int) -> Subscription:
-        """End a subscription, named by its query, however that is typed, or by its id."""
-        queries = [subscription.query for subscription in destination.subscriptions]
-        query = isinstance(which, str) and same_query(Query.parse(which), queries)
-        for subscription in destination.subscriptions:
-            if subscription.query == query or subscription.id == which:
-                await self._db.write(destinations.unsubscribe, destination.id, subscription.id)
-                return subscription
-        if isinstance(which, int):
-            raise InputError("That subscription has already ended.")
-        raise InputError(
-            f"'{which[:60]}' is not subscribed to here{f'; {suggest(which, queries)}' if queries else ''}."
-        )
+        subscription = destination.subscription(which)
+        await self._db.write(destinations.unsubscribe, destination.id, subscription.id)
+        return subscription
+
+    async def set_pace(self, destination: Destination, subscription: Subscription, pace: str | None) -> None:
+        """Give a subscription a pace of its own, or with None the chat's. It goes on from where it has been told."""
+        if pace:
+            chosen = destination.preferences.changed("pace", pace)
+            pace = f"{chosen.pace} {chosen.daily_at:%H:%M}" if chosen.pace is Pace.DAILY else chosen.pace
+        await self._db.write(destinations.update_subscriptions, [subscription.id], pace=pace)
+
+    async def set_every_match(self, subscription: Subscription, every_match: bool) -> None:
+        await self._db.write(destinations.update_subscriptions, [subscription.id], every_match=every_match)
+
+    async def follow(self, destination: Destination, story: str, now: float, *, imports: bool = False) -> str:
+        """Follow a story, which ends any mute of it, and return the id that it has now."""
+        story = await self._db.run(known_story, story, imports)
+        await self._db.write(_follow, destination, story, now)
+        return story
+
+    async def unfollow(self, destination: Destination, story: str) -> None:
+        if not await self._unmark(destination, Mark.FOLLOW, story):
+            raise InputError(f"Story {story[:40]} is not followed here; /list shows what is.")
+
+    async def last_told(self, destination: Destination) -> dict[str, str]:
+        """The words of the last line that a destination had of each story, by the id that it has now."""
+
+        def read(db: Database) -> dict[str, str]:
+            return {current_story(db, story): text for story, text in sent_lines.last_of_stories(db, destination.id)}
+
+        return await self._db.run(read)
 
     async def change(self, place: ChatAddress, name: str, value: str, now: float) -> Preferences:
         def change(db: Database) -> Preferences:
@@ -156,9 +225,10 @@ class Chats:
 
         return await self._db.write(change)
 
-    async def mute_story(self, destination: Destination, story: str) -> str:
-        """Mute a story, and return the id that it has now."""
-        story = await self._db.run(known_story, story)
+    async def mute_story(self, destination: Destination, story: str, *, imports: bool = False) -> str:
+        """Mute a story, which ends any following of it, and return the id that it has now."""
+        story = await self._db.run(known_story, story, imports)
+        await self._unmark(destination, Mark.FOLLOW, story)
         await self._db.run(marks.add, destination.id, Mark.MUTE, ids.parse_id(story))
         return story
 
@@ -174,11 +244,14 @@ class Chats:
         return now + seconds
 
     async def unmute_story(self, destination: Destination, story: str) -> None:
-        """Unmute a story by any id that it has had, and whether or not any of its posts are left."""
+        if not await self._unmark(destination, Mark.MUTE, story):
+            raise InputError(f"Story {story[:40]} is not muted here; /list shows what is.")
+
+    async def _unmark(self, destination: Destination, mark: Mark, story: str) -> bool:
+        """Take a mark off a story by any id that it has had, and whether or not any of its posts are left."""
         with suppress(InputError):
-            if await self._db.run(marks.remove, destination.id, Mark.MUTE, ids.parse_id(story)):
-                return
-        raise InputError(f"Story {story[:40]} is not muted here; /list shows what is.")
+            return await self._db.run(marks.remove, destination.id, mark, ids.parse_id(story))
+        return False
 
     async def unmute_author(self, destination: Destination, handle: str) -> None:
         if (handle := _handle(handle)) not in destination.muted_authors:
@@ -188,6 +261,19 @@ class Chats:
     async def unmute_all(self, destination: Destination) -> None:
         """End a mute of everything. Muted stories and authors stay so."""
         await self._db.write(destinations.update, destination.id, muted_until=0)
+
+
+def _follow(db: Database, destination: Destination, story: str, now: float) -> None:
+    if not can_grow(db, story):
+        raise InputError(
+            "That story was imported or looked up afterwards, so no new post will join it; /subscribe to its subject."
+        )
+    if story not in destination.followed_stories and len(destination.followed_stories) >= MAX_FOLLOWED:
+        raise InputError(f"A chat can follow {MAX_FOLLOWED} stories; /unfollow one first.")
+    if not destination.followed_stories:
+        destinations.update(db, destination.id, told_until=now)
+    marks.remove(db, destination.id, Mark.MUTE, ids.parse_id(story))
+    marks.add(db, destination.id, Mark.FOLLOW, ids.parse_id(story))
 
 
 def _handle(text: str) -> str:

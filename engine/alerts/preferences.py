@@ -26,11 +26,16 @@ _SWITCH = {"on": True, "yes": True, "off": False, "no": False}
 
 
 class Pace(StrEnum):
-    """How often a destination is sent its stories."""
+    """How often a subscription's stories are sent."""
 
+    NOW = "now"
     SLOT = "slot"
     HOURLY = "hourly"
     DAILY = "daily"
+
+    @property
+    def is_digest(self) -> bool:
+        return self in (Pace.HOURLY, Pace.DAILY)
 
 
 class Preferences(Struct, frozen=True, omit_defaults=True):
@@ -43,7 +48,7 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
     breaking: int = ALERTS_A_DAY  # alerts a day for each subscription
     headlines: int = STORIES_A_SLOT
     method: str = STORY_METHODS[0]
-    pace: Pace = Pace.SLOT
+    pace: Pace = Pace.SLOT  # of the subscriptions that have none of their own
     daily_at: time = time(8)
 
     @property
@@ -112,7 +117,7 @@ def _breaking(text: str) -> dict[str, Any]:
 
 
 def _pace(text: str) -> dict[str, Any]:
-    name, _, clock = text.partition(" ")
+    name, _, clock = text.lower().replace("at once", Pace.NOW).partition(" ")
     pace = _choice(name, {pace.value: pace for pace in Pace}, "pace")
     return {"pace": pace, "daily_at": _clock(clock)} if clock and pace is Pace.DAILY else {"pace": pace}
 

@@ -1,5 +1,6 @@
 """Keep the record of what each destination has been sent."""
 
+from collections.abc import Collection
 from functools import partial
 
 from sqlite_utils import Database
@@ -9,6 +10,7 @@ from engine.notices import Bulletin
 from engine.store import destinations, outbox, problems, sent_lines
 from engine.store.database import transaction
 from engine.telling.bulletins import BulletinBuilder
+from engine.telling.reader import Subscription
 from engine.telling.sent import REMEMBERED_SECONDS, SentHistory, SentLine, decode_line
 
 
@@ -44,6 +46,13 @@ def record_sent(db: Database, destination: int, claims: list[SentLine], now: flo
     sent_lines.add_lines(db, ((claim.id, claim.post, claim.body) for claim in claims))
     sent_lines.add(db, destination, (claim.id for claim in claims), now)
     destinations.raise_revision(db, destination)
+
+
+def record_told_until(db: Database, destination: int, subscriptions: Collection[Subscription], until: float) -> None:
+    """Record how far some subscriptions have been told. The caller holds a transaction."""
+    destinations.update_subscriptions(db, (each.id for each in subscriptions if not each.story), told_until=until)
+    if any(each.story for each in subscriptions):
+        destinations.update(db, destination, told_until=until)
 
 
 def forget_old(db: Database, now: float) -> None:

@@ -1,5 +1,6 @@
 """Who may use the bot, where alerts go, and what each place has asked for. Writers need the caller's transaction."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -11,7 +12,8 @@ WATCH_OWNER = "destination "  # and its id
 
 _SELECT = """SELECT id, chat, topic, CAST(preferences AS BLOB), told_until, checked_until, muted_until, paused,
     revision,
-    (SELECT json_group_array(json_array(id, query, since)) FROM subscriptions WHERE destination = destinations.id)
+    (SELECT json_group_array(json_array(id, query, since, quote(subscriptions.told_until), pace, every_match))
+        FROM subscriptions WHERE destination = destinations.id)
     FROM destinations"""
 
 
@@ -27,7 +29,7 @@ class DestinationRow(NamedTuple):
     muted_until: float
     paused: int
     revision: int
-    subscriptions: str  # JSON: id, query and since
+    subscriptions: str  # JSON: id, query, since, told_until (as text, since JSON would round it), pace and every_match
 
 
 def find(db: Database, chat: int, topic: int) -> DestinationRow | None:
@@ -91,6 +93,12 @@ def renumber(db: Database, old: int, new: int) -> None:
 def subscribe(db: Database, destination: int, query: str, now: float) -> None:
     db.execute("INSERT INTO subscriptions (destination, query, since) VALUES (?, ?, ?)", (destination, query, now))
     _refresh_watches(db, destination)
+
+
+def update_subscriptions(db: Database, subscriptions: Iterable[int], /, **columns: object) -> None:
+    assignments = ", ".join(f"{name} = :{name}" for name in columns)
+    sql = f"UPDATE subscriptions SET {assignments} WHERE id = :id"
+    db.conn.executemany(sql, ({**columns, "id": each} for each in subscriptions))
 
 
 def unsubscribe(db: Database, destination: int, subscription: int) -> None:

@@ -1,4 +1,4 @@
-"""What has been starred, muted and read. Each star and mute belongs to one owner: a destination, or the terminal.
+"""What has been starred, muted, followed and read. Each mark belongs to one owner: a destination, or the terminal.
 
 A mark names a story by its id, and merges lead on from there. Finding a period's stories again can change ids
 in ways that no merge records, so for that time each marked story is pinned to its posts.
@@ -22,11 +22,12 @@ class Mark(StrEnum):
 
     STAR = "star"
     MUTE = "mute"
+    FOLLOW = "follow"
 
 
 def marked_stories(db: Database, owner: int, mark: Mark) -> list[int]:
     """An owner's marked stories under the ids that they have now, the oldest mark first."""
-    return list(dict.fromkeys(_followed(db, owner, mark).values()))
+    return list(dict.fromkeys(_current_ids(db, owner, mark).values()))
 
 
 def add(db: Database, owner: int, mark: Mark, story: int) -> None:
@@ -39,8 +40,8 @@ def add(db: Database, owner: int, mark: Mark, story: int) -> None:
 def remove(db: Database, owner: int, mark: Mark, story: int) -> bool:
     """Take a mark off a story, named by any id that it has had, and return whether there was one."""
     with transaction(db):
-        followed, names = _followed(db, owner, mark), (story, stories.current_id(db, story))
-        found = [stored for stored, current in followed.items() if stored in names or current in names]
+        marked, names = _current_ids(db, owner, mark), (story, stories.current_id(db, story))
+        found = [stored for stored, current in marked.items() if stored in names or current in names]
         sql = "DELETE FROM marks WHERE owner = ? AND mark = ? AND story = ?"
         db.conn.executemany(sql, [(owner, mark, stored) for stored in found])
     return bool(found)
@@ -76,7 +77,7 @@ def follow_pins(db: Database, timeline_name: str) -> None:
         stories.forward_if_empty(db, timeline_name, Merge(int(first_posts[old]), old, new))
 
 
-def _followed(db: Database, owner: int, mark: Mark) -> dict[int, int]:
+def _current_ids(db: Database, owner: int, mark: Mark) -> dict[int, int]:
     """The id that each marked story has now, by the id that it was marked under."""
     sql = "SELECT story FROM marks WHERE owner = ? AND mark = ? ORDER BY rowid"
     return {story: _current_id(db, story) for (story,) in db.execute(sql, (owner, mark)).fetchall()}

@@ -160,6 +160,19 @@ def m007_facts_and_feeds(db: Database) -> None:
     _list_early_imports(db)
     _create_source_changes(db)
     _create_trusted(db)
+    _give_subscriptions_paces(db)
+
+
+def _give_subscriptions_paces(db: Database) -> None:
+    """Each subscription goes on from where its destination was, whose own `told_until` is now for followed stories."""
+    subscriptions = db.table("subscriptions")
+    subscriptions.add_column("told_until", float, not_null_default=0)
+    subscriptions.add_column("pace", str)  # as `/settings pace` takes it; null for the destination's
+    subscriptions.add_column("every_match", int, not_null_default=0)
+    db.execute(
+        """UPDATE subscriptions SET told_until = destinations.told_until
+        FROM destinations WHERE destinations.id = destination"""
+    )
 
 
 def _create_trusted(db: Database) -> None:

@@ -15,6 +15,14 @@ def destinations_of(db: Database, claim: int) -> frozenset[int]:
     return frozenset(reader for (reader,) in db.execute("SELECT destination FROM told WHERE claim = ?", [claim]))
 
 
+def last_of_stories(db: Database, destination: int) -> list[tuple[str, str]]:
+    """Each story that a destination has been told of, with its last line whose post is still there, the latest last."""
+    sql = """SELECT json_extract(claims.body, '$.story'), json_extract(claims.body, '$.line.text'), max(told.at)
+        FROM told JOIN claims ON claims.id = claim JOIN posts ON key = post
+        WHERE destination = ? AND deleted IS NULL AND json_valid(claims.body) GROUP BY 1 ORDER BY 3"""
+    return [(story, text) for story, text, _ in db.execute(sql, [destination])]
+
+
 def add_lines(db: Database, rows: Iterable[tuple[int, str, str]]) -> None:
     """Each is an id, the key of its post and a body."""
     db.conn.executemany("INSERT OR IGNORE INTO claims VALUES (?, ?, ?)", rows)

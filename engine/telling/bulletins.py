@@ -17,6 +17,9 @@ from engine.telling.rankings import Candidate
 from engine.telling.reader import Reader
 from engine.telling.sent import SentHistory, SentLine
 
+# The characters that a line's credit and a story's counts take, beside the words.
+CREDIT_LENGTH, COUNTS_LENGTH = 60, 90
+
 
 class BulletinBuilder:
     """Gathers one reader's next bulletin."""
@@ -30,7 +33,7 @@ class BulletinBuilder:
         self.claims: list[SentLine] = []  # all that it tells
         self.deleted: list[int] = []
         self._present: set[str] = set()  # see `Candidate.present`
-        self._followed: set[str] = set()  # the posts that are sent for their author's sake, whatever they say
+        self._unjudged: set[str] = set()  # the posts that are sent whatever they say
 
     def __bool__(self) -> bool:
         return bool(self._items or self._corrections)
@@ -56,7 +59,7 @@ class BulletinBuilder:
 
     def correct_own_lines(self, revisions: RevisionFinder, since: float) -> None:
         """Check the lines of this very bulletin: put the latest figure for an overtaken one, and add any denial."""
-        for claim in [claim for claim in self.claims if not claim.corrects and claim.post not in self._followed]:
+        for claim in [claim for claim in self.claims if not claim.corrects and claim.post not in self._unjudged]:
             if (latest := revisions.latest_figure(claim, self.reader.post_filter)) is not claim:
                 self._replace(claim, replace(latest, story=claim.story, corrects=0))
         self.add_corrections([claim for claim in self.claims if not claim.corrects], revisions, since)
@@ -66,24 +69,34 @@ class BulletinBuilder:
         self.claims.remove(old)
         is_told = self._history.has_heard(self.reader.id, new) or any(map(new.repeats, self.claims))
         self.claims += [] if is_told else [new]
+        if old.post in self._present:
+            self._present.add(new.post)
         item = self._items[old.story]
         lines = (new.line if line == old.line else line for line in item.lines if line != old.line or not is_told)
         self._items[old.story] = item = replace(item, lines=tuple(lines))
         if not item.lines:
             del self._items[old.story]
 
-    def add_stories(self, keys: Iterable[Iterator[Candidate]], most: int, most_lines: int) -> None:
-        """Each subscription's best story before any one's second, so that a busy beat cannot bury a quiet one."""
-        untold = [filter(self._has_news, candidates) for candidates in keys]
+    def add_stories(
+        self, keys: Iterable[Iterator[Candidate]], most: int, most_lines: int, length: float = math.inf
+    ) -> None:
+        """Add up to `most` stories, while the bulletin is within a length in characters.
+
+        Each subscription's best story comes before any one's second, so that a busy beat cannot bury a quiet one.
+        """
+        untold, most = [filter(self._has_news, candidates) for candidates in keys], len(self._items) + most
         for rank in zip_longest(*untold):
             for candidate in sorted(filter(None, rank), key=lambda candidate: -candidate.size):
                 if len(self._items) < most or candidate.story in self._items:
-                    self._add(candidate, most_lines)
+                    self._add(candidate, most_lines, length)
                 elif self._has_news(candidate):
                     self.has_more = True
-            if len(self._items) == most:
+            if len(self._items) == most or self._length() >= length:
                 self.has_more = self.has_more or any(chain(*untold))  # ranking is slow, and one more is proof enough
                 return
+
+    def _length(self) -> int:
+        return sum(len(claim.line.text) + CREDIT_LENGTH for claim in self.claims) + COUNTS_LENGTH * len(self._items)
 
     def add_turning_point(self, story: Story, placements: list[Placement]) -> None:
         """Tell a turning point as a correction if it is one, and otherwise as a line, if it is news."""
@@ -99,32 +112,38 @@ class BulletinBuilder:
             self._items[story] = replace(item, matched=tuple(query for query in stories if story in stories[query]))
 
     def bulletin(self, occasion: Occasion, start: float, end: float) -> Bulletin:
-        items, corrections = tuple(map(self._in_order, self._items.values())), tuple(self._corrections.values())
+        items, corrections = tuple(map(self._arranged, self._items.values())), tuple(self._corrections.values())
         return Bulletin(occasion, self.reader.zone, start, end, items, corrections, self.has_more)
 
-    def _in_order(self, item: BulletinItem) -> BulletinItem:
-        """A story with its headline and its present state first, and then its other lines as they happened."""
+    def _arranged(self, item: BulletinItem) -> BulletinItem:
+        """A story with its present state or else its headline first, and then its other lines as they happened."""
 
         def place(line: Line) -> float:
-            moment = line.credit.posted_at
-            return moment.timestamp() if moment and line.credit.post not in self._present else -math.inf
+            return moment.timestamp() if (moment := line.credit.posted_at) else -math.inf
 
-        return replace(item, lines=(item.lines[0], *sorted(item.lines[1:], key=place)))
+        known = [line for line in item.lines if line.credit.post in self._present]
+        first = known or item.lines[:1]
+        return replace(
+            item,
+            lines=(*first, *sorted((line for line in item.lines if line not in first), key=place)),
+            known=tuple(line.credit.post for line in known),
+            is_followed=item.story in self.reader.followed_stories,
+        )
 
-    def _add(self, candidate: Candidate, most_lines: int) -> None:
+    def _add(self, candidate: Candidate, most_lines: int, length: float) -> None:
         story = candidate.story
         self._present |= candidate.present
         for claim in candidate.claims:
             if not self._is_new(claim, candidate):
                 continue
             item = self._items.get(story) or replace(candidate.item, is_update=bool(self._heard_of(story)))
-            if len(item.lines) == most_lines:
+            if len(item.lines) >= most_lines or self._length() >= length:
                 self.has_more = True
                 return
             self._items[story] = replace(item, lines=(*item.lines, claim.line))
             self.claims.append(claim)
-            if candidate.is_followed:
-                self._followed.add(claim.post)
+            if candidate.is_unjudged:
+                self._unjudged.add(claim.post)
 
     def _has_news(self, candidate: Candidate) -> bool:
         return candidate.story not in self.reader.muted_stories and any(
@@ -133,7 +152,7 @@ class BulletinBuilder:
 
     def _is_new(self, claim: SentLine, candidate: Candidate) -> bool:
         reader = self.reader.id
-        if candidate.is_followed:
+        if candidate.is_unjudged:
             return not self._history.has_had_post(reader, claim) and all(claim.post != c.post for c in self.claims)
         if self._history.has_heard(reader, claim) or any(map(claim.repeats, self.claims)):
             return False

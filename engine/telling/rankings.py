@@ -4,29 +4,35 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, tee
 from typing import NamedTuple
 
-from engine.facts.known import what_we_know
-from engine.ids import format_id
+from msgspec import structs
+
+from engine.facts.analysis import is_report
+from engine.facts.known import KnownNow, Quotation, what_we_know
+from engine.ids import format_id, parse_id
 from engine.language_choice import desk_language
-from engine.notices import BulletinItem
-from engine.placements import Placement, Successors, main_story
+from engine.notices import BulletinItem, Credit, Line
+from engine.placements import Placement, Successors, main_story, overtaken_among
 from engine.post import Post
 from engine.query import Alternative, Query, TermRole
 from engine.settings import Settings
 from engine.stories.filters import PostFilter
+from engine.stories.headlines import HeadlineWriter
 from engine.stories.models import Headline, Story
-from engine.stories.ranking import rank_stories
+from engine.stories.ranking import rank_stories, story_under
 from engine.stories.view import View
 from engine.telling.reader import Reader, Subscription
 from engine.telling.sent import SentLine
 from engine.telling.worth import only_reports
+from engine.text.display import one_line
 from engine.times import Period, slot_start, to_datetime
 from engine.watchlist import Watchlist, parse_stored
 
 MAX_RANK = 50  # in one slot
+MAX_POST_LENGTH = 400  # characters of a post that is quoted whole
 
 
 class Candidate(NamedTuple):
@@ -34,14 +40,14 @@ class Candidate(NamedTuple):
 
     item: BulletinItem  # without lines
     claims: tuple[SentLine, ...]
-    is_followed: bool = False  # one post of an account that was asked for by name
+    is_unjudged: bool = False  # its posts were asked for whatever they say
     present: frozenset[str] = frozenset()  # the posts whose lines give the story's present state
 
     @classmethod
-    def of(cls, story: Story, is_followed: bool = False) -> "Candidate":
+    def of(cls, story: Story, is_unjudged: bool = False) -> "Candidate":
         headlines = (story.headline, *story.developments)
         return cls(
-            BulletinItem.of(story), tuple(SentLine.of(headline, story.id) for headline in headlines), is_followed
+            BulletinItem.of(story), tuple(SentLine.of(headline, story.id) for headline in headlines), is_unjudged
         )
 
     @property
@@ -60,10 +66,14 @@ class RankingKey(NamedTuple):
     post_filter: PostFilter
     method: str
     start: float
+    every_match: bool
+    story: str | None
 
     @classmethod
     def of(cls, reader: Reader, subscription: Subscription, start: float) -> "RankingKey":
-        return cls(subscription.query, reader.post_filter, reader.method, start)
+        return cls(
+            subscription.query, reader.post_filter, reader.method, start, subscription.every_match, subscription.story
+        )
 
     def admits(self, placement: Placement) -> bool:
         return self.post_filter.admits(placement.post)
@@ -84,7 +94,7 @@ def sort_by_query(placements: Sequence[Placement], queries: Iterable[str]) -> di
 
 
 class SubscriptionRankings:
-    """The ranked stories of each subscription in the closed slots before `end`.
+    """The ranked stories of each subscription in the slots before `end`, of which the last may still be open.
 
     The placements begin one slot early, for the first slot's trends.
     """
@@ -100,6 +110,7 @@ class SubscriptionRankings:
     ) -> None:
         self._settings, self._slot = settings, settings.slot_seconds
         self._placements, self._end = placements, end
+        self._open_slot = slot_start(end, self._slot) if end % self._slot else None
         self._successors = successors
         self._matching = sort_by_query(placements, queries)
         self._story_id = story_id
@@ -110,9 +121,9 @@ class SubscriptionRankings:
         """The key of a subscription's ranking, which has nothing from before the slot in which it was made."""
         return RankingKey.of(reader, subscription, max(start, slot_start(subscription.since, self._slot)))
 
-    def size(self, query: str) -> int:
+    def size(self, subscription: Subscription) -> int:
         """How many posts match, which is what ranking them costs."""
-        return len(self._matching.get(query, ()))
+        return len(self._posts_of(subscription))
 
     def candidates(self, key: RankingKey) -> Iterator[Candidate]:
         """A subscription's stories by rank. Every caller gets an iterator of its own over the one ranking."""
@@ -123,9 +134,23 @@ class SubscriptionRankings:
     def stories(self, key: RankingKey) -> set[str]:
         """Every story that has a matching post."""
         if key not in self._stories:
-            numbers = {p.story for p in self._matching.get(key.query, ()) if p.post.at >= key.start}
+            numbers = {p.story for p in self._posts_of(key) if p.post.at >= key.start}
             self._stories[key] = {self._story_id(format_id(number)) for number in numbers}
         return self._stories[key]
+
+    def _posts_of(self, wanted: Subscription | RankingKey) -> list[Placement]:
+        return self._by_story.get(wanted.story, []) if wanted.story else self._matching.get(wanted.query, [])
+
+    @cached_property
+    def _by_story(self) -> dict[str, list[Placement]]:
+        return self._grouped(self._placements)
+
+    def _grouped(self, placements: Iterable[Placement]) -> dict[str, list[Placement]]:
+        """By the id that each one's story has now."""
+        story_id, stories = cache(lambda number: self._story_id(format_id(number))), defaultdict(list)
+        for placement in placements:
+            stories[story_id(placement.story)].append(placement)
+        return stories
 
     def _rank(self, key: RankingKey) -> Iterator[Candidate]:
         if key.start >= self._end or not self.stories(key):
@@ -133,21 +158,61 @@ class SubscriptionRankings:
         query = parse_stored(key.query)
         language = key.post_filter.reading_language(desk_language(self._settings, None))
         view = View(query, Period(to_datetime(key.start), to_datetime(self._end)), self._slot, MAX_RANK, language)
-        placements = [p for p in self._matching[key.query] if p.post.at >= view.lookback and key.admits(p)]
-        followed = _followed(placements, query)
-        for placement in followed.values():
+        placements = [p for p in self._posts_of(key) if p.post.at >= view.lookback and key.admits(p)]
+        if key.every_match:
+            yield from self._every_match([p for p in placements if p.post.at >= key.start])
+            return
+        named = _of_named_accounts(placements, query)
+        for placement in named.values():
             for story in rank_stories([placement], {}, replace(view, top=None)):
-                yield Candidate.of(replace(story, id=self._story_id(story.id)), is_followed=True)
-        if key.method == "twibing":
+                yield Candidate.of(replace(story, id=self._story_id(story.id)), is_unjudged=True)
+        if key.story:
+            stories = self._every_fact(key.story, placements, view)
+        elif key.method == "twibing":
             stories = self._twibing(key, view)
         else:
-            placements = [placement for placement in placements if id(placement) not in followed]
-            stories = only_reports(rank_stories(placements, self._successors, view), placements, self._slot)
+            placements = [placement for placement in placements if id(placement) not in named]
+            stories = self._only_reports(rank_stories(placements, self._successors, view), placements)
         stories = (replace(story, id=self._story_id(story.id)) for story in stories)
         if self._end - key.start <= self._slot:
             yield from map(Candidate.of, stories)
         else:
             yield from map(self._headed_by_what_we_know, _across_slots(stories))
+
+    def _only_reports(self, stories: Iterable[Story], placements: list[Placement]) -> Iterator[Story]:
+        return only_reports(stories, placements, self._slot, self._open_slot)
+
+    def _every_match(self, placements: list[Placement]) -> Iterator[Candidate]:
+        """Each story with all of its posts in their own words. A repost is told only if it is news."""
+        for story, members in self._grouped(placements).items():
+            item = BulletinItem.of(story_under(Headline("", members[0].post.original), parse_id(story), members))
+            for is_repost in (False, True):
+                posts = {p.post.original.key: p for p in members if p.post.is_repost == is_repost}
+                yield Candidate(item, tuple(self._whole_post(p, story) for p in posts.values()), not is_repost)
+
+    def _whole_post(self, placement: Placement, story: str) -> SentLine:
+        line = structs.replace(whole_line(placement.post), is_overtaken=placement.development in self._overtaken)
+        claim = SentLine.of(Headline(line.text, placement.post.original, placement.development), story)
+        return structs.replace(claim, line=line)
+
+    def _every_fact(self, story: str, placements: list[Placement], view: View) -> Iterator[Story]:
+        """A followed story in each slot, with a line for every fact that still stands, in the order of events."""
+        for slot in view.slots(placements, lambda placement: placement.post.at):
+            facts = defaultdict(list)
+            for placement in slot.items:
+                facts[placement.development].append(placement)
+            written = (
+                HeadlineWriter(view.language).write(members)
+                for development, members in facts.items()
+                if development not in self._overtaken and any(is_report(p.post, p.news) for p in members)
+            )
+            if lines := [text.headline for text in written if text.fit_to_print]:
+                whole = replace(story_under(lines[0], parse_id(story), slot.items), developments=tuple(lines[1:]))
+                yield from self._only_reports([whole], slot.before + slot.items)
+
+    @cached_property
+    def _overtaken(self) -> set[int]:
+        return overtaken_among(self._placements)
 
     def _twibing(self, key: RankingKey, view: View) -> Iterator[Story]:
         """TwiBiNG's stories, under the ids of the tracker's stories, which last beyond a slot and so can be opened and
@@ -167,8 +232,7 @@ class SubscriptionRankings:
         candidate = Candidate.of(story)
         if not story.developments:
             return candidate
-        known = what_we_know(story.posts)
-        quoted = [*filter(None, [known.happened]), *((each.quotation, each.figure.post) for each in known.figures)]
+        quoted = standing_quotations(what_we_know(story.posts))
         present = tuple(SentLine.of(self._line(text, post), story.id) for text, post in quoted)
         return candidate._replace(claims=present + candidate.claims, present=frozenset(line.post for line in present))
 
@@ -181,7 +245,20 @@ class SubscriptionRankings:
         return {placement.post.original.key: placement for placement in self._placements}
 
 
-def _followed(placements: list[Placement], query: Query) -> dict[int, Placement]:
+def standing_quotations(known: KnownNow) -> list[Quotation]:
+    """What happened and the figures that stand, in their posts' words."""
+    return [*filter(None, [known.happened]), *(Quotation(each.quotation, each.figure.post) for each in known.figures)]
+
+
+def whole_line(post: Post) -> Line:
+    """All that a post states, as one line without its links."""
+    words = one_line(post.title or post.wording) if post.words.strip() else "…"
+    return Line(
+        words if len(words) <= MAX_POST_LENGTH else f"{words[: MAX_POST_LENGTH - 1]}…", Credit.of(post.original)
+    )
+
+
+def _of_named_accounts(placements: list[Placement], query: Query) -> dict[int, Placement]:
     """What accounts that were asked for by name wrote to everyone. It need not read as news."""
     named = Query(
         tuple(each for each in query.alternatives if any(term.role is TermRole.AUTHOR for term in each.required))

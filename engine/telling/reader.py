@@ -10,11 +10,21 @@ STORIES_A_SLOT = 5
 
 
 class Subscription(NamedTuple):
-    """A query that a reader is sent headlines for."""
+    """A query that a reader is sent headlines for, or one story that the reader follows."""
 
     id: int
     query: str
     since: float
+    told_until: float = 0.0  # it has had the slots before this time, and at once the posts before it
+    own_pace: str | None = None  # as it is typed; None for the reader's
+    every_match: bool = False  # each post is sent, whether or not it is news
+    is_at_once: bool = False
+    story: str | None = None  # followed, under the id that it has now; the query is then empty
+
+    @property
+    def wants_all(self) -> bool:
+        """Whether its stories go beyond the reader's number for a slot."""
+        return self.every_match or self.is_at_once
 
 
 class Reader(NamedTuple):
@@ -28,3 +38,4 @@ class Reader(NamedTuple):
     stories_a_slot: int = STORIES_A_SLOT
     alerts_a_day: int = ALERTS_A_DAY  # for each subscription
     zone: str = "UTC"
+    followed_stories: frozenset[str] = frozenset()

@@ -85,7 +85,7 @@ def load(folder, path, chats, queries, size):
                 asked = time.time()
                 answers.append(telegram.ask(probes[len(answers) % PROBES], "/list").at - asked)
                 while time.time() < asked + 0.5:
-                    sql = "SELECT min(told_until) FROM destinations WHERE chat >= 1000"
+                    sql = "SELECT min(checked_until) FROM destinations WHERE chat >= 1000"
                     if queued is None and day.db.execute(sql).fetchone()[0] >= close:
                         queued, cpu = time.time() - close, bot.cpu_seconds() - cpu_before
                     time.sleep(0.05)

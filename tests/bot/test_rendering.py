@@ -42,7 +42,11 @@ def test_a_bulletin_says_who_where_when_and_how_many():
         "2. Tram line approved — @ann on Mastodon, 13:02\nUpdate · single source · first seen 13:01 · k3f9x2m7qa",
     ]
     assert (shown.links[0], page.picture) == ("https://town.example/1", "https://pics.example/1.jpg")
-    assert page.keyboard[0][0] == Button("Mute 1", "mute k3f9x2m7qa") and page.keyboard[1][0].label == "More"
+    assert [row[0] for row in page.keyboard[:2]] == [
+        Button("Open 1", "open k3f9x2m7qa"),
+        Button("Mute 1", "mute k3f9x2m7qa"),
+    ]
+    assert page.keyboard[2][0].label == "More"
 
 
 @given(awkward, awkward, awkward)

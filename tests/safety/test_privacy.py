@@ -9,6 +9,7 @@ import pytest
 
 from engine import Desk, InputError, Period, Query, Upkeep
 from engine.alerts.destinations import ChatAddress
+from engine.alerts.story_answers import StoryReader
 from engine.browse.browser import Browser
 from engine.browse.scope import Scope
 from engine.collect.scrubbing import SCRUB_EVERY_SECONDS
@@ -76,10 +77,10 @@ def test_the_bot_shows_imported_posts_only_to_an_owner_in_private(path, tmp_path
         assert [bool(TRACE.search(repr(answer).encode())) for answer in answers] == [is_shown] * 3
         assert bool(day.run(alerts.summary(destination, "#herons", None, 20, day.now)).nearby) is is_shown
         if is_shown:
-            assert day.run(alerts.story(destination, story)).posts == 1
+            assert day.run(alerts.story(destination, story, StoryReader.card))[1].posts == 1
         else:
             with pytest.raises(InputError, match="no story"):
-                day.run(alerts.story(destination, story))
+                day.run(alerts.story(destination, story, StoryReader.card))
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, ExitStack, closing
 from functools import partial
 
 from engine import Settings
+from engine.alerts.at_once import Load
 from engine.alerts.destinations import ChatAddress
 from engine.alerts.schedule import Span
 from engine.alerts.service import AlertService
@@ -65,6 +66,18 @@ class Day(ExitStack):
     def breaking(self, place=ME):
         self.run(self.alerts.publish_breaking(self.now))
         return self.delivered().get(place, [])
+
+    def at_once(self, seconds=5, place=ME):
+        """Let some seconds pass, and return what a place is then sent at once."""
+        self.close_slots((self.now + seconds - self.start) / 60)
+        for load in Load:
+            self.run(self.alerts.publish_at_once(load, self.now))
+        return self.delivered().get(place, [])
+
+    def pace(self, query, pace=None, every_match=False, place=ME):
+        subscription = self.destination(place).subscription(query)
+        self.run(self.chats.set_pace(self.destination(place), subscription, pace))
+        self.run(self.chats.set_every_match(subscription, every_match))
 
     def delivered(self):
         notices = {}

@@ -10,6 +10,7 @@ from functools import partial
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from engine import StoreError
+from engine.alerts.at_once import Load
 from engine.alerts.schedule import Span
 from engine.alerts.service import AlertService
 from engine.telling.breaking import CHECK_SECONDS
@@ -48,6 +49,8 @@ def start_schedule(alerts: AlertService) -> AsyncIOScheduler:
         if slot > HELD_EVERY:
             every(HELD_EVERY, partial(publish_when_closed, span))
     every(CHECK_SECONDS, alerts.publish_breaking)
+    for load in Load:
+        every(CHECK_SECONDS, partial(alerts.publish_at_once, load), early=CHECK_SECONDS // 2)  # between two alerts
     every(min(OUTAGES_EVERY, slot), alerts.publish_outages)
     if slot >= 2 * WARM_UP_SECONDS:
         every(slot, alerts.warm_caches, early=WARM_UP_SECONDS)

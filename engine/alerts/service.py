@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import asynccontextmanager, closing
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from sqlite_utils import Database
 
-from engine.alerts import answers, breaking, outages, schedule
+from engine.alerts import answers, at_once, breaking, outages, schedule
 from engine.alerts.access import Access
-from engine.alerts.answers import Answer, Answers, StoryAnswer
+from engine.alerts.answers import Answer, Answers, Found
 from engine.alerts.destinations import Chats, Destination
 from engine.alerts.outbox import Outbox
 from engine.alerts.sent import record_sent
+from engine.alerts.story_answers import StoryCard, StoryReader
 from engine.alerts.workers import WorkerPool
 from engine.collect.source_list import SourceList
 from engine.parallel import WorkerProcess
@@ -27,9 +29,12 @@ from engine.store import problems
 from engine.store.database import lock_for
 from engine.store.thread import DatabaseThread, on_database
 from engine.summaries.models import Keyword, Summary
+from engine.trusted import Trusted
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
+
+T = TypeVar("T")
 
 MAX_WORKERS = 5  # a chat has one command under way at most, and catch-ups and digests take one worker each
 
@@ -111,6 +116,12 @@ class AlertService:
     async def publish_breaking(self, now: float) -> int:
         return await self._publishing_db.run(breaking.publish, self.settings, now)
 
+    async def publish_at_once(self, load: at_once.Load, now: float) -> int:
+        """Write what has just arrived for those who want it at once. The loads do not wait for each other."""
+        if not await asyncio.to_thread(on_database, self._commands_db.path, at_once.is_due, self.settings, load, now):
+            return 0
+        return await self._pool.run(on_database, self._commands_db.path, at_once.publish, self.settings, load, now)
+
     async def publish_outages(self, now: float) -> int:
         return await self._publishing_db.run(outages.publish, self.settings, await self.status(), now)
 
@@ -126,7 +137,7 @@ class AlertService:
     ) -> Answer:
         return await self._pool.run(self._answers_for(destination).headlines, destination, query, spans, is_new, now)
 
-    async def shown(self, destination: Destination, answer: Answer, now: float) -> None:
+    async def shown(self, destination: Destination, answer: Answer | StoryCard, now: float) -> None:
         """Record headlines that were asked for as sent, so that they are corrected and not pushed again."""
         await self._commands_db.write(record_sent, destination.id, answer.claims, now)
 
@@ -138,8 +149,22 @@ class AlertService:
     async def word_cloud(self, keywords: Sequence[Keyword]) -> bytes:
         return await self._pool.run(answers.draw_word_cloud, keywords)
 
-    async def story(self, destination: Destination, story_id: str) -> StoryAnswer:
-        return await self._pool.run(self._answers_for(destination).story, story_id)
+    async def story(self, destination: Destination, story_id: str, part: Callable[[StoryReader], T]) -> tuple[str, T]:
+        return await self._pool.run(self._answers_for(destination).story, destination, story_id, part)
+
+    async def story_summary(self, destination: Destination, story_id: str, keywords: int) -> Summary:
+        return await self._pool.run(self._answers_for(destination).story_summary, story_id, keywords)
+
+    async def search(self, destination: Destination, query: str, span: float | None, now: float) -> list[Found]:
+        return await self._pool.run(self._answers_for(destination).search, destination, query, span, now)
+
+    async def trusted_accounts(self) -> list[str]:
+        return list((await self._commands_db.run(Trusted(self.settings.trusted).with_stored)).handles)
+
+    async def trust(self, account: str, *, is_trusted: bool) -> bool:
+        """Returns whether that changed the list. It reads every stored post, so it has a connection of its own."""
+        change = partial(Trusted(self.settings.trusted).change, account=account, is_trusted=is_trusted)
+        return await asyncio.to_thread(on_database, self._commands_db.path, change)
 
     async def status(self) -> Status:
         return await asyncio.to_thread(self._answers.status)

@@ -13,12 +13,12 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from engine import ids
-from engine.alerts.destinations import Destination, active_destinations
+from engine.alerts.destinations import Destination
 from engine.alerts.schedule import closed_until, slots_of
 from engine.alerts.sent import post_bulletin, record_told_until
 from engine.notices import Occasion
 from engine.settings import Settings
-from engine.store import arrivals, outbox
+from engine.store import arrivals, destinations, outbox
 from engine.store.arrivals import Arrivals
 from engine.store.database import transaction
 from engine.store.search import Condition
@@ -88,9 +88,8 @@ def _due(db: Database, slot: int, load: Load, start: float, now: float) -> list[
         return Load.HEAVY if posts > BUSY_POSTS else Load.LIGHT
 
     waiting = outbox.waiting(db)
-    ready = (
-        each for each in active_destinations(db) if each.has_room(waiting.get(each.id, 0)) and each.is_listening(now)
-    )
+    wanting = (Destination.of(db, row) for row in destinations.active_at_once(db))
+    ready = (each for each in wanting if each.has_room(waiting.get(each.id, 0)) and each.is_listening(now))
     found = (_Due(each, _with_news(each, untold, start, now)) for each in ready)
     return [due for due in found if due.subscriptions and load_of(due.subscriptions) is load]
 

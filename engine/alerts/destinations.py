@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
 import msgspec
@@ -212,7 +213,8 @@ class Chats:
         """The words of the last line that a destination had of each story, by the id that it has now."""
 
         def read(db: Database) -> dict[str, str]:
-            return {current_story(db, story): text for story, text in sent_lines.last_of_stories(db, destination.id)}
+            current = cache(partial(current_story, db))
+            return {current(story): text for story, text in sent_lines.lines_of(db, destination.id)}
 
         return await self._db.run(read)
 

@@ -41,6 +41,14 @@ def active(db: Database) -> list[DestinationRow]:
     return [DestinationRow(*row) for row in db.execute(f"{_SELECT} WHERE NOT paused ORDER BY id")]
 
 
+def active_at_once(db: Database) -> list[DestinationRow]:
+    """Those that may want something at once: they follow a story, or have that pace somewhere."""
+    sql = f"""{_SELECT} WHERE NOT paused AND (instr(preferences, '"pace":"now"')
+        OR id IN (SELECT destination FROM subscriptions WHERE pace = 'now')
+        OR id IN (SELECT owner FROM marks WHERE mark = ?))"""
+    return [DestinationRow(*row) for row in db.execute(sql, [marks.Mark.FOLLOW])]
+
+
 def in_chat(db: Database, chat: int) -> list[DestinationRow]:
     return [DestinationRow(*row) for row in db.execute(f"{_SELECT} WHERE chat = ? ORDER BY topic", [chat])]
 

@@ -15,12 +15,12 @@ def destinations_of(db: Database, claim: int) -> frozenset[int]:
     return frozenset(reader for (reader,) in db.execute("SELECT destination FROM told WHERE claim = ?", [claim]))
 
 
-def last_of_stories(db: Database, destination: int) -> list[tuple[str, str]]:
-    """Each story that a destination has been told of, with its last line whose post is still there, the latest last."""
-    sql = """SELECT json_extract(claims.body, '$.story'), json_extract(claims.body, '$.line.text'), max(told.at)
+def lines_of(db: Database, destination: int) -> list[tuple[str, str]]:
+    """The story and words of each line that a destination was sent and whose post is still there, the latest last."""
+    sql = """SELECT json_extract(claims.body, '$.story'), json_extract(claims.body, '$.line.text')
         FROM told JOIN claims ON claims.id = claim JOIN posts ON key = post
-        WHERE destination = ? AND deleted IS NULL AND json_valid(claims.body) GROUP BY 1 ORDER BY 3"""
-    return [(story, text) for story, text, _ in db.execute(sql, [destination])]
+        WHERE destination = ? AND deleted IS NULL AND json_valid(claims.body) ORDER BY told.at, posts.at"""
+    return db.execute(sql, [destination]).fetchall()
 
 
 def add_lines(db: Database, rows: Iterable[tuple[int, str, str]]) -> None:

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, tee
+from statistics import mode
 from typing import NamedTuple
 
 from msgspec import structs
@@ -196,17 +197,22 @@ class SubscriptionRankings:
         return structs.replace(claim, line=line)
 
     def _every_fact(self, story: str, placements: list[Placement], view: View) -> Iterator[Story]:
-        """A followed story in each slot, with a line for every fact that still stands, in the order of events."""
+        """A followed story in each slot, with a line for every fact that still stands.
+
+        Those in the reader's language come first, and then the most told, so what does not fit is what matters least.
+        """
         for slot in view.slots(placements, lambda placement: placement.post.at):
             facts = defaultdict(list)
             for placement in slot.items:
                 facts[placement.development].append(placement)
             written = (
                 HeadlineWriter(view.language).write(members)
-                for development, members in facts.items()
+                for development, members in sorted(facts.items(), key=lambda fact: -len(fact[1]))
                 if development not in self._overtaken and any(is_report(p.post, p.news) for p in members)
             )
             if lines := [text.headline for text in written if text.fit_to_print]:
+                language = view.language or mode(placement.post.lang for placement in slot.items)
+                lines.sort(key=lambda line: line.lead.lang != language)
                 whole = replace(story_under(lines[0], parse_id(story), slot.items), developments=tuple(lines[1:]))
                 yield from self._only_reports([whole], slot.before + slot.items)
 

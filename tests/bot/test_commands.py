@@ -15,7 +15,22 @@ def test_every_listed_command_is_in_the_menu_the_help_and_the_manual(telegram, m
 
 
 @pytest.mark.parametrize(
-    "command", ["subscribe", "unsubscribe", "summarize", "story", "mute", "unmute", "settings zone"]
+    "command",
+    [
+        "subscribe",
+        "unsubscribe",
+        "summarize",
+        "story",
+        "mute",
+        "unmute",
+        "settings zone",
+        "search",
+        "follow",
+        "unfollow",
+        "pace",
+        "trust",
+        "untrust",
+    ],
 )
 def test_a_missing_argument_shows_an_example(telegram, me, command):
     assert re.search(rf"/{command} \S", telegram.ask(me, f"/{command}").text)
@@ -29,6 +44,12 @@ def test_a_missing_argument_shows_an_example(telegram, me, command):
         ("/unsubscribe <b>", "not subscribed"),
         ("/story </code>", "no story"),
         ("/mute 0000000000", "no story"),
+        ("/follow 0000000000", "no story"),
+        ("/unfollow <i>", "not followed"),
+        ("/pace nothinglikeit now", "none of this chat's subscriptions"),
+        ("/search nothinglikeit", "No stored post"),
+        ("/trust Bob Smith", "not a handle"),
+        ("/untrust @nobody", "not trusted"),
         ("/mute 99w", "up to 7 days"),
         ("/unmute @nobody", "not muted"),
         ("/settings zone Berln", "try Europe/Berlin"),

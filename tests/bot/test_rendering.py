@@ -9,6 +9,8 @@ from bot.logs import Redacting
 from bot.markup import Button
 from bot.messages import render
 from engine import Settings
+from engine.facts.corrections import Change
+from engine.notices import Correction
 from engine.settings import TelegramSettings
 from tests.bot.bulletins import bulletin, item
 from tests.servers.telegram_html import parse
@@ -86,3 +88,13 @@ def test_the_token_reaches_no_log_or_repr(kind):
     logged = Redacting(token).format(record)
     assert "getMe" in logged
     assert "very-secret" not in logged + repr(Settings(telegram=TelegramSettings(token=token)))
+
+
+def test_a_correction_opens_its_story():
+    [earlier], [later] = item("4 dead").lines, item("9 dead in the Kesh depot fire, police say").lines
+    changed = Correction(Change.FIGURE, "k3f9x2m7qa", earlier.credit, earlier.text, later)
+    [page] = render(bulletin(corrections=(changed, Correction(Change.DELETED, "8e47wckzvd", earlier.credit))))
+    assert page.keyboard == [
+        [Button("Open: 9 dead in the Kesh depot fire, p…", "open k3f9x2m7qa")],
+        [Button("Open story 8e47wckzvd", "open 8e47wckzvd")],
+    ]

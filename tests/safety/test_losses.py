@@ -116,7 +116,7 @@ def test_stars_and_mutes_follow_their_story_however_an_import_is_interrupted(day
     load(path, SAMPLE[330:])
     old = ferry_story(path)
     marks.add(day.db, TERMINAL, Mark.STAR, ids.parse_id(old))
-    day.run(day.chats.mute_story(day.destination(), old))
+    day.run(day.chats.mute_story(day.destination(), old, imports=True))
     for _ in range(2):
         with suppress(KeyboardInterrupt):
             load(path, SAMPLE[:400], progress=interrupt_after(steps))

@@ -1,12 +1,18 @@
+import gzip
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 from bot.messages import render
 from engine.alerts import at_once
 from engine.alerts.destinations import ChatAddress
 from engine.notices import Occasion
-from tests.builders import post, reposts
-from tests.engine.alerts.day import ME, lines
+from tests.builders import at, post, reposts
+from tests.engine.alerts.day import ME, Day, lines
 from tests.engine.alerts.news import FERRY, FERRY_AGAIN, FERRY_LATER, REPORTS
 
 TRAM, WILDFIRE = REPORTS[:2]
+FORMAT_5 = Path(__file__).parents[2] / "fixtures/format-5.db.gz"
 
 
 def test_three_paces_in_one_chat_each_tell_their_news_once(day):
@@ -141,3 +147,14 @@ def test_a_digest_sets_what_we_know_apart_from_the_other_facts(day):
     assert [line.text for line in item.other_lines] == [FERRY_LATER] and len(item.known_lines) == 1
     text = render(digest)[0].html
     assert text.index("What we know now") < text.index("aground") < text.index("Other facts") < text.index("Tugs")
+
+
+def test_a_digest_that_was_waiting_before_the_upgrade_tells_each_line_once(tmp_path):
+    (path := tmp_path / "desk.db").write_bytes(gzip.decompress(FORMAT_5.read_bytes()))
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("""UPDATE destinations SET preferences = '{"pace":"hourly"}'""")
+    with Day(path, at(17)) as day:
+        assert day.destination().subscriptions[0].told_until == at(15).timestamp()
+        assert lines(day.delivered()[ME])[0] == FERRY
+        assert day.slot(13) == day.slot(28) == []
+        assert lines(day.slot(43)) == [FERRY_LATER]

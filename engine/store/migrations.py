@@ -161,11 +161,24 @@ def m007_facts_and_feeds(db: Database) -> None:
     _create_source_changes(db)
     _create_trusted(db)
     _create_briefing_edits(db)
+    _give_subscriptions_paces(db)
 
 
 def _create_briefing_edits(db: Database) -> None:
     db.table("briefing_lines").create({"line": str, "is_shown": int}, pk="line")
     db.table("briefing_notes").create({"id": int, "story": int, "text": str}, pk="id")
+
+
+def _give_subscriptions_paces(db: Database) -> None:
+    """Each subscription goes on from where its destination was, whose own `told_until` is now for followed stories."""
+    subscriptions = db.table("subscriptions")
+    subscriptions.add_column("told_until", float, not_null_default=0)
+    subscriptions.add_column("pace", str)  # as `/settings pace` takes it; null for the destination's
+    subscriptions.add_column("every_match", int, not_null_default=0)
+    db.execute(
+        """UPDATE subscriptions SET told_until = destinations.told_until
+        FROM destinations WHERE destinations.id = destination"""
+    )
 
 
 def _create_trusted(db: Database) -> None:

@@ -24,7 +24,7 @@ from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from types import GenericAlias
-from typing import IO, Generic, ParamSpec, TypeVar, cast, get_args, get_type_hints
+from typing import IO, Any, Generic, ParamSpec, TypeVar, cast, get_args, get_type_hints
 
 from msgspec import msgpack
 
@@ -210,3 +210,20 @@ def _listen(requests: "SimpleQueue[bytes]") -> None:
             requests.put(pickle.load(sys.stdin.buffer))
     finally:  # the parent has gone
         os._exit(0)
+
+
+class UnawaitedThreads(ThreadPoolExecutor):
+    """A thread for each job, which nobody joins. It is for calls that may hang and cannot be cancelled."""
+
+    def submit(self, job: Callable[..., R], /, *args: Any, **kwargs: Any) -> Future[R]:
+        result: Future[R] = Future()
+
+        def run() -> None:
+            if result.set_running_or_notify_cancel():
+                try:
+                    result.set_result(job(*args, **kwargs))
+                except BaseException as error:
+                    result.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        return result

@@ -160,6 +160,12 @@ def m007_facts_and_feeds(db: Database) -> None:
     _list_early_imports(db)
     _create_source_changes(db)
     _create_trusted(db)
+    _create_channels(db)
+
+
+def _create_channels(db: Database) -> None:
+    """Add which destination each channel of the settings is. Its address is never stored."""
+    db.table("channels").create({"chat": int, "key": str, "last_success": float, "removed_at": float}, pk="chat")
 
 
 def _create_trusted(db: Database) -> None:

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from engine.errors import InputError
 from engine.store import destinations
-from engine.store.destinations import Admitted
+from engine.store.destinations import Admitted, Audience
 from engine.store.thread import DatabaseThread
 from engine.times import DAY
 
@@ -98,7 +98,7 @@ def _digest(code: str) -> str:
 
 
 def _shut_out(db: Database, allowed: set[int], has_owner: bool) -> None:
-    for row in destinations.active(db):
+    for row in destinations.active(db, Audience.CHATS):
         if row.chat not in allowed:
             destinations.set_paused(db, row.id, True)
     if has_owner:

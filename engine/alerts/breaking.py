@@ -14,18 +14,19 @@ from engine.notices import Occasion
 from engine.settings import Settings
 from engine.store import outbox, sent_lines, stories
 from engine.store.database import transaction
+from engine.store.destinations import Audience
 from engine.telling.breaking import next_alert
 from engine.telling.rankings import RankingKey, sort_by_query
 from engine.telling.turning_points import WINDOW_SECONDS, RecentReports
 from engine.times import DAY
 
 
-def publish(db: Database, settings: Settings, now: float) -> int:
+def publish(db: Database, settings: Settings, now: float, audience: Audience = Audience.EVERYONE) -> int:
     """Put an alert in the outbox for each destination that has not heard of a turning point, and return how many."""
     waiting = outbox.waiting(db)
     listening = [
         destination
-        for destination in active_destinations(db)
+        for destination in active_destinations(db, audience)
         if destination.preferences.breaking
         and destination.is_listening(now, breaking=True)
         and waiting.get(destination.id, 0) <= 1  # more means that nothing is getting through

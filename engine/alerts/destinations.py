@@ -14,6 +14,7 @@ from engine.alerts.preferences import Preferences
 from engine.errors import InputError, QueryError, suggest
 from engine.query import Query
 from engine.store import destinations, marks, problems, stories
+from engine.store.destinations import Audience
 from engine.store.marks import Mark
 from engine.store.thread import DatabaseThread
 from engine.stories.filters import PostFilter
@@ -91,8 +92,8 @@ class Destination:
         return now >= self.muted_until and (overridden or not self.preferences.is_quiet(now))
 
 
-def active_destinations(db: Database) -> list[Destination]:
-    return [Destination.of(db, row) for row in destinations.active(db)]
+def active_destinations(db: Database, audience: Audience) -> list[Destination]:
+    return [Destination.of(db, row) for row in destinations.active(db, audience)]
 
 
 def current_story(db: Database, story: str) -> str:

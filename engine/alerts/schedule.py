@@ -24,6 +24,7 @@ from engine.query import Query
 from engine.settings import Settings
 from engine.store import checkpoints, destinations, outbox, stories
 from engine.store.database import transaction
+from engine.store.destinations import Audience
 from engine.telling.bulletins import BulletinBuilder
 from engine.telling.slots import ClosedSlots
 from engine.times import DAY, HOUR, slot_start
@@ -67,27 +68,29 @@ def closed_until(db: Database, slot: int) -> float:
     return slot_start(checkpoints.closed_until(db) or 0, slot)
 
 
-def is_due(db: Database, settings: Settings, span: Span, now: float) -> bool:
-    return bool(_due_bulletins(db, settings.slot_seconds, span, closed_until(db, settings.slot_seconds), now))
+def is_due(db: Database, settings: Settings, span: Span, now: float, audience: Audience) -> bool:
+    return bool(_due_bulletins(db, settings.slot_seconds, span, closed_until(db, settings.slot_seconds), now, audience))
 
 
-def publish(db: Database, settings: Settings, span: Span, now: float) -> int:
+def publish(db: Database, settings: Settings, span: Span, now: float, audience: Audience = Audience.EVERYONE) -> int:
     """Put a bulletin in the outbox for each destination that is due one, and return how many. Safe to repeat."""
     end, posted = closed_until(db, settings.slot_seconds), 0
     for _ in range(TRIES):
-        if bulletins := _due_bulletins(db, settings.slot_seconds, span, end, now):
+        if bulletins := _due_bulletins(db, settings.slot_seconds, span, end, now, audience):
             posted += _publish(db, settings, bulletins, end, now)
     forget_old(db, now)
     return posted
 
 
-def warm_caches(db: Database, settings: Settings, now: float) -> None:
+def warm_caches(db: Database, settings: Settings, now: float, audience: Audience) -> None:
     """Write the open slot's bulletins and throw them away. Its sentences are then parsed already when it closes."""
     slot = settings.slot_seconds
     end = slot_start(now, slot) + slot
     deadline = time.monotonic() + end - now
     bulletins = [
-        _DueBulletin(each, end - slot, Occasion.SLOT) for each in active_destinations(db) if each.is_listening(end)
+        _DueBulletin(each, end - slot, Occasion.SLOT)
+        for each in active_destinations(db, audience)
+        if each.is_listening(end)
     ]
     if bulletins:
         slots = _read_slots(db, settings, bulletins, end)
@@ -109,10 +112,12 @@ def publish_more(db: Database, settings: Settings, place: ChatAddress, start: fl
     return False
 
 
-def _due_bulletins(db: Database, slot: int, span: Span, end: float, now: float) -> list[_DueBulletin]:
+def _due_bulletins(
+    db: Database, slot: int, span: Span, end: float, now: float, audience: Audience
+) -> list[_DueBulletin]:
     # A chat whose last notice has not left yet waits too, and gets one catch-up where it would have had a flood.
     waiting = outbox.waiting(db)
-    ready = (destination for destination in active_destinations(db) if destination.id not in waiting)
+    ready = (destination for destination in active_destinations(db, audience) if destination.id not in waiting)
     bulletins = (_due_bulletin(destination, slot, end, now) for destination in ready)
     return [due for due in bulletins if due and Span.of(end - due.start, slot) is span]
 

@@ -1,5 +1,6 @@
 """Who may use the bot, where alerts go, and what each place has asked for. Writers need the caller's transaction."""
 
+from enum import Flag, auto
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -7,6 +8,21 @@ from sqlite_utils import Database
 from engine.store import marks
 
 WATCH_OWNER = "destination "  # and its id
+FIRST_CHANNEL = 2**53  # a channel has a number in place of a chat's id, and Telegram's ids have 52 bits at most
+
+
+class Audience(Flag):
+    """Whose destinations are meant. One process may serve Telegram's chats while another serves the channels."""
+
+    NOBODY = 0
+    CHATS = auto()
+    CHANNELS = auto()
+    EVERYONE = CHATS | CHANNELS
+
+    @property
+    def condition(self) -> str:
+        """The same in SQL, for a row of `destinations`."""
+        return f"iif(chat < {FIRST_CHANNEL}, {Audience.CHATS in self}, {Audience.CHANNELS in self})"
 
 
 _SELECT = """SELECT id, chat, topic, CAST(preferences AS BLOB), told_until, checked_until, muted_until, paused,
@@ -35,8 +51,9 @@ def find(db: Database, chat: int, topic: int) -> DestinationRow | None:
     return DestinationRow(*row) if row else None
 
 
-def active(db: Database) -> list[DestinationRow]:
-    return [DestinationRow(*row) for row in db.execute(f"{_SELECT} WHERE NOT paused ORDER BY id")]
+def active(db: Database, audience: Audience = Audience.EVERYONE) -> list[DestinationRow]:
+    sql = f"{_SELECT} WHERE NOT paused AND {audience.condition} ORDER BY id"
+    return [DestinationRow(*row) for row in db.execute(sql)]
 
 
 def in_chat(db: Database, chat: int) -> list[DestinationRow]:

@@ -11,11 +11,11 @@ from telegram import Chat, User
 from telegram.constants import ChatAction
 from telegram.error import TelegramError
 
-from bot.formatting import LocalClock
 from bot.markup import Keyboard, MessagePart, code
 from bot.sender import RateLimitedSender
 from engine.alerts.destinations import ChatAddress, Destination
 from engine.alerts.service import AlertService
+from engine.alerts.wording import LocalClock
 
 TYPING_EVERY = 4.0  # seconds; Telegram shows it for five
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.formatting import LocalClock, quoted
+from bot.formatting import quoted
 from bot.markup import link, text
 from engine import Post
+from engine.alerts.wording import LocalClock
 from engine.facts.figures import Figure
 from engine.facts.known import TITLE, KnownNow
 from engine.notices import Credit, Line

@@ -4,21 +4,19 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from telegram.constants import MessageLimit
 
+from engine.links import is_safe_link
 from engine.text.display import one_line
 
 MAX_TEXT_LENGTH = 400  # characters of one piece of outside text; a few of them always fit in a message
-MAX_LINK_LENGTH = 1000
 MAX_MARKUP_LENGTH = 9000  # characters; Telegram refuses about 9,500 of link addresses, and 32,768 bytes in all
 
 # Telegram makes a mention of @name, a command of /word and a link of tg://place, in any text.
 # A word joiner, which has no width, keeps it from seeing them.
 _LIVE = re.compile(r"(?<=@)(?=\w)|(?<=(?<![A-Za-z0-9])/)(?=[\w/])")
 _TAG = re.compile(r"<[^>]*>")
-_UNSAFE_IN_LINK = re.compile(r"[\s\x00-\x1f\x7f]")
 
 
 class Button(NamedTuple):
@@ -51,16 +49,7 @@ def code(outside: str, longest: int = MAX_TEXT_LENGTH) -> str:
 
 def link(label: str, url: str | None) -> str:
     """Link some markup. It stands alone unless the address is one for a browser."""
-    return f'<a href="{html.escape(url)}">{label}</a>' if url and is_web_address(url) else label
-
-
-def is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return False
-    usable = len(html.escape(url)) <= MAX_LINK_LENGTH and not _UNSAFE_IN_LINK.search(url)
-    return usable and parts.scheme in ("http", "https") and bool(parts.hostname)
+    return f'<a href="{html.escape(url)}">{label}</a>' if url and is_safe_link(url) else label
 
 
 def plain(markup: str) -> str:
@@ -78,7 +67,7 @@ def paginate(
         else:
             messages.append(block)
     pages = [MessagePart(message) for message in messages]
-    pages[0] = pages[0]._replace(picture=picture if picture and is_web_address(picture) else None)
+    pages[0] = pages[0]._replace(picture=picture if picture and is_safe_link(picture) else None)
     pages[-1] = pages[-1]._replace(keyboard=keyboard)
     return pages
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bot.call import Call
-from bot.formatting import LocalClock
 from bot.known import cited, known_lines, labelled
 from bot.markup import Button, code, paginate, text
 from bot.messages import render
 from engine import Summary
+from engine.alerts.wording import LocalClock
 from engine.status import Fetched
 from engine.summaries.models import CLOUD_WORDS, FURTHER
 from engine.text.display import counted

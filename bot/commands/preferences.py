@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from bot.call import Call
-from bot.formatting import LocalClock, pace
+from bot.formatting import pace
 from bot.markup import Button, code, rows, text
 from engine import InputError
 from engine.alerts.preferences import Pace, Preferences
+from engine.alerts.wording import LocalClock
 
 _ZONES = ("London", "Berlin", "Kyiv", "New York", "Los Angeles", "Kolkata", "Tokyo", "Sydney", "UTC")
 _EXAMPLES = {

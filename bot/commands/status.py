@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bot.call import Call
-from bot.formatting import LocalClock
 from bot.markup import code, paginate, text
 from engine import Status
 from engine.alerts.destinations import Destination
 from engine.alerts.outages import failing_subscriptions
+from engine.alerts.wording import LocalClock
 from engine.status import ProblemKind, SourceStatus, State
 from engine.text.display import counted
 
 PROBLEMS_SHOWN = 20
-_PRIVATE_KINDS = (ProblemKind.IMPORT, ProblemKind.CHAT)
+_PRIVATE_KINDS = (ProblemKind.IMPORT, ProblemKind.CHAT, ProblemKind.CHANNEL)
 
 
 async def status(call: Call) -> None:

@@ -2,11 +2,12 @@
 
 from bot.call import Call
 from bot.commands.answers import preview
-from bot.formatting import LocalClock, pace
+from bot.formatting import pace
 from bot.markup import Button, code, paginate, rows, text
 from engine import Query
 from engine.alerts.destinations import Destination
 from engine.alerts.outages import CollectingSource
+from engine.alerts.wording import LocalClock
 from engine.query import TermRole
 from engine.times import parse_duration
 

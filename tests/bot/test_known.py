@@ -1,7 +1,7 @@
 from zoneinfo import ZoneInfo
 
-from bot.formatting import LocalClock
 from bot.known import cited, known_lines
+from engine.alerts.wording import LocalClock
 from engine.facts.known import KnownNow, what_we_know
 from tests.builders import NOON, post
 

@@ -1,6 +1,5 @@
-"""Empty the outbox. Each chat has one send under way at most, and none waits for another's."""
+"""Send the outbox's messages to Telegram, and act on its answers."""
 
-import asyncio
 import logging
 import time
 
@@ -10,13 +9,11 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 from bot.markup import MessagePart
 from bot.messages import render
 from bot.sender import RateLimitedSender, flood_wait, is_gone
-from engine import StoreError
+from engine.alerts.delivery import Delivery
 from engine.alerts.outbox import OutboxMessage
 from engine.alerts.service import AlertService
+from engine.store.destinations import Audience
 
-IDLE = 0.2  # seconds between looks at an empty outbox
-AFTER_FAULT = 10.0  # seconds before a failing database is tried again
-BATCH = 15  # half a second of sending
 FLOODED_CHATS = 5  # when so many in a row are told to wait, the wait is meant for the whole bot
 
 _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
@@ -24,56 +21,37 @@ _NEVER_LEFT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, http
 log = logging.getLogger("wiredesk.bot")
 
 
-class Delivery:
-    """Sends what is in the outbox."""
+class TelegramDelivery(Delivery):
+    """Sends the chats' messages, within Telegram's limits."""
+
+    audience = Audience.CHATS
 
     def __init__(self, alerts: AlertService, sender: RateLimitedSender) -> None:
-        self._alerts, self._outbox, self._sender = alerts, alerts.outbox, sender
-        self._busy: set[int] = set()
+        super().__init__(alerts.outbox)
+        self._alerts, self._sender = alerts, sender
         self._flooded: set[int] = set()
         self._is_down = False
 
-    async def run(self, stop: asyncio.Event) -> None:
-        """Send until stopped. Once stopped it finishes the sends that are under way, so that none is left in doubt."""
-        async with asyncio.TaskGroup() as sends:
-            while not stop.is_set():
-                messages = await self._due()
-                for message in messages:
-                    await self._sender.take_turn()
-                    if self._sender.is_held:
-                        break
-                    self._busy.add(message.place.chat)
-                    sends.create_task(self._deliver(message))
-                if not messages:
-                    await asyncio.sleep(IDLE)
+    def resting_chats(self) -> set[int]:
+        return self._sender.resting_chats()
 
-    async def _due(self) -> list[OutboxMessage]:
-        if self._sender.is_held:
-            return []
-        try:
-            return await self._outbox.due(time.time(), self._busy | self._sender.resting_chats(), BATCH)
-        except StoreError as error:
-            log.error("%s", error)
-            await asyncio.sleep(AFTER_FAULT)
-            return []
+    async def take_turn(self) -> bool:
+        if not self._sender.is_held:
+            await self._sender.take_turn()
+        return not self._sender.is_held
 
-    async def _deliver(self, message: OutboxMessage) -> None:
-        try:
-            pages = render(message.notice)
-            if message.is_out_of_retries:
-                log.warning(
-                    "A message to chat %s was sent twice with no answer; it is not sent again.", message.place.chat
-                )
-                await self._outbox.give_up(message, len(pages))
-            elif message.unconfirmed_sends and not await self._is_telegram_up():  # the one repeat must not be wasted
-                await self._outbox.failed(message, time.time())
-            else:
-                await self._send(message, pages)
-        except Exception:  # the message stays, and the other chats go on
-            log.exception("Cannot deliver to chat %s.", message.place.chat)
-            self._sender.rest(message.place.chat, AFTER_FAULT)
-        finally:
-            self._busy.discard(message.place.chat)
+    def name_of(self, chat: int) -> str:
+        return f"chat {chat}"
+
+    async def deliver(self, message: OutboxMessage) -> None:
+        pages = render(message.notice)
+        if message.is_out_of_retries:
+            log.warning("A message to chat %s was sent twice with no answer; it is not sent again.", message.place.chat)
+            await self._outbox.give_up(message, len(pages))
+        elif message.unconfirmed_sends and not await self._is_telegram_up():  # the one repeat must not be wasted
+            await self._outbox.failed(message, time.time())
+        else:
+            await self._send(message, pages)
 
     async def _send(self, message: OutboxMessage, pages: list[MessagePart]) -> None:
         await self._outbox.sending(message)

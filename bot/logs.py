@@ -31,7 +31,6 @@ def start_logging(token: str) -> None:
     handler.setFormatter(Redacting(token))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("wiredesk").setLevel(logging.INFO)
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns whenever a run outlasts its interval
     logging.getLogger("telegram.request").setLevel(logging.CRITICAL)  # it prints every error page, and raises as well
     logging.captureWarnings(True)
     warnings.simplefilter("ignore", PTBDeprecationWarning)

@@ -18,14 +18,16 @@ from telegram.request import HTTPXRequest
 
 from bot.commands import COMMANDS
 from bot.commands.people import invitation_link
-from bot.delivery import Delivery
+from bot.delivery import TelegramDelivery
 from bot.logs import start_logging
 from bot.router import Router
-from bot.schedule import start_schedule
 from bot.sender import RateLimitedSender, flood_wait
 from engine import Collector, Settings, SettingsError, WiredeskError
+from engine.alerts.channels import Channels
+from engine.alerts.clock import running_clock
 from engine.alerts.service import AlertService
 from engine.sources.connections import Transport, why_unreachable
+from engine.store.destinations import Audience
 
 TELEGRAM_TIMEOUT_SECONDS = 20  # seconds for Telegram to answer; giving up sooner would leave more sends in doubt
 RETRY = 2.0  # seconds between tries at the lock, or at a Telegram that is down
@@ -45,7 +47,9 @@ def serve(settings: Settings, token: str) -> None:
     gc.set_threshold(COLLECT_EVERY)
     asyncio.run((service := _Service(settings, token)).run())
     if service.has_crashed:
-        raise WiredeskError("The collector failed, so the bot has stopped rather than stay silent; start it again.")
+        raise WiredeskError(
+            "Collecting or sending failed, so the bot has stopped rather than stay silent; start it again."
+        )
 
 
 class _Service:
@@ -69,11 +73,16 @@ class _Service:
         loop = asyncio.get_running_loop()
         for stopping in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stopping, lambda *_: loop.call_soon_threadsafe(self._stop.set))
-        collector = Collector(None, self._settings)
+        collector, channels = Collector(None, self._settings), Channels(self._settings)
         async with AsyncExitStack() as stack:
             if not await self._take_outbox(stack):
                 return
             alerts = await stack.enter_async_context(AlertService.open(self._settings))
+            await alerts.access.load()
+            stack.enter_context(running_clock(alerts))
+            await stack.enter_async_context(
+                channels.served(alerts, on_crash=self._crash)
+            )  # even while Telegram is down
             collector.start(on_crash=lambda: loop.call_soon_threadsafe(self._crash))
             stack.push_async_callback(asyncio.to_thread, collector.stop)
             try:
@@ -124,15 +133,14 @@ class _Service:
         stack.push_async_callback(application.stop)
         await application.updater.start_polling(allowed_updates=UPDATES, error_callback=self._polling_failed)
         stack.push_async_callback(application.updater.stop)
-        delivery = asyncio.create_task(Delivery(alerts, sender).run(self._stop))
+        delivery = asyncio.create_task(TelegramDelivery(alerts, sender).run(self._stop))
         delivery.add_done_callback(lambda _: self._stop.set())
         stack.callback(asyncio.create_task(self._set_menu(sender.bot)).cancel)
-        scheduler = start_schedule(alerts)
+        alerts.audience |= Audience.CHATS
         log.info("@%s is running. Ctrl+C stops it.", sender.bot.username)
         try:
             await self._watch_token(sender.bot)
         finally:
-            scheduler.shutdown(wait=False)
             self._stop.set()
             await delivery
 

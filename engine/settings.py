@@ -1,14 +1,16 @@
 """The settings file. `config.example.toml` explains every setting."""
 
+import hashlib
 import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
+from engine.dates import parse_zone
 from engine.errors import InputError, SettingsError, WiredeskError, suggest
 from engine.paths import named_settings_path, settings_path
 from engine.sources.base import is_address
@@ -20,6 +22,8 @@ from engine.times import parse_slot
 from engine.watchlist import collectable
 
 _TOKEN = re.compile(r"[0-9]+:[A-Za-z0-9_-]+")
+_SCHEME = re.compile(r"[A-Za-z0-9]{2,32}://")
+_PASSWORD = re.compile(r"(?<=://)([^:/@]*):[^/?]*(?=@)|(?<=[?&])pass(?:word)?=[^&]*")
 
 
 class TelegramSettings(Struct, frozen=True):
@@ -50,6 +54,39 @@ class TelegramSettings(Struct, frozen=True):
         return token
 
 
+class ChannelSettings(Struct, frozen=True):
+    """One `[[channels]]` table of the settings."""
+
+    url: str
+    queries: tuple[str, ...]
+    name: str = ""
+    timezone: str = "UTC"
+
+    def __post_init__(self) -> None:
+        if not _SCHEME.match(self.url.strip()):
+            raise InputError("a channel's url is no Apprise address; begin it with its service, as in slack://.")
+        if not self.queries:
+            raise InputError('a channel has no queries; give it some, as in queries = ["#flood"].')
+        for query in self.queries:
+            collectable(query)
+        parse_zone(self.timezone)
+
+    def __repr__(self) -> str:
+        return "<channel settings>"  # the address is a secret
+
+    @property
+    def scheme(self) -> str:
+        return self.url.strip().partition("://")[0].lower()
+
+
+class NamedChannel(NamedTuple):
+    """A channel with what stands for it wherever its address must not."""
+
+    name: str
+    key: str  # its scheme and a digest of its address
+    settings: ChannelSettings
+
+
 class Settings(Struct, frozen=True):
     """Everything that the settings file can set."""
 
@@ -59,6 +96,7 @@ class Settings(Struct, frozen=True):
     watch: tuple[str, ...] = ()
     trusted: str | None = None  # a file of handles
     sources: tuple[AnySourceSettings, ...] = DEFAULT_SOURCES
+    channels: tuple[ChannelSettings, ...] = ()
     telegram: TelegramSettings = TelegramSettings()
     twibing: TwibingThresholds = TwibingThresholds()
     layered: LayeredThresholds = LayeredThresholds()
@@ -78,6 +116,22 @@ class Settings(Struct, frozen=True):
     def lists_sources(self) -> bool:
         """Whether the file has sources of its own in place of the defaults. Ask `sources_in_use` for the sources."""
         return self.sources != DEFAULT_SOURCES
+
+    @property
+    def collected(self) -> list[str]:
+        """The queries that the file asks for: those of `watch`, and the channels'."""
+        return [*self.watch, *(str(collectable(query)) for channel in self.channels for query in channel.queries)]
+
+    @property
+    def named_channels(self) -> list[NamedChannel]:
+        """The channels. A password has no part in a key, since a weak one could be guessed from its digest."""
+        named, addresses = [], []
+        for number, channel in enumerate(self.channels, 1):
+            addresses.append(address := _PASSWORD.sub(r"\1", channel.url.strip()))
+            digest = hashlib.sha256(f"{addresses.count(address)} {address}".encode()).hexdigest()[:16]
+            name = channel.name or f"channel {number} ({channel.scheme})"
+            named.append(NamedChannel(name, f"{channel.scheme}:{digest}", channel))
+        return named
 
     @property
     def slot_seconds(self) -> int:
@@ -118,21 +172,23 @@ def _check_names(table: dict[str, Any], model: type[Struct], prefix: str = "") -
             raise InputError(f"there is no setting '{prefix}{name}'; {suggest(name, kinds)}.")
         if isinstance(value, dict) and isinstance(kind := kinds[name], type) and issubclass(kind, Struct):
             _check_names(value, kind, f"{prefix}{name}.")
-    for number, source in enumerate(_listed_sources(table), 1):
+    for number, source in enumerate(_listed(table, "sources"), 1):
         if (given := str(source.get("kind", ""))) not in KINDS:
             raise InputError(f"source {number} has kind = '{given}'; {suggest(given, KINDS)}.")
         _check_names({name: value for name, value in source.items() if name != "kind"}, KINDS[given], "sources.")
+    for channel in _listed(table, "channels"):
+        _check_names(channel, ChannelSettings, "channels.")
 
 
-def _listed_sources(table: dict[str, Any]) -> list[dict[str, Any]]:
-    listed = table.get("sources", [])
+def _listed(table: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    listed = table.get(name, [])
     if isinstance(listed, dict):
-        raise InputError("each source begins with [[sources]], in two pairs of brackets.")
-    return [source for source in listed if isinstance(source, dict)] if isinstance(listed, list) else []
+        raise InputError(f"each {name.removesuffix('s')} begins with [[{name}]], in two pairs of brackets.")
+    return [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
 
 
 def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
     """A file named in the settings is found from their folder, wherever Wiredesk is started."""
-    for holder, name in [(table, "trusted"), *((source, "path") for source in _listed_sources(table))]:
+    for holder, name in [(table, "trusted"), *((source, "path") for source in _listed(table, "sources"))]:
         if isinstance(holder.get(name), str):
             holder[name] = str(folder.absolute() / Path(holder[name]).expanduser())

@@ -19,6 +19,7 @@ class ProblemKind(StrEnum):
     DOWNTIME = "downtime"
     CLOCK = "clock"
     CHAT = "chat"  # a chat sent more commands than the bot will queue
+    CHANNEL = "channel"  # a channel does not take its messages, or has missed one
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class Problem:
 
 
 class State(StrEnum):
-    """How a source is doing."""
+    """How a source or a channel is doing."""
 
     OK = "ok"
     NOTHING_NEW = "nothing new"
@@ -49,6 +50,7 @@ class State(StrEnum):
     BLOCKED = "blocked"
     UNREACHABLE = "unreachable"
     BROKEN = "broken"  # it answers, but not as its service should
+    FAILING = "failing"  # a channel did not take the last message
 
     @property
     def is_fault(self) -> bool:
@@ -105,6 +107,17 @@ class SourceStatus:
 
 
 @dataclass(frozen=True, slots=True)
+class ChannelStatus:
+    """One channel's health. No part of it holds the address."""
+
+    name: str
+    state: State
+    detail: str | None  # why it is failing
+    last_success: datetime | None
+    waiting: int  # notices in the outbox
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     """Everything that `wiredesk status` shows."""
 
@@ -116,6 +129,8 @@ class Status:
     size: int = 0  # of the database, in bytes
     daily_growth: int = 0  # the share of that size which the last 24 hours' posts take
     problems: tuple[Problem, ...] = ()
+    channels: tuple[ChannelStatus, ...] = ()
+    pushing: bool = False  # whether some process sends to the channels
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from engine.settings import Settings
 from engine.status import Problem, ProblemKind, SourceStatus, State, Status
 from engine.store import outbox, sent_lines, stories
 from engine.store.database import transaction
+from engine.store.destinations import Audience
 from engine.times import DAY
 from engine.watchlist import Watchlist, parse_stored
 
@@ -41,7 +42,9 @@ def collecting_sources(db: Database, settings: Settings, query: Query) -> list[C
     ]
 
 
-def publish(db: Database, settings: Settings, status: Status, now: float) -> int:
+def publish(
+    db: Database, settings: Settings, status: Status, now: float, audience: Audience = Audience.EVERYONE
+) -> int:
     """Tell each destination once of each reason why its silence may not mean no news, and once when that is over."""
     known: dict[int, set[str]] = defaultdict(set)
     for destination_id, name in sent_lines.outages(db):
@@ -50,7 +53,7 @@ def publish(db: Database, settings: Settings, status: Status, now: float) -> int
     if not known and not outages:
         return 0
     changes: list[tuple[int, str, bool, Notice | None]] = []
-    for destination in active_destinations(db):
+    for destination in active_destinations(db, audience):
         if destination.is_listening(now):
             found, before = dict(outages.of(destination)), known[destination.id]
             changes += [(destination.id, name, True, found[name]) for name in found if name not in before]

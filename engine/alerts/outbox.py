@@ -8,6 +8,7 @@ from sqlite_utils import Database
 from engine.alerts.destinations import ChatAddress
 from engine.notices import Notice, Unconfirmed
 from engine.store import destinations, outbox
+from engine.store.destinations import Audience
 from engine.store.thread import DatabaseThread
 
 MAX_UNCONFIRMED_SENDS = 2  # a send whose outcome is unknown is repeated once
@@ -37,9 +38,11 @@ class Outbox:
     def __init__(self, db: DatabaseThread[Database]) -> None:
         self._db = db
 
-    async def due(self, now: float, busy_chats: Iterable[int], most: int) -> list[OutboxMessage]:
+    async def due(
+        self, now: float, busy_chats: Iterable[int], most: int, audience: Audience = Audience.EVERYONE
+    ) -> list[OutboxMessage]:
         """The messages that may go now, without any line whose post has been deleted since it was written."""
-        rows = await self._db.run(outbox.due, now, list(busy_chats), most)
+        rows = await self._db.run(outbox.due, now, list(busy_chats), most, audience)
         return [
             OutboxMessage(row.id, row.destination, ChatAddress(row.chat, row.topic), row.notice, *row[-3:])
             for row in rows
@@ -62,8 +65,10 @@ class Outbox:
     async def postpone(self, message: OutboxMessage, until: float) -> None:
         await self._db.write(_update, message, until)
 
-    async def failed(self, message: OutboxMessage, now: float, *, in_doubt: bool = False) -> None:
-        wait = min(FIRST_WAIT * 2 ** min(message.failures, 20), MAX_WAIT_SECONDS)
+    async def failed(
+        self, message: OutboxMessage, now: float, *, in_doubt: bool = False, longest_wait: float = MAX_WAIT_SECONDS
+    ) -> None:
+        wait = min(FIRST_WAIT * 2 ** min(message.failures, 20), longest_wait)
         await self.postpone(
             message._replace(unconfirmed_sends=message.unconfirmed_sends + in_doubt, failures=message.failures + 1),
             now + wait,

@@ -1,4 +1,4 @@
-"""What a bot asks of the engine. Nothing here holds up an event loop, and no chat's work waits for another's."""
+"""What the bot and the channels ask of the engine. Nothing holds up an event loop, and no chat waits for another."""
 
 import asyncio
 from collections import defaultdict
@@ -25,6 +25,7 @@ from engine.settings import Settings
 from engine.status import ProblemKind, Status
 from engine.store import problems
 from engine.store.database import lock_for
+from engine.store.destinations import Audience
 from engine.store.thread import DatabaseThread, on_database
 from engine.summaries.models import Keyword, Summary
 
@@ -35,9 +36,10 @@ MAX_WORKERS = 5  # a chat has one command under way at most, and catch-ups and d
 
 
 class AlertService:
-    """The bot's way into the engine. Commands and the outbox share one connection, and breaking alerts have another.
+    """A sender's way into the engine. Commands and the outbox share one connection, and breaking alerts have another.
 
     Timeslots have a worker process to themselves. Answers, catch-ups and digests share a pool of them.
+    Notices are written only for `audience`, which is whoever this process has begun to send to.
     """
 
     def __init__(
@@ -49,6 +51,7 @@ class AlertService:
         pool: WorkerPool,
     ) -> None:
         self.settings = settings
+        self.audience = Audience.NOBODY
         self.access = Access(commands_db, settings.telegram.allowed_users)
         self.chats = Chats(commands_db)
         self.outbox = Outbox(commands_db)
@@ -61,22 +64,28 @@ class AlertService:
     @classmethod
     @asynccontextmanager
     async def open(
-        cls, settings: Settings, path: Path | None = None, new_worker: Callable[[], Executor] = WorkerProcess
+        cls,
+        settings: Settings,
+        path: Path | None = None,
+        new_worker: Callable[[], Executor] = WorkerProcess,
+        *,
+        takes_commands: bool = True,
     ) -> AsyncIterator[Self]:
-        """Open the service on a database. The caller holds `AlertService.lock`."""
+        """Open the service on a database."""
         path = path or database_path()
         async with DatabaseThread.plain(path) as commands_db, DatabaseThread.plain(path) as publishing_db:
             with (
                 closing(WorkerPool(1, new_worker, answers.warm_up)) as slot_worker,
-                closing(WorkerPool(MAX_WORKERS, new_worker, answers.warm_up)) as pool,
+                closing(WorkerPool(MAX_WORKERS if takes_commands else 1, new_worker, answers.warm_up)) as pool,
             ):
-                alerts = cls(settings, commands_db, publishing_db, slot_worker, pool)
-                await alerts.access.load()
-                yield alerts
+                slot_worker.keep_one_ready()
+                if takes_commands:
+                    pool.keep_one_ready()
+                yield cls(settings, commands_db, publishing_db, slot_worker, pool)
 
     @staticmethod
     def lock(path: Path | None = None) -> "BaseFileLock":
-        """The lock that lets only one process send from a database's outbox."""
+        """The lock that lets only one process send to a database's Telegram chats."""
         return lock_for(path or database_path(), "outbox")
 
     async def closed_until(self) -> float:
@@ -87,14 +96,18 @@ class AlertService:
         async with self._publishing[span]:
             if span is schedule.Span.SLOT:
                 return await self._slot_worker.run(
-                    on_database, self._commands_db.path, schedule.publish, self.settings, span, now
+                    on_database, self._commands_db.path, schedule.publish, self.settings, span, now, self.audience
                 )
-            if not await self._publishing_db.run(schedule.is_due, self.settings, span, now):
+            if not await self._publishing_db.run(schedule.is_due, self.settings, span, now, self.audience):
                 return 0
-            return await self._pool.run(on_database, self._commands_db.path, schedule.publish, self.settings, span, now)
+            return await self._pool.run(
+                on_database, self._commands_db.path, schedule.publish, self.settings, span, now, self.audience
+            )
 
     async def warm_caches(self, now: float) -> None:
-        await self._slot_worker.run(on_database, self._commands_db.path, schedule.warm_caches, self.settings, now)
+        await self._slot_worker.run(
+            on_database, self._commands_db.path, schedule.warm_caches, self.settings, now, self.audience
+        )
 
     async def publish_more(self, destination: Destination, start: float, end: float, now: float) -> bool:
         return await self._pool.run(
@@ -109,10 +122,10 @@ class AlertService:
         )
 
     async def publish_breaking(self, now: float) -> int:
-        return await self._publishing_db.run(breaking.publish, self.settings, now)
+        return await self._publishing_db.run(breaking.publish, self.settings, now, self.audience)
 
     async def publish_outages(self, now: float) -> int:
-        return await self._publishing_db.run(outages.publish, self.settings, await self.status(), now)
+        return await self._publishing_db.run(outages.publish, self.settings, await self.status(), now, self.audience)
 
     async def coverage(self, query: Query) -> list[outages.CollectingSource]:
         return await self._commands_db.run(outages.collecting_sources, self.settings, query)

@@ -1,4 +1,4 @@
-"""Run the bot's heavy work in other processes.
+"""Run the heavy work of alerts in other processes.
 
 In a thread it would hold the interpreter's lock, and every other chat's reply and alert would wait on it.
 """
@@ -22,7 +22,6 @@ class WorkerPool:
         self._free = asyncio.Semaphore(size)
         self._all: set[Executor] = set()
         self._idle: list[Executor] = []  # the most recently used last, since its caches are the warmest
-        self._keep_one_ready()
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a job, and once more if its worker has died, as one may have while it was idle."""
@@ -31,15 +30,21 @@ class WorkerPool:
         except WorkerDiedError:
             return await self._run(job, *args, **kwargs)
 
+    def keep_one_ready(self) -> None:
+        if not self._idle and len(self._all) < self._size:
+            self._all.add(worker := self._new_worker())
+            self._idle.append(worker)
+            worker.submit(self._warm_up)
+
     def close(self) -> None:
         for worker in self._all:
             worker.shutdown()
 
     async def _run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         async with self._free:
-            self._keep_one_ready()
+            self.keep_one_ready()
             worker = self._idle.pop()
-            self._keep_one_ready()
+            self.keep_one_ready()
             try:
                 return await asyncio.wrap_future(worker.submit(job, *args, **kwargs))
             except (WorkerDiedError, asyncio.CancelledError):
@@ -49,9 +54,3 @@ class WorkerPool:
             finally:
                 if worker in self._all:
                     self._idle.append(worker)
-
-    def _keep_one_ready(self) -> None:
-        if not self._idle and len(self._all) < self._size:
-            self._all.add(worker := self._new_worker())
-            self._idle.append(worker)
-            worker.submit(self._warm_up)

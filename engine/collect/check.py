@@ -1,14 +1,12 @@
-"""Try every source and the bot's token, all at once and within a few seconds, whatever hangs.
+"""Try every source, every channel and the bot's token, all at once and within a few seconds, whatever hangs.
 
 Anything else that can be checked is one more `Trial` in `check`.
 """
 
 import asyncio
-import threading
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -17,12 +15,15 @@ from urllib.parse import urlsplit
 import httpx
 from sqlite_utils import Database
 
+from engine.channels.markup import Page
+from engine.channels.sender import ChannelSender
 from engine.checked import Checked, Verdict
 from engine.collect.in_use import sources_in_use
 from engine.collect.source_runner import open_source
-from engine.errors import SettingsError, StoreError
+from engine.errors import InputError, SettingsError, StoreError
 from engine.formats import fields
-from engine.settings import Settings, TelegramSettings
+from engine.parallel import UnawaitedThreads
+from engine.settings import NamedChannel, Settings, TelegramSettings
 from engine.sources.base import SourceError
 from engine.sources.http import Client, new_pool
 from engine.sources.registry import NamedSource
@@ -51,11 +52,12 @@ class Trial(NamedTuple):
 
 
 async def check(path: Path, settings: Settings, *, send: bool) -> list[Checked]:
-    """A line for each source in use, and one for the bot. Without `send`, nothing is spent."""
+    """A line for each source in use, each channel and the bot. Without `send`, nothing is spent or posted."""
     async with DatabaseThread.plain(path) as db, new_pool() as pool:
         in_use = await db.run(lambda db: sources_in_use(settings, db))
         none = Checked("Sources", Verdict.SKIPPED, "there are none; add one with `wiredesk sources add`")
         trials = source_trials(in_use, pool, db, send=send) or [none]
+        trials += [_channel_trial(channel, send=send) for channel in settings.named_channels]
         return await run_trials([*trials, _bot_trial(settings.telegram, pool)])
 
 
@@ -102,25 +104,8 @@ async def run_trials(trials: Sequence[Trial | Checked]) -> list[Checked]:
 def run_promptly(work: Coroutine[Any, Any, T]) -> T:
     """`asyncio.run`, where a host name whose look-up hangs holds up neither other hosts nor the end."""
     with asyncio.Runner() as runner:
-        runner.get_loop().set_default_executor(_UnawaitedThreads())
+        runner.get_loop().set_default_executor(UnawaitedThreads())
         return runner.run(work)
-
-
-class _UnawaitedThreads(ThreadPoolExecutor):
-    """A thread for each job, which nobody joins. The system's look-up of a name cannot be cancelled."""
-
-    def submit(self, job: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        result: Future[T] = Future()
-
-        def run() -> None:
-            if result.set_running_or_notify_cancel():
-                try:
-                    result.set_result(job(*args, **kwargs))
-                except BaseException as error:
-                    result.set_exception(error)
-
-        threading.Thread(target=run, daemon=True).start()
-        return result
 
 
 async def _outcome(trial: Trial, deadline: float) -> Checked:
@@ -133,6 +118,24 @@ async def _outcome(trial: Trial, deadline: float) -> Checked:
         raise
     except Exception as error:
         return failure(trial.name, error if isinstance(error, SourceError) else SourceError.unforeseen(error))
+
+
+def _channel_trial(channel: NamedChannel, *, send: bool) -> Trial | Checked:
+    try:
+        sender = ChannelSender(channel.settings)
+    except InputError as error:
+        return Checked(channel.name, Verdict.FAILED, str(error).rstrip("."))
+    if not send:
+        detail = f"its address is one for {sender.service}; `wiredesk check --send` posts a test message there"
+        return Checked(channel.name, Verdict.SKIPPED, detail)
+
+    async def run() -> str:
+        words = sender.markup.text(f"Wiredesk will send the news of {', '.join(channel.settings.queries)} here.")
+        if failed := await asyncio.to_thread(sender.send, Page("A test from Wiredesk", words)):
+            raise SourceError(State.UNREACHABLE, failed.reason)
+        return f"{sender.service} took a test message"
+
+    return Trial(channel.name, channel.key, run)
 
 
 def _bot_trial(telegram: TelegramSettings, pool: httpx.AsyncClient) -> Trial | Checked:

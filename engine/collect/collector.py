@@ -77,6 +77,10 @@ class Collector:
         if self._thread:
             self._thread.join()
 
+    @property
+    def is_stopping(self) -> bool:
+        return self._stop.is_set()
+
     def _keep_running(self, on_crash: Callable[[], object] | None) -> None:
         while not self._stop.is_set():
             try:
@@ -99,10 +103,15 @@ class Collector:
 
 
 def is_collecting(path: Path) -> bool:
+    return is_being_done(path, JOB)
+
+
+def is_being_done(path: Path, job: str) -> bool:
+    """Whether some process holds a job's lock."""
     from filelock import Timeout
 
     try:
-        with lock_for(path, JOB).acquire(timeout=0):
+        with lock_for(path, job).acquire(timeout=0):
             return False
     except Timeout:
         return True

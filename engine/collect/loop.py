@@ -41,11 +41,12 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
         intake = await db.run(Intake, settings.slot_seconds, trusted)
         wanted = Wanted(Watchlist(), once)
         followers = Followers(pool, db, intake, wanted)
+        collected = settings.collected
         watched: tuple[list[str], list[str]] | None = None
 
         async def refresh() -> None:
             nonlocal watched
-            queries = [*settings.watch, *await db.run(sources.watched_queries)]
+            queries = [*collected, *await db.run(sources.watched_queries)]
             handles = list((await db.run(trusted.with_stored)).handles)
             if (queries, handles) != watched:
                 watched = queries, handles

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from engine.collect.collector import is_collecting
+from engine.collect.collector import is_being_done, is_collecting
 from engine.collect.in_use import sources_in_use
 from engine.collect.live import MAX_STALL_SECONDS
 from engine.errors import QueryError, suggest
@@ -16,8 +16,8 @@ from engine.progress import Progress, no_progress
 from engine.query import Alternative, Query, QueryTerm, TermRole
 from engine.settings import Settings
 from engine.sources.registry import NamedSource
-from engine.status import Fetched, Gap, Problem, ProblemKind, SourceStatus, State, Status
-from engine.store import checkpoints, posts, problems, sources, upkeep
+from engine.status import ChannelStatus, Fetched, Gap, Problem, ProblemKind, SourceStatus, State, Status
+from engine.store import channels, checkpoints, posts, problems, sources, upkeep
 from engine.store.database import translate_db_errors
 from engine.store.store import Store
 from engine.text.tokens import tag_words, tokens
@@ -73,6 +73,8 @@ class Wire:
                 return query
         if same_query(query, self._settings.watch):
             raise QueryError(f"'{query}' is watched in the settings; remove it from `watch` there.")
+        if same_query(query, self._settings.collected):
+            raise QueryError(f"'{query}' is collected for a channel; remove it from its `queries` in the settings.")
         raise QueryError(f"'{query}' is not being watched{f'; {suggest(str(query), own)}' if own else ''}.")
 
     def watching(self) -> list[str]:
@@ -103,6 +105,8 @@ class Wire:
                 size=(size := upkeep.size(self._db)),
                 daily_growth=size * recent // max(count, 1),
                 problems=tuple(self._problems(now)),
+                channels=tuple(self._channel_statuses()),
+                pushing=bool(self._settings.channels) and is_being_done(self._path, channels.JOB),
             )
 
     def needs_fetching(self, query: Query, period: Period = ALL_TIME) -> bool:
@@ -148,6 +152,7 @@ class Wire:
 
     def _problems(self, now: float) -> Iterator[Problem]:
         names = {source.id: source.name for source in self.sources()}
+        names |= {channel.key: channel.name for channel in self._settings.named_channels}
         yield from self._store.unfinished_imports()
         yield from (each for each in problems.current(self._db, now, names) if each.kind is not ProblemKind.IMPORT)
         if (closed := checkpoints.closed_until(self._db) or 0) > now + MAX_STALL_SECONDS:
@@ -158,7 +163,16 @@ class Wire:
             yield Problem(ProblemKind.CLOCK, "", detail, moment, moment)
 
     def _everything_watched(self) -> list[str]:
-        return list(dict.fromkeys([*self._settings.watch, *sources.watched_queries(self._db)]))
+        return list(dict.fromkeys([*self._settings.collected, *sources.watched_queries(self._db)]))
+
+    def _channel_statuses(self) -> Iterator[ChannelStatus]:
+        stored = {row.key: row for row in channels.stored(self._db) if row.removed_at is None}
+        for name, key, _ in self._settings.named_channels:
+            if row := stored.get(key):
+                state = State.FAILING if row.fault else State.OK if row.last_success else State.NOTHING_NEW
+                yield ChannelStatus(name, state, row.fault, _time(row.last_success), row.waiting)
+            else:
+                yield ChannelStatus(name, State.NOT_STARTED, None, None, 0)
 
     def _source_status(self, source: NamedSource) -> SourceStatus:
         settings = source.settings

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 from engine.notices import Bulletin, Notice, Unconfirmed
 from engine.store import changes, problems, sent_lines
 from engine.store.database import transaction
+from engine.store.destinations import Audience
 
 
 class OutboxRow(NamedTuple):
@@ -33,11 +34,11 @@ def add(db: Database, destination: int, notice: Notice) -> None:
     db.execute("INSERT INTO outbox (destination, body) VALUES (?, ?)", (destination, _encoded(notice)))
 
 
-def due(db: Database, now: float, busy: Iterable[int], most: int) -> list[OutboxRow]:
+def due(db: Database, now: float, busy: Iterable[int], most: int, audience: Audience) -> list[OutboxRow]:
     """The first message of each chat, if it may go now and the chat is not among the busy. The oldest come first."""
     sql = f"""SELECT {_COLUMNS} FROM outbox JOIN (
             SELECT min(outbox.id) AS id, chat, topic FROM outbox JOIN destinations ON destinations.id = destination
-            WHERE NOT paused GROUP BY chat
+            WHERE NOT paused AND {audience.condition} GROUP BY chat
         ) USING (id) WHERE not_before <= ? AND chat NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?"""
     return _read(db, sql, [now, json.dumps(list(busy)), most])
 
@@ -82,6 +83,12 @@ def _encoded(notice: Notice) -> str:
 def update(db: Database, message: int, part: int, unconfirmed_sends: int, failures: int, not_before: float) -> None:
     sql = "UPDATE outbox SET part = ?, doubts = ?, failures = ?, not_before = ? WHERE id = ?"
     db.execute(sql, (part, unconfirmed_sends, failures, not_before, message))
+
+
+def retry_now(db: Database, destination: int, *, from_the_start: bool) -> None:
+    """End the wait of a destination's messages."""
+    sql = "UPDATE outbox SET not_before = 0, failures = 0, part = iif(?, 0, part) WHERE destination = ?"
+    db.execute(sql, (from_the_start, destination))
 
 
 def remove(db: Database, message: int) -> None:

@@ -21,7 +21,7 @@ from msgspec.structs import replace
 
 from bot.markup import plain
 from bot.messages import render
-from bot.schedule import WARM_UP_SECONDS
+from engine.alerts.clock import WARM_UP_SECONDS
 from engine.alerts.destinations import ChatAddress
 from engine.formats.options import Rejections
 from engine.formats.read import read_posts

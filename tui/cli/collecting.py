@@ -40,13 +40,17 @@ def unwatch(query: tuple[str, ...]) -> None:
 
 
 @click.command()
-@click.option("--once", is_flag=True, help="Poll each source once, show how it went, and stop.")
+@click.option(
+    "--once", is_flag=True, help="Poll each source once, send the channels what is due, show how it went, and stop."
+)
 def collect(once: bool) -> None:
-    """Collect what is watched and find its stories, until stopped."""
+    """Collect what is watched, find its stories and push them to the channels, until stopped."""
+    from engine.alerts.channels import Channels
+
     settings = Settings.load()
     if not once:
         ask_on_first_run(settings)
-    collector = Collector(None, settings)
+    collector, channels = Collector(None, settings), Channels(settings)
     for stopping in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stopping, lambda *_: collector.stop())
     with Wire(None, settings) as wire:
@@ -56,11 +60,12 @@ def collect(once: bool) -> None:
     if not once:
         logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
         logging.getLogger("wiredesk").setLevel(logging.INFO)
-        warn(f"Collecting from {counted(len(before.sources), 'source')}. Ctrl+C stops.")
-        collector.run()
+        pushing = f", and pushing to {counted(len(settings.channels), 'channel')}" if settings.channels else ""
+        warn(f"Collecting from {counted(len(before.sources), 'source')}{pushing}. Ctrl+C stops.")
+        channels.run(collector)
         return
     logging.getLogger("wiredesk").setLevel(logging.ERROR)
-    if not collector.run(once=True):
+    if not channels.run_once(collector):
         warn("Another process is already collecting for this database.")
     with Wire(None, settings) as wire:
         _show(wire.status())

@@ -59,10 +59,10 @@ def remove(name: tuple[str, ...]) -> None:
 
 
 @click.command()
-@click.option("--send", is_flag=True, help="Also make the trials that cost money: one search of X.")
+@click.option("--send", is_flag=True, help="Also post a test message to each channel, and make one search of X.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 def check(send: bool, as_json: bool) -> None:
-    """Try each source and the bot's token once. It fails if any of them does."""
+    """Try each source, each channel and the bot's token once. It fails if any of them does."""
     settings = Settings.load()
     if not as_json:
         ask_on_first_run(settings)

@@ -25,18 +25,35 @@ def status_blocks(status: Status) -> Iterator[RenderableType]:
     table = Table("Source", "State", "Last success", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column("Posts", justify="right")
     for source in status.sources:
-        colour = "bold red" if source.state.is_fault else "green" if source.state is State.OK else "dim"
         last = clock(source.last_success, now) if source.last_success else "never"
-        table.add_row(Text(one_line(source.name)), Text(source.state, colour), last, f"{source.posts:,}")
+        table.add_row(Text(one_line(source.name)), _state(source.state), last, f"{source.posts:,}")
     yield table
     for source in status.sources:
         for note in _notes(source, now, collecting=status.collecting):
             yield Text.assemble((one_line(source.name), "bold"), f": {one_line(note)}.")
-
+    if status.channels:
+        yield from _channels(status, now)
     for problem in status.problems:
         until = "" if clock(problem.last_seen) == clock(problem.since) else f" to {clock(problem.last_seen, now)}"
         when = f"({clock(problem.since, now)}{until})"
         yield Text.assemble(("Problem", "bold red"), f" {when}: {one_line(str(problem)).rstrip('.')}.")
+
+
+def _channels(status: Status, now: datetime) -> Iterator[RenderableType]:
+    table = Table("Channel", "State", "Last sent", box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column("Waiting", justify="right")
+    for channel in status.channels:
+        last = clock(channel.last_success, now) if channel.last_success else "never"
+        table.add_row(Text(one_line(channel.name)), _state(channel.state), last, f"{channel.waiting:,}")
+    yield table
+    if not status.pushing:
+        yield Text("Nothing is sending to the channels now; `wiredesk collect` and the bot do.")
+    elif any(channel.state is State.NOT_STARTED for channel in status.channels):
+        yield Text("The channels in the settings have changed; restart `wiredesk collect` or the bot.")
+
+
+def _state(state: State) -> Text:
+    return Text(state, "bold red" if state.is_fault else "green" if state is State.OK else "dim")
 
 
 def _notes(source: SourceStatus, now: datetime, *, collecting: bool) -> Iterator[str]:

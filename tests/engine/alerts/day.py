@@ -12,6 +12,7 @@ from engine.alerts.service import AlertService
 from engine.collect.intake import Intake
 from engine.notices import Bulletin
 from engine.sources.base import Batch
+from engine.store.destinations import Audience
 from engine.store.store import Store
 from engine.trusted import Trusted
 from tests.builders import NOON
@@ -32,6 +33,8 @@ class Day(ExitStack):
             opened.enter_async_context(AlertService.open(self.settings, path, partial(ThreadPoolExecutor, 1)))
         )
         self.callback(lambda: self.run(opened.aclose()))
+        self.run(self.alerts.access.load())
+        self.alerts.audience = Audience.EVERYONE
         self.chats, self.outbox = self.alerts.chats, self.alerts.outbox
 
     def destination(self, place=ME):

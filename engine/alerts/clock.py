@@ -3,15 +3,16 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-from engine import StoreError
 from engine.alerts.schedule import Span
 from engine.alerts.service import AlertService
+from engine.errors import StoreError
 from engine.telling.breaking import CHECK_SECONDS
 
 OUTAGES_EVERY = 30
@@ -22,12 +23,15 @@ CLOSING_TIMEOUT_SECONDS = 30  # seconds; a slot that takes longer to close goes 
 
 _EPOCH = datetime.fromtimestamp(0, UTC)  # slots are aligned to it
 
-log = logging.getLogger("wiredesk.bot")
+log = logging.getLogger("wiredesk.alerts")
 
 Job = Callable[[float], Awaitable[object]]
 
 
-def start_schedule(alerts: AlertService) -> AsyncIOScheduler:
+@contextmanager
+def running_clock(alerts: AlertService) -> Iterator[None]:
+    """Write notices as they fall due, on the running event loop."""
+    logging.getLogger("apscheduler").setLevel(logging.ERROR)  # it warns whenever a run outlasts its interval
     slot = alerts.settings.slot_seconds
 
     async def publish_when_closed(span: Span, now: float) -> None:
@@ -52,7 +56,10 @@ def start_schedule(alerts: AlertService) -> AsyncIOScheduler:
     if slot >= 2 * WARM_UP_SECONDS:
         every(slot, alerts.warm_caches, early=WARM_UP_SECONDS)
     scheduler.start()
-    return scheduler
+    try:
+        yield
+    finally:
+        scheduler.shutdown(wait=False)
 
 
 async def _run(job: Job) -> None:
@@ -60,5 +67,5 @@ async def _run(job: Job) -> None:
         await job(time.time())
     except StoreError as error:
         log.error("%s", error)
-    except asyncio.CancelledError:  # the bot is stopping, which APScheduler would report as a fault
+    except asyncio.CancelledError:  # the process is stopping, which APScheduler would report as a fault
         pass

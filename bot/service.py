@@ -80,9 +80,8 @@ class _Service:
             alerts = await stack.enter_async_context(AlertService.open(self._settings))
             await alerts.access.load()
             stack.enter_context(running_clock(alerts))
-            await stack.enter_async_context(
-                channels.served(alerts, on_crash=self._crash)
-            )  # even while Telegram is down
+            # The channels do not wait for Telegram, which may be down.
+            await stack.enter_async_context(channels.served(alerts, on_crash=self._crash))
             collector.start(on_crash=lambda: loop.call_soon_threadsafe(self._crash))
             stack.push_async_callback(asyncio.to_thread, collector.stop)
             try:

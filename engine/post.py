@@ -65,6 +65,8 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     by_arrival: bool = False  # it belongs to the slot of `observed_at`, as a post collected live does
     found_by: tuple[str, ...] = ()  # the `search_id` of each news search that gave it; never shown or exported
 
+    replays_article: bool = False  # it was a feed's entry before a replay gave it a source of its own
+
     def reposting(self, original: "Post") -> "Post":
         """This post as a repost of `original`."""
         return replace(
@@ -133,12 +135,12 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     @property
     def is_article(self) -> bool:
         """Whether it is a feed's entry. Its text is then its title, a blank line and its summary, or one of the two."""
-        return self.source == RSS
+        return self.source == RSS or self.replays_article
 
     @property
     def title(self) -> str | None:
         """An article's title. An entry that has none begins with a long paragraph."""
-        if self.source != RSS:
+        if not self.is_article:
             return None
         first = self.text.partition("\n\n")[0]
         return first if len(first) <= MAX_TITLE_LENGTH else None

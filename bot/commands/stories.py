@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from bot.call import Call
-from bot.formatting import LocalClock
 from bot.known import entry_lines, known_lines
 from bot.markup import Button, Keyboard, code, paginate, rows, text
 from engine.alerts.destinations import Destination
 from engine.alerts.story_answers import Entry, StoryCard, StoryReader
+from engine.alerts.wording import LocalClock
 from engine.text.display import counted
 from engine.times import UNDATED
 

@@ -16,6 +16,7 @@ from engine.errors import InputError, QueryError, suggest
 from engine.placements import ARCHIVE, LIVE
 from engine.query import Query
 from engine.store import arrivals, destinations, marks, problems, sent_lines, stories
+from engine.store.destinations import Audience
 from engine.store.marks import Mark
 from engine.store.thread import DatabaseThread
 from engine.stories.filters import PostFilter
@@ -136,8 +137,8 @@ class Destination:
         return now >= self.muted_until and (overridden or not self.preferences.is_quiet(now))
 
 
-def active_destinations(db: Database) -> list[Destination]:
-    return [Destination.of(db, row) for row in destinations.active(db)]
+def active_destinations(db: Database, audience: Audience) -> list[Destination]:
+    return [Destination.of(db, row) for row in destinations.active(db, audience)]
 
 
 def current_story(db: Database, story: str) -> str:

@@ -90,4 +90,4 @@ class ReplaySource(Source[ReplaySettings]):
 def replayed(post: Post) -> Post:
     """The post under a source of its own, so that it is never taken for the real post, or the real post for it."""
     original = post.repost_of and replayed(post.repost_of)
-    return replace(post, source=REPLAY, url=post.link, repost_of=original)
+    return replace(post, source=REPLAY, url=post.link, repost_of=original, replays_article=post.is_article)

@@ -12,12 +12,12 @@ from engine.post import RSS, Post
 
 def under_stored_ids(db: Database, posts: Sequence[Post]) -> Sequence[Post]:
     """The same posts, each article under the id that it was stored with. So no stored key has ever to change."""
-    if not any(post.is_article for post in posts):
+    if not any(post.source == RSS for post in posts):
         return posts
     from engine.formats.networks.feed_ids import MAX_RELATIVES, KnownArticles
 
     known = KnownArticles(partial(_with_stem, db, MAX_RELATIVES))
-    return [known.identified(post) if post.is_article else post for post in posts]
+    return [known.identified(post) if post.source == RSS else post for post in posts]
 
 
 def _with_stem(db: Database, limit: int, stem: str) -> Iterator[Post]:

@@ -162,6 +162,7 @@ def m007_facts_and_feeds(db: Database) -> None:
     _create_trusted(db)
     _create_briefing_edits(db)
     _give_subscriptions_paces(db)
+    _create_channels(db)
 
 
 def _create_briefing_edits(db: Database) -> None:
@@ -179,6 +180,11 @@ def _give_subscriptions_paces(db: Database) -> None:
         """UPDATE subscriptions SET told_until = destinations.told_until
         FROM destinations WHERE destinations.id = destination"""
     )
+
+
+def _create_channels(db: Database) -> None:
+    """Add which destination each channel of the settings is. Its address is never stored."""
+    db.table("channels").create({"chat": int, "key": str, "last_success": float, "removed_at": float}, pk="chat")
 
 
 def _create_trusted(db: Database) -> None:

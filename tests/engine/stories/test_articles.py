@@ -3,6 +3,7 @@
 import pytest
 
 from engine import Settings
+from engine.sources.replay import replayed
 from engine.text.terms import terms
 from tests.builders import desk_of, post
 from tests.engine.alerts.day import Day, lines
@@ -93,3 +94,7 @@ def test_a_chat_gets_the_first_of_its_languages(tmp_path):
         day.subscribe("brenlow", languages="es,en")
         day.collect(*in_each_language())
         assert lines(day.slot(15)) == [QUAKE["es"]]
+
+
+def test_a_replayed_article_is_still_an_article():
+    assert replayed(article("Oda Brenlow weds\n\nShe was married in Kesh on Friday.")).title == "Oda Brenlow weds"

@@ -1,7 +1,7 @@
 """The one post model that every file format and source is read into, and whether a post's own time can be believed."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from hashlib import blake2b
 from urllib.parse import quote
 
@@ -35,6 +35,13 @@ class Author(Struct, frozen=True, gc=False, omit_defaults=True):
     followers: int | None = None
     posts: int | None = None
     trusted: bool = False  # on the user's list of trusted accounts
+    bio: str | None = None  # this and the location are the account's own word
+    location: str | None = None
+    joined: date | None = None
+
+    def without_profile(self) -> "Author":
+        """The account as a repost keeps it. Only the writer is ever judged, and most posts are reposts."""
+        return replace(self, bio=None, location=None, joined=None) if self.bio or self.location or self.joined else self
 
 
 class Post(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -71,7 +78,7 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
             original,
             id=self.id,
             source=self.source,
-            author=self.author,
+            author=self.author.without_profile(),
             created_at=self.created_at,
             observed_at=self.observed_at,
             by_arrival=self.by_arrival,

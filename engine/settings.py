@@ -59,6 +59,7 @@ class Settings(Struct, frozen=True):
     watch: tuple[str, ...] = ()
     trusted: str | None = None  # a file of handles
     sources: tuple[AnySourceSettings, ...] = DEFAULT_SOURCES
+    keys: dict[str, str] = {}  # the terminal UI's, by binding id; it checks them when it opens
     telegram: TelegramSettings = TelegramSettings()
     twibing: TwibingThresholds = TwibingThresholds()
     layered: LayeredThresholds = LayeredThresholds()

@@ -26,6 +26,11 @@ _ADDRESS_KEYS = (
 # The keys of an account that may stand for it, best first.
 _HANDLE_KEYS = ("screen_name", "acct", "username", "handle", "uniqueId", "name", "title", "user_id", "channel_id", "id")
 _FOLLOWERS = "followers_count"
+_PROFILE_KEYS = {
+    "author_bio": ("rawDescription", "description"),
+    "author_location": ("location",),
+    "author_joined": ("created_at", "createdAt", "created"),
+}
 _PRINTED_OBJECT = re.compile(r"""\{|\[\{|[A-Z]\w*\((?:\w+=|\{)|<[\w.]+ (?:object at|\w+=)""")
 _PRINTED_NAMES = re.compile(r"""\[u?(['"])(.+?)\1[,\]]""")
 
@@ -58,6 +63,18 @@ def account(cell: object) -> tuple[str | None, object]:
         return next(filter(None, (_printed(written, key) for key in _HANDLE_KEYS)), None), _printed(written, _FOLLOWERS)
     listed = _PRINTED_NAMES.match(written)
     return (listed[2] if listed else written).removeprefix("@") or None, None
+
+
+def profile(cell: object) -> dict[str, object]:
+    """The bio, location and joining date in a cell that holds a whole account, under the plain shape's names."""
+    if type(whole := structure(cell)) is dict:
+        return {field: first(whole, *keys) for field, keys in _PROFILE_KEYS.items()}
+    if type(cell) is not str or not _PRINTED_OBJECT.match(cell):
+        return {}
+    found = {
+        field: next(filter(None, (_printed(cell, key) for key in keys)), "") for field, keys in _PROFILE_KEYS.items()
+    }
+    return {field: value.replace("\\n", " ") for field, value in found.items()}
 
 
 def _printed(account: str, key: str) -> str | None:

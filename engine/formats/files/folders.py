@@ -12,7 +12,7 @@ from typing import Any, TextIO, cast
 
 from engine.errors import InputError
 from engine.formats import fields
-from engine.formats.files import json_values, opening
+from engine.formats.files import cells, json_values, opening
 from engine.formats.files.opening import DAMAGE, MAX_RECORD_LENGTH, PeekableStream
 from engine.formats.networks import telegram_html
 from engine.formats.networks.x_archive import Archive
@@ -20,7 +20,8 @@ from engine.formats.networks.x_archive import Archive
 PRIVATE_CHATS = "private chats"
 
 _X_ACCOUNT = "account.js"
-_X_OWNER = re.compile(r'"username"\s*:\s*"(\w+)"')
+_X_PROFILE = "profile.js"
+_X_PUBLIC_DETAIL = re.compile(r'"(username|createdAt|bio|location)"\s*:\s*("(?:[^"\\]|\\.)*")')
 _X_POSTS = re.compile(r"tweets?(?:-part\d+)?\.js")
 _X_NOTES = re.compile(r"note-tweet(?:-part\d+)?\.js")
 _X_CHATS = re.compile(r"direct-messages?(?:-group)?(?:-part\d+)?\.js")
@@ -99,15 +100,16 @@ def _x_chats(file: Traversable) -> int:
 
 
 def x_archive_of(file: Traversable, notes: list[str]) -> Archive:
-    """What stands beside the posts of an X archive: its owner's name, and the whole texts of the long ones."""
+    """What stands beside the posts of an X archive: its owner's profile, and the whole texts of the long ones."""
     if not (isinstance(file, Path | zipfile.Path) and _X_POSTS.fullmatch(file.name)):
         return Archive()
     beside = {entry.name: entry for entry in _parent(file).iterdir()}
-    owner = _X_OWNER.search(_text(beside.get(_X_ACCOUNT), opening.HEAD))
+    about = "".join(_text(beside.get(name), opening.HEAD) for name in (_X_ACCOUNT, _X_PROFILE))
+    owner = {key: cells.at_path(f"[{quoted}]", ["0"]) for key, quoted in reversed(_X_PUBLIC_DETAIL.findall(about))}
     faults: list[str] = []
     whole = [note for name, each in beside.items() if _X_NOTES.fullmatch(name) for note in _x_notes(each, faults)]
     notes += [f"{fault}, so a long post may stay cut." for fault in faults[:1]]
-    return Archive(owner[1] if owner else None, whole)
+    return Archive(owner, whole)
 
 
 def _x_notes(file: Traversable, faults: list[str]) -> Iterator[fields.Record]:

@@ -30,6 +30,7 @@ _X_EPOCH = 1_288_834_974_657  # an X id holds the milliseconds since this moment
 
 _NETWORKS = (X, BLUESKY, MASTODON, RSS, TELEGRAM)
 _COUNTS = ("followers", "author_posts", "reposts", "likes", "replies")
+_PROFILE = ("author_bio", "author_location", "author_joined")
 _SIMPLE_FIELDS = {"id", "text", "created_at", "author", "followers", "lang"}
 _REPOST_FIELDS = {"original", "original_id", "original_author", "reposter_id"}
 _CLOCK = re.compile(r"\d\d?:\d\d")
@@ -201,6 +202,7 @@ class GenericParser:
             "reply_to": get("reply_to"),
             "quote_of": get("quote_of"),
         }
+        result |= cells.profile(get("author")) | {field: found[field] for field in _PROFILE if field in found}
         for field in _COUNTS:
             if field in found and type(found[field]) not in (dict, list):  # `replies` may be the replies themselves
                 result[field] = fields.count(found[field])
@@ -225,7 +227,7 @@ class GenericParser:
         source = identify(found.get("original_id"), None, writer, True)
         if source.id and source.network == X and not (written.is_repost and written.text.endswith("…")):
             original = {"id": source.id, "network": X, "text": written.words, "author": writer}
-            unknown = dict.fromkeys(("url", "followers", "author_posts"))
+            unknown = dict.fromkeys(("url", "followers", "author_posts", *_PROFILE))
             return post | {"repost_of": post | original | unknown | {"created_at": time_of_x_id(source.id)}}
         return post if written.is_repost or not writer else post | {"text": f"RT @{writer}: {written.text}"}
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from engine.errors import InputError
-from engine.formats import fields
+from engine.formats import authors, fields
 from engine.formats.fields import Record, first, inner
 from engine.formats.networks.bluesky_labels import SENSITIVE, post_labels, self_labels
 from engine.post import BLUESKY, Author, Post
@@ -64,7 +64,7 @@ def parse_view(post_view: Record) -> Post:
     pictures = [*(first(image, "fullsize", "thumb") for image in _images(embed)), _media(embed).get("thumbnail")]
     return replace(
         post,
-        author=Author(handle_of(fields.record(post_view.get("author"))) or uri["did"]),
+        author=author_of(fields.record(post_view.get("author")), uri["did"]),
         created_at=fields.no_later_than(post.created_at, post_view.get("indexedAt")),
         pictures=fields.addresses(pictures) or post.pictures,
         sensitive=bool(post_labels(post_view) & SENSITIVE),
@@ -84,6 +84,18 @@ def parse_feed_item(item: Record) -> Post:
     uri = fields.name(reason.get("uri")) or repost_id(post.id, fields.post_id(first(by, "did", "handle")))
     repost = Post(uri, "", BLUESKY, Author(handle_of(by)), fields.time(reason.get("indexedAt")), url=post.url)
     return repost.reposting(post)
+
+
+def author_of(profile: Record, did: str | None = None) -> Author:
+    """An account. Beside a post the API gives its age, and only a whole profile has its counts and its bio."""
+    get = profile.get
+    return authors.author(
+        handle_of(profile) or did,
+        get("followersCount"),
+        get("postsCount"),
+        bio=get("description"),
+        joined=get("createdAt"),
+    )
 
 
 def repost_id(uri: str, did: str) -> str:

@@ -1,14 +1,18 @@
 """Mastodon's statuses, and the activities in the `outbox.json` of an account's archive."""
 
 import re
+from functools import lru_cache
 
-from engine.formats import fields, html
+from engine.errors import InputError
+from engine.formats import authors, fields, html
 from engine.formats.fields import PassedOverError, Record, first, inner
 from engine.post import Author, Post
 
 MASTODON = "mastodon"
 
 _EVERYONE = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"}
+# A profile has no location, but people often give one among its free fields.
+_LOCATION_LABELS = ("location", "based in", "ort", "standort", "wohnort", "lieu", "localisation", "ubicación", "📍")
 _ACCOUNT_ADDRESS = re.compile(r"https?://[^/]+/(?:@|users/)([^/]+)")
 
 
@@ -108,4 +112,20 @@ def _author(status: Record) -> Author:
     host = fields.host(account.get("url")) or fields.host(status.get("uri"))
     if handle and host and "@" not in handle:  # a server leaves its own name off its own accounts
         handle = f"{handle}@{host}"
-    return Author(handle, fields.count(account.get("followers_count")), fields.count(account.get("statuses_count")))
+    labelled = {str(each.get("name")).strip(" :").casefold(): each for each in fields.records(account.get("fields"))}
+    return authors.author(
+        handle,
+        account.get("followers_count"),
+        account.get("statuses_count"),
+        bio=_profile_text(fields.name(account.get("note"))),
+        location=_profile_text(fields.name(inner(first(labelled, *_LOCATION_LABELS), "value"))),
+        joined=account.get("created_at"),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _profile_text(markup: str | None) -> str | None:
+    try:
+        return markup and html.render(markup).text
+    except InputError:
+        return None

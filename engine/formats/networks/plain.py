@@ -6,9 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.errors import InputError
-from engine.formats import fields
+from engine.formats import authors, fields
 from engine.formats.fields import Record
-from engine.post import PLAIN, Author, Post
+from engine.post import PLAIN, Post
 from engine.text.tokens import marked
 
 # Fields that a post keeps under the same name, and how each is read.
@@ -33,7 +33,14 @@ def parse(record: Record) -> Post:
     text, pictures = fields.text(get("text")), fields.addresses(get("media"))
     if not (text.strip() or pictures or get("network")):  # a network's post may be a video and no more
         raise InputError("it has no text")
-    author = Author(fields.name(get("author")), fields.count(get("followers")), fields.count(get("author_posts")))
+    author = authors.author(
+        fields.name(get("author")),
+        get("followers"),
+        get("author_posts"),
+        bio=get("author_bio"),
+        location=get("author_location"),
+        joined=get("author_joined"),
+    )
     given = {key: _READERS[key](value) for key, value in record.items() if key in _READERS and value is not None}
     post = fields.post(get("id"), text, fields.name(get("network")) or PLAIN, author=author, pictures=pictures, **given)
     if get("url") and get("url") != post.link:
@@ -47,6 +54,9 @@ def to_plain(post: Post) -> Record:
     extras = {
         "network": None if post.source == PLAIN else post.source,
         "author_posts": post.author.posts,
+        "author_bio": post.author.bio,
+        "author_location": post.author.location,
+        "author_joined": post.author.joined and post.author.joined.isoformat(),
         "observed_at": post.observed_at and post.observed_at.isoformat(),
         "tags": [tag for tag in post.hashtags if tag not in hashtags] or None,
         "links": list(post.links) if post.links or links else None,

@@ -1,6 +1,6 @@
 """Status objects of the Twitter API v1.1, in their classic, extended and streaming forms."""
 
-from engine.formats import fields
+from engine.formats import authors, fields
 from engine.formats.fields import Record
 from engine.post import Author, Post, X
 from engine.text.tokens import unescape
@@ -63,7 +63,16 @@ def _addresses(items: object, key: str, fallback: str) -> tuple[str, ...]:
 def _author(record: Record) -> Author:
     get = fields.record(record.get("user")).get
     handle = fields.name(get("screen_name") or get("id_str") or get("id"))
-    return Author(handle, fields.count(get("followers_count")), fields.count(get("statuses_count")))
+    if record.get("retweeted_status"):  # a repost keeps no more, so the time to read it is saved
+        return authors.author(handle, get("followers_count"), get("statuses_count"))
+    return authors.author(
+        handle,
+        get("followers_count"),
+        get("statuses_count"),
+        bio=get("description"),
+        location=get("location"),
+        joined=get("created_at"),
+    )
 
 
 def _status(record: Record) -> Post:

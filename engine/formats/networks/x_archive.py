@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from engine.errors import InputError
 from engine.formats import fields
-from engine.formats.fields import Record
+from engine.formats.fields import Record, inner
 from engine.text.tokens import unescape
 
+_USER_KEYS = {"screen_name": "username", "created_at": "createdAt", "description": "bio", "location": "location"}
 _ADDRESSEES = re.compile(r"\A(?:@\w+\s+)+")
 _NOT_WORDS = re.compile(r"https?://\S+|[\W_]+")
 _COMPARED = 40  # letters at the start of a post, which is cut only after a hundred or more
@@ -18,8 +19,8 @@ _SECONDS_APART = 10  # a long post and its note are made one after the other
 class Archive:
     """What an archive knows beside its list of posts. A note has the whole text of a long post, but not its id."""
 
-    def __init__(self, owner: str | None = None, notes: Iterable[Record] = ()) -> None:
-        self._user = {"screen_name": owner}
+    def __init__(self, owner: Record | None = None, notes: Iterable[Record] = ()) -> None:
+        self._user = {name: inner(owner, key) for name, key in _USER_KEYS.items()}
         self._notes: dict[str, list[tuple[float, Record]]] = defaultdict(list)
         for note in notes:
             whole = fields.record(note.get("core"))

@@ -3,7 +3,7 @@
 The API has two vocabularies, one of tweets and retweets and one of posts and reposts. Both are read.
 """
 
-from engine.formats import fields
+from engine.formats import authors, fields
 from engine.formats.fields import Record, first
 from engine.post import Author, Post, X
 from engine.text.tokens import unescape
@@ -73,10 +73,13 @@ class ReplyParser:
         author_id = fields.name(record.get("author_id"))
         user = fields.record(record.get("author")) or self._users.get(author_id, {})
         metrics = fields.record(user.get("public_metrics"))
-        return Author(
-            handle=fields.name(user.get("username") or record.get("username")) or author_id,
-            followers=fields.count(metrics.get("followers_count")),
-            posts=fields.count(first(metrics, "tweet_count", "post_count")),
+        return authors.author(
+            fields.name(user.get("username") or record.get("username")) or author_id,
+            metrics.get("followers_count"),
+            first(metrics, "tweet_count", "post_count"),
+            bio=user.get("description"),
+            location=user.get("location"),
+            joined=user.get("created_at"),
         )
 
     def _pictures(self, attachments: Record) -> tuple[str, ...]:

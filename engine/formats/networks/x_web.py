@@ -57,11 +57,16 @@ def _status(result: Record) -> Record:
 
 
 def _user(result: Record) -> Record:
-    """A result's author. X has moved the handle and the counts out of `legacy`."""
+    """A result's author. X has moved the handle, the counts and the profile out of `legacy`."""
     user = fields.record(inner(result, "core", "user_results", "result") or result.get("user"))
     moved = {
         "id_str": user.get("rest_id"),
         "followers_count": inner(user, "relationship_counts", "followers"),
         "statuses_count": inner(user, "tweet_counts", "tweets"),
     }
-    return moved | user | fields.record(user.get("legacy")) | fields.record(user.get("core"))
+    profile = {
+        "description": inner(user, "profile_bio", "description"),
+        "location": inner(user, "location", "location"),
+    }
+    given = {key: value for key, value in profile.items() if value}
+    return moved | user | fields.record(user.get("legacy")) | fields.record(user.get("core")) | given

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from engine.formats import fields
 from engine.formats.fields import Record, inner
-from engine.formats.networks.bluesky import handle_of, parse_feed_item, parse_view
+from engine.formats.networks.bluesky import author_of, parse_feed_item, parse_view
 from engine.formats.networks.bluesky_labels import Labels, account_labels, post_labels
 from engine.ids import digest
 from engine.post import Author, Post
@@ -60,8 +60,7 @@ class BlueskyApi:
         found = {}
         for profile in await self._each("app.bsky.actor.getProfiles", "actors", actors, "profiles"):
             if did := fields.name(profile.get("did")):
-                followers, posts = fields.count(profile.get("followersCount")), fields.count(profile.get("postsCount"))
-                found[did] = Profile(Author(handle_of(profile), followers, posts), account_labels(profile))
+                found[did] = Profile(author_of(profile), account_labels(profile))
         return found
 
     async def posts(self, uris: list[str]) -> list[View]:

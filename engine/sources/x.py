@@ -47,7 +47,10 @@ USER_PRICE = 10
 DEAREST_RESULT = 3 * (POST_PRICE + USER_PRICE)  # a post, the one it answers and the one it quotes, with their authors
 
 _SHARED = "created_at,lang,public_metrics,entities,attachments,possibly_sensitive"
-_EXPANDED = {"user.fields": "username,public_metrics", "media.fields": "type,url,preview_image_url"}
+_EXPANDED = {
+    "user.fields": "username,public_metrics,description,location,created_at",
+    "media.fields": "type,url,preview_image_url",
+}
 # The API's description renamed its fields, and its guides did not. A server may know either.
 _VOCABULARIES = (
     {

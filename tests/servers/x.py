@@ -18,7 +18,10 @@ ACCEPTED = {
         "expansions": {"author_id", "attachments.media_keys", "referenced_posts"},
     },
 }
-EXPANDED = {"user.fields": {"username", "public_metrics"}, "media.fields": {"type", "url", "preview_image_url"}}
+EXPANDED = {
+    "user.fields": {"username", "public_metrics", "description", "location", "created_at"},
+    "media.fields": {"type", "url", "preview_image_url"},
+}
 PLAIN = {"query", "max_results", "since_id", "start_time", "next_token"}
 
 

@@ -119,7 +119,7 @@ class Desk:
         from engine.collect import backlog
         from engine.store.database import translate_db_errors
 
-        mark = Trusted(self.settings.trusted).mark
+        mark = Trusted(self.settings.trusted).with_stored(store.db).mark
         rejected_before, counts = self.rejections.count, []
         with translate_db_errors(store.path):
             try:

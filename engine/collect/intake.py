@@ -29,15 +29,16 @@ class Intake:
     def take(self, db: Database, source: str, batch: Batch, cursor: str) -> int:
         """Store a batch and its cursor together, put its news in the open slot, and return how many posts were new."""
         now = self._live.advance()
-        arrived = sorted(map(self._trusted.mark, batch.posts + _whole_reposts(db, batch)), key=lambda post: post.order)
+        mark = self._trusted.with_stored(db).mark
+        arrived = sorted(map(mark, batch.posts + _whole_reposts(db, batch)), key=lambda post: post.order)
         timely = {post for post in arrived if _is_fresh(post, now) or _is_late_news(db, post, batch, now)}
         news = [_stamped(post, self._live.arrival(now), by_arrival=True) for post in arrived if post in timely]
-        past = [*(post for post in arrived if post not in timely), *map(self._trusted.mark, batch.past)]
+        past = [*(post for post in arrived if post not in timely), *map(mark, batch.past)]
         fresh, old = posts.prepare(db, news, LIVE), posts.prepare(db, as_history(past, now), HISTORY)
         with transaction(db):
             live = posts.insert(db, fresh, LIVE)
             added = len(live) + len(posts.insert(db, old, HISTORY))
-            reviews.apply(db, list(map(self._trusted.mark, batch.reviewed)))
+            reviews.apply(db, list(map(mark, batch.reviewed)))
             changes.revise(db, batch.edits)
             accounts = [key for prefix in batch.deleted_prefixes for key in changes.keys_starting(db, prefix)]
             erased = changes.erase(db, batch.deleted + accounts, now)

@@ -41,13 +41,15 @@ async def collect(path: Path, settings: Settings, stop: threading.Event, *, once
         intake = await db.run(Intake, settings.slot_seconds, trusted)
         wanted = Wanted(Watchlist(), once)
         followers = Followers(pool, db, intake, wanted)
-        watched: list[str] | None = None
+        watched: tuple[list[str], list[str]] | None = None
 
         async def refresh() -> None:
             nonlocal watched
-            if (current := [*settings.watch, *await db.run(sources.watched_queries)]) != watched:
-                watched = current
-                wanted.watchlist = await asyncio.to_thread(Watchlist, map(parse_stored, current), trusted.handles)
+            queries = [*settings.watch, *await db.run(sources.watched_queries)]
+            handles = list((await db.run(trusted.with_stored)).handles)
+            if (queries, handles) != watched:
+                watched = queries, handles
+                wanted.watchlist = await asyncio.to_thread(Watchlist, map(parse_stored, queries), handles)
                 followers.wanted_changed()
             await followers.use(await db.run(lambda db: sources_in_use(settings, db)))
 

@@ -38,7 +38,7 @@ async def fetch(path: Path, settings: Settings, query: Query) -> list[Fetched]:
 
     A feed that a running collector takes whole has nothing more to give, and is left alone.
     """
-    trusted, watchlist = Trusted(settings.trusted), Watchlist([query])
+    watchlist = Watchlist([query])
 
     async def ask(named: NamedSource) -> Fetched:
         source = await open_source(named, pool, db)
@@ -62,6 +62,7 @@ async def fetch(path: Path, settings: Settings, query: Query) -> list[Fetched]:
         return Fetched(named.name, len(found), min(times, default=None), max(times, default=None), problem)
 
     async with DatabaseThread.plain(path) as db, new_pool() as pool:
+        trusted = await db.run(Trusted(settings.trusted).with_stored)
         in_use = await db.run(lambda db: sources_in_use(settings, db))
         named_sources = [each for each in in_use if each.settings.looks_up and not each.settings.why_off]
         searches = [each for each in named_sources if not each.settings.is_taken_whole]

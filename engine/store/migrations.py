@@ -159,6 +159,11 @@ def m007_facts_and_feeds(db: Database) -> None:
     _create_stream_tables(db)
     _list_early_imports(db)
     _create_source_changes(db)
+    _create_trusted(db)
+
+
+def _create_trusted(db: Database) -> None:
+    db.table("trusted").create({"handle": str, "is_trusted": int}, pk="handle")
 
 
 def _create_stream_tables(db: Database) -> None:

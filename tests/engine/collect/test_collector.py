@@ -1,6 +1,7 @@
 import random
 import signal
 import time
+from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
@@ -198,6 +199,17 @@ def test_trusted_accounts_are_collected_marked_and_weighted(room, server):
     server.post("Union confirms a Friday rail strike in Tolven after pay talks fail #rail", by="bob@town.example")
     room.once()
     assert [story.headline.lead.author.trusted for story in room.stories(slot="all")] == [True, False]
+
+
+@pytest.mark.slow
+def test_a_running_collector_follows_an_account_once_it_is_trusted(room, server):
+    room.watch("#rail")
+    server.post("Union confirms a Friday rail strike in Tolven #rail", by="bob@town.example")
+    with room.collecting(), closing(Store(room.path)) as store:
+        eventually(room.posts)
+        Trusted(None).change(store.db, "clerk@town.example", is_trusted=True)
+        server.post("Kesh council votes to close three libraries", by="clerk@town.example")
+        eventually(lambda: [post.author.trusted for post in room.posts("libraries")] == [True])
 
 
 def test_broken_list_of_trusted_accounts_names_its_line(room):

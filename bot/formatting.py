@@ -47,7 +47,7 @@ def byline(credit: Credit, clock: LocalClock) -> str:
     kind = kind_of(credit.network)
     who = credit.author and text(kind.handle_sign + credit.author, MAX_NAME_LENGTH)
     via = credit.via and f"via {text(kind.handle_sign + credit.via, MAX_NAME_LENGTH)}"
-    said = " ".join(filter(None, [who or "unnamed", via, "(trusted)" if credit.trusted else "", kind.byline]))
+    said = " ".join(filter(None, [who or "unnamed", via, credit.standing and f"({credit.standing})", kind.byline]))
     return f"{said}, {clock(credit.posted_at)}" if credit.posted_at else said
 
 

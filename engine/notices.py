@@ -9,8 +9,27 @@ from msgspec.structs import replace
 
 from engine.facts.citation import Citation
 from engine.facts.corrections import Change
+from engine.facts.standing import Standing, standing_of
 from engine.post import Post
 from engine.stories.models import Story
+
+
+class StandingWord(StrEnum):
+    """A source's standing, as a reader is shown it. None of these says that a post is true."""
+
+    TRUSTED = "trusted"  # on the user's list
+    OUTLET = "outlet"  # an outlet's own feed
+    REACH = "reach"  # very many followers
+
+
+def standing_word(post: Post) -> StandingWord | None:
+    """The standing of whoever wrote a post's words, if the source has one whatever the words say."""
+    standing = standing_of(post, cues=0)
+    if standing is Standing.TRUSTED:
+        return StandingWord.TRUSTED
+    if standing is Standing.STRONG:
+        return StandingWord.OUTLET if post.is_article else StandingWord.REACH
+    return None
 
 
 class Credit(Struct, frozen=True, omit_defaults=True):
@@ -20,7 +39,7 @@ class Credit(Struct, frozen=True, omit_defaults=True):
     network: str
     link: str | None
     posted_at: datetime | None
-    trusted: bool = False
+    standing: StandingWord | None = None
     post: str = ""  # its key
     via: str | None = None  # whose post the link opens, if that only quotes the author
 
@@ -29,7 +48,7 @@ class Credit(Struct, frozen=True, omit_defaults=True):
         posted_at = post.created_at or post.observed_at
         cited = Citation.of(post)
         via = cited.author if cited.quoted else None
-        return cls(post.writer, post.source, post.link, posted_at, post.author.trusted, post.key, via)
+        return cls(post.writer, post.source, post.link, posted_at, standing_word(post), post.key, via)
 
 
 class Line(Struct, frozen=True):

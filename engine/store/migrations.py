@@ -163,7 +163,10 @@ def m007_facts_and_feeds(db: Database) -> None:
 
 
 def _create_trusted(db: Database) -> None:
+    """Add the accounts trusted by command. A stored line's credit now gives its standing in a word."""
     db.table("trusted").create({"handle": str, "is_trusted": int}, pk="handle")
+    for table in ("claims", "outbox"):
+        db.execute(f"""UPDATE {table} SET body = replace(body, '"trusted":true', '"standing":"trusted"')""")
 
 
 def _create_stream_tables(db: Database) -> None:

@@ -15,8 +15,8 @@ def test_a_disputed_figure_is_shown_with_both_sources_and_their_times():
     ]
     assert list(known_lines(what_we_know(posts), CLOCK)) == [
         "<b>What we know now</b>",
-        "• 14 dead in the Kesh depot fire at Holt &amp; Sons — @\u2060wire, 12:00",
-        "• <b>Dead, disputed:</b> 14 — @\u2060wire, 12:00",
+        "• 14 dead in the Kesh depot fire at Holt &amp; Sons — @\u2060wire (reach), 12:00",
+        "• <b>Dead, disputed:</b> 14 — @\u2060wire (reach), 12:00",
         "• <b>Others say:</b> 20 dead — @\u2060radio, 12:20",
     ]
 

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, date, datetime
 
-from engine import Period, Post, Trend
+from engine import Headline, Period, Post, Trend
 from engine.facts.citation import Citation
-from engine.text.display import one_line
+from engine.text.display import counted, one_line
 from engine.times import local
 
 TREND_MARKS = {Trend.NEW: "● new", Trend.GROWING: "▲ growing", Trend.FADING: "▽ fading"}
@@ -18,6 +18,12 @@ def paragraphs(text: str) -> str:
     return "\n".join(filter(None, map(one_line, text.splitlines())))
 
 
+def title_and_rest(post: Post) -> tuple[str, str]:
+    """An article's title and its summary, each on one line. Any other post has no title."""
+    title = post.title or ""
+    return one_line(title), one_line(post.text.removeprefix(title) if title else post.words)
+
+
 def byline(handle: str | None) -> str:
     return f"@{one_line(handle)}" if handle else ""
 
@@ -25,6 +31,22 @@ def byline(handle: str | None) -> str:
 def source_name(post: Post) -> str:
     """The account whose post a link opens, and whom it quotes if it is a repost by hand."""
     return one_line(str(Citation.of(post)))
+
+
+def also_in(headlines: Sequence[Headline]) -> str:
+    """The other languages of a story, by their codes: `also in de, fr`."""
+    return one_line(f"also in {', '.join(line.lead.lang for line in headlines)}") if headlines else ""
+
+
+def account_age(joined: date, posted: datetime | None) -> str:
+    """When an account was made, and how old it was when it posted: `3 Mar 2026, 6 days before this post`."""
+    day = f"{joined.day} {joined:%b %Y}"
+    if posted is None or (days := (posted.astimezone(UTC).date() - joined).days) < 0:
+        return day
+    if days == 0:
+        return f"{day}, the day of this post"
+    number, unit = (days // 365, "year") if days >= 730 else (days // 30, "month") if days >= 60 else (days, "day")
+    return f"{day}, {counted(number, unit)} before this post"
 
 
 def rounded(number: int) -> str:
@@ -45,7 +67,12 @@ def clock(moment: datetime, beside: datetime | None = None, *, seconds: bool = F
     here = local(moment)
     time = f"{here:%H:%M:%S}" if seconds else f"{here:%H:%M}"
     same_day = beside is not None and local(beside).date() == here.date()
-    return time if same_day else f"{here:%a} {here.day} {here:%b %Y} {time}"
+    return time if same_day else f"{date_of(moment)} {time}"
+
+
+def date_of(moment: datetime) -> str:
+    here = local(moment)
+    return f"{here:%a} {here.day} {here:%b %Y}"
 
 
 def exact_time(moment: datetime) -> str:
@@ -76,4 +103,4 @@ def attribution(post: Post) -> str:
 def citation(post: Post) -> str:
     when = exact_time(post.created_at) if post.created_at else ""
     source = ", ".join(filter(None, [attribution(post), when, one_line(post.link or "")]))
-    return f"“{one_line(post.words)}”" + (f" — {source}" if source else "")
+    return f"“{one_line(post.gist)}”" + (f" — {source}" if source else "")

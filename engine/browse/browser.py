@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from msgspec import structs
 
@@ -24,31 +24,43 @@ from engine.browse.pages import (
 )
 from engine.browse.posts import StoryPosts
 from engine.browse.scope import Scope
+from engine.browse.story_now import Hindsight
 from engine.collect.wire import Wire
 from engine.collection import Filtered, InMemory
 from engine.desk import Desk
 from engine.errors import InputError
 from engine.facts.analysis import REPORT
+from engine.placements import overtaken_among
+from engine.post import Post
 from engine.progress import no_progress
-from engine.query import Query
+from engine.query import Query, search_terms_of
 from engine.settings import Settings
-from engine.store import pages, stories
+from engine.store import pages, posts, stories, trusted
 from engine.store.marks import Mark
 from engine.store.store import Store
 from engine.store.thread import DatabaseThread
 from engine.stories.dossier import Dossier
-from engine.stories.models import Headline, Story
+from engine.stories.models import Story
 from engine.stories.ranking import rank_stories
 from engine.stories.view import View
 from engine.summaries.models import Summary
-from engine.summaries.summarize import SUMMARY_METHODS
 from engine.telling.breaking import next_alert
 from engine.telling.reader import Reader, Subscription
 from engine.telling.sent import ToldInMemory
 from engine.telling.turning_points import WINDOW_SECONDS, RecentReports
 from engine.times import ALL_TIME, UNDATED
+from engine.trusted import Trusted, parse_handle
+from engine.watchlist import parse_stored
 
 NEWEST_SHOWN = 200  # the newest matches of a search, shown while the rest are read
+
+
+class Breaking(NamedTuple):
+    """A turning point of a watched beat."""
+
+    beat: str
+    story: Story
+    at: float
 
 
 class Browser:
@@ -79,19 +91,41 @@ class Browser:
             self.wire.close()
         self._store.close()
 
-    def breaking_news(self, now: float) -> list[Story]:
-        """The live turning points that have not been announced, apart from those that are muted."""
-        recent = RecentReports(self._unmuted.among(stories.live_reports(self._db, now - WINDOW_SECONDS, REPORT)))
+    def breaking_news(self, now: float) -> Breaking | None:
+        """The largest live turning point of a watched beat that has been neither announced nor muted."""
+        if not (beats := self.wire.watching()):
+            return None
+        reports = self._unmuted.among(stories.live_reports(self._db, now - WINDOW_SECONDS, REPORT))
+        entries = [(report, search_terms_of(report.post)) for report in reports]
+        points = {
+            beat: RecentReports(each for each, entry in entries if query.matches_entry(entry)).turning_points(now)
+            for beat, query in zip(beats, map(parse_stored, beats), strict=True)
+        }
         muted = frozenset(map(ids.format_id, self.marks.stories(Mark.MUTE)))
-        reader = Reader(0, (Subscription(0, "", UNDATED),), muted_stories=muted)
-        if not (
-            alert := next_alert(
-                reader, {"": recent.turning_points(now)}, self._announced.history(), {}, now, self.desk.language
-            )
-        ):
-            return []
+        reader = Reader(0, tuple(Subscription(n, beat, UNDATED) for n, beat in enumerate(beats)), muted_stories=muted)
+        if not (alert := next_alert(reader, points, self._announced.history(), {}, now, self.desk.language)):
+            return None
         self._announced.add(alert.builder.claims, now)
-        return [alert.story]
+        return Breaking(alert.query, alert.story, now)
+
+    def is_still_breaking(self, news: Breaking) -> bool:
+        """Whether it is still watched and not muted, and has not been withdrawn, denied or overtaken."""
+        story = news.story
+        number = stories.current_id(self._db, ids.parse_id(story.id))
+        if news.beat not in self.wire.watching() or number in self.marks.stories(Mark.MUTE):
+            return False
+        since = [row for row in posts.find(self._db, stories.in_story(number)) if row[1] >= story.posts[0].at]
+        overtaken = overtaken_among(stories.placements(self._db, since))
+        return story.headline.development not in overtaken and still_stands(self._db, story)
+
+    def toggle_trust(self, post: Post) -> bool:
+        """Trust whoever wrote a post's words, or stop trusting them. Returns whether they are now trusted."""
+        if not post.writer:
+            raise InputError("This post came without an author, so there is no one to trust.")
+        listed = Trusted(self.desk.settings.trusted)
+        is_trusted = parse_handle(post.writer) not in listed.with_stored(self._db).handles
+        listed.change(self._db, post.writer, is_trusted=is_trusted)
+        return is_trusted
 
     @classmethod
     def thread(cls, path: Path, settings: Settings, *, archive: bool) -> "DatabaseThread[Self]":
@@ -100,7 +134,7 @@ class Browser:
 
     def stamp(self) -> tuple[object, ...]:
         """A value that changes whenever any page may have."""
-        return pages.stamp(self._db)
+        return *pages.stamp(self._db), trusted.choices(self._db)
 
     def stored_page(self, scope: Scope) -> StoryPage | None:
         """The page, if it can be had without ranking."""
@@ -120,9 +154,6 @@ class Browser:
     def marked(self, page: StoryPage) -> list[ListedStory]:
         """A page's entries with the marks that they have now."""
         return self.marks.apply(page.entries, with_muted=not page.scope.is_ranked)
-
-    def still_stands(self, story: Story) -> bool:
-        return still_stands(self._db, story)
 
     def nearby(self, scope: Scope, slots: int) -> list[Scope]:
         """The slots on either side that are worth ranking before they are asked for, the nearest first."""
@@ -161,16 +192,12 @@ class Browser:
             return StoryPosts.of(list(self._unmuted.among(self._ranks.placements(entry.story))))
         return StoryPosts.of(self._unmuted.story(entry.number)[1])
 
-    def developments(self, entry: ListedStory, story_posts: StoryPosts) -> list[Headline]:
-        """A story's developments, in the order in which they came.
-
-        A long story takes seconds, far more than its posts do.
-        """
-        return (
-            Dossier(entry.number, tuple(story_posts.placements), self.desk.language, self._go_on).timeline
-            if story_posts.posts
-            else []
-        )
+    def hindsight(self, entry: ListedStory, story_posts: StoryPosts) -> Hindsight | None:
+        """The whole story, if any of it is left. One of twibing's has a single slot, so the tracker's is read."""
+        placements = self._unmuted.story(entry.number)[1] if entry.story.posts else story_posts.placements
+        if not placements:
+            return None
+        return Hindsight(Dossier(entry.number, tuple(placements), self.desk.language, self._go_on))
 
     def newest_only(self, scope: Scope) -> StoryPosts:
         """The newest of a scope's posts, at once."""
@@ -183,14 +210,10 @@ class Browser:
         period = self.calendar.resolve(scope).period
         return StoryPosts.of(list(self._unmuted.tracked(scope.query, period.start, period.end)[0]))
 
-    def summary(self, story_posts: StoryPosts, sentences: int, method: str = SUMMARY_METHODS[0]) -> Summary:
-        """Summarize of posts that have already been read."""
-        desk = Desk(InMemory(story_posts.posts, no_progress), self.desk.settings)
-        return desk.summarize(sentences=sentences, method=method)
-
     def summarize(self, subject: ListedStory | Scope, sentences: int, method: str) -> Summary:
         if isinstance(subject, ListedStory):
-            return self.summary(self.story_posts(subject), sentences, method)
+            desk = Desk(InMemory(self.story_posts(subject).posts, no_progress), self.desk.settings)
+            return desk.summarize(sentences=sentences, method=method)
         period = self.calendar.resolve(subject).period
         return self.desk.summarize(subject.query, period, sentences=sentences, method=method)
 

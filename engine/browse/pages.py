@@ -19,7 +19,7 @@ from engine.placements import Placement, id_at, main_story
 from engine.post import Post
 from engine.progress import Progress
 from engine.query import Query
-from engine.store import marks, pages, posts, problems, stories
+from engine.store import marks, pages, posts, problems, stories, trusted
 from engine.store.store import Store
 from engine.stories.models import Story, Trend
 from engine.times import UNDATED, Period
@@ -152,7 +152,8 @@ class PageRanker:
     def _key(self, scope: Scope) -> str:
         """A stored page's key: everything but the posts that a page depends on."""
         asked = [str(scope.query), scope.period.start, scope.period.end, scope.method, self._desk.language]
-        return json.dumps([_ranking_version(), self._slot, marks.muted_authors(self._db, marks.TERMINAL), *asked])
+        authors = [marks.muted_authors(self._db, marks.TERMINAL), ids.digest(json.dumps(trusted.choices(self._db)))]
+        return json.dumps([_ranking_version(), self._slot, *authors, *asked])
 
     def _rank(self, scope: Scope) -> list[ListedStory]:
         is_slot = self._calendar.is_slot(scope.period)

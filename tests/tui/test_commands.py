@@ -5,6 +5,7 @@ import pytest
 
 from engine import SAMPLE_DAY
 from tests.builders import post, write_lines
+from tests.engine.browse.news import QUAKE, story
 
 FIELDS = {"slot", "rank", "story_id", "headline", "lead_post_id", "keywords", "post_ids", "authors", "reposts", "image"}
 
@@ -85,3 +86,15 @@ def test_mistake_gets_a_sentence(wiredesk, args, remedy):
 def test_starting_imports_no_heavy_library():
     code = "import sys, tui.cli.stories; print(*{'nltk', 'networkx', 'wordfreq', 'textual', 'rich'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip() == ""
+
+
+def test_search_keeps_an_articles_title_apart_from_its_summary(wiredesk, tmp_path):
+    file = write_lines(tmp_path / "feed.jsonl", [post("Quay closed\n\nThe harbour is flooded.", source="rss")])
+    assert "\nQuay closed\nThe harbour is flooded.\n" in wiredesk("search", "--from", file).out
+
+
+def test_stories_name_their_other_languages(wiredesk, tmp_path):
+    french = post("Un séisme de magnitude 6.1 a frappé l'île de Dunmere, selon les autorités", 1, lang="fr")
+    assert (
+        "also in fr" in wiredesk("stories", "--from", write_lines(tmp_path / "day.jsonl", [*story(QUAKE), french])).out
+    )

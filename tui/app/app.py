@@ -18,9 +18,10 @@ from engine.formats.options import Rejections
 from tui.app.context import AppContext, tell
 from tui.app.dialogs import Sheet, Welcome
 from tui.app.help import Help
+from tui.app.keys import Keymap
 from tui.app.loading import Loading
 from tui.app.main_screen import MainScreen
-from tui.app.post_rows import SearchFor
+from tui.app.post_rows import SearchFor, ToggleTrust
 
 NEWSPRINT = Theme(
     name="wiredesk",
@@ -43,11 +44,21 @@ class WiredeskApp(App[str | WiredeskError]):
     TITLE = "Wiredesk"
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("question_mark,f1", "help", "Help", tooltip="List the keys"),
-        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True, tooltip="Every command, by name"),
-        Binding("T", "change_theme", "Theme", show=False, tooltip="Choose a theme"),
-        Binding("B", "toggle_bell", "Bell", show=False, tooltip="Turn the bell for breaking stories on or off"),
-        Binding("q", "quit", "Quit"),
+        Binding("question_mark,f1", "help", "Help", tooltip="List the keys", id="help"),
+        Binding(
+            "ctrl+p",
+            "command_palette",
+            "Commands",
+            show=False,
+            priority=True,
+            tooltip="Every command, by name",
+            id="commands",
+        ),
+        Binding("T", "change_theme", "Theme", show=False, tooltip="Choose a theme", id="theme"),
+        Binding(
+            "B", "toggle_bell", "Bell", show=False, tooltip="Turn the bell for breaking stories on or off", id="bell"
+        ),
+        Binding("q", "quit", "Quit", id="quit"),
     ]
 
     def __init__(self, context: AppContext, search: str = "") -> None:
@@ -55,6 +66,8 @@ class WiredeskApp(App[str | WiredeskError]):
         self.context = context
         self.desk: MainScreen | None = None
         self._search = search
+        self._keys_in_force = Keymap(context.settings.keys)
+        self.key_names = self._keys_in_force.names()
         self._collector: Collector | None = None
         self.scroll_sensitivity_y = 1  # lists scroll by whole rows
         self.register_theme(NEWSPRINT)
@@ -62,6 +75,7 @@ class WiredeskApp(App[str | WiredeskError]):
 
     @work
     async def on_mount(self) -> None:
+        self.set_keymap(self._keys_in_force.changes)
         try:
             await self._open()
         except WiredeskError as error:
@@ -108,16 +122,20 @@ class WiredeskApp(App[str | WiredeskError]):
             self.desk.pop_until_active()
             self.desk.search_for(message.words.replace('"', " ").replace(",", " "))
 
+    def on_toggle_trust(self, message: ToggleTrust) -> None:
+        if self.desk:
+            self.desk.stories.toggle_trust(message.post, message.done)
+
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         """Every described key that works where the reader is."""
         described = {b.binding.tooltip: b for b in screen.active_bindings.values() if b.binding.tooltip}
         for tooltip, (node, binding, *_) in described.items():
-            key = f"Key: {self.get_key_display(binding)}".replace("[", "\\[")
+            key = f"Key: {self._keys_in_force.in_force(binding)[0]}".replace("[", "\\[")
             yield SystemCommand(tooltip, key, partial(self.run_action, binding.action, node))
-        yield SystemCommand("Quit", "Key: q", self.action_quit)
+        yield SystemCommand("Quit", f"Key: {self.key_names['quit']}".replace("[", "\\["), self.action_quit)
 
     def action_help(self) -> None:
-        self.push_screen(Sheet("Keys", Help()))
+        self.push_screen(Sheet("Keys", Help(self._keys_in_force)))
 
     def action_toggle_bell(self) -> None:
         ui_state = self.context.ui_state

@@ -14,7 +14,7 @@ from engine.browse.browser import Browser
 from engine.browse.pages import StoryPage
 from engine.browse.scope import Scope
 from engine.store.marks import Mark
-from tui.app.context import AppContext, job, tell
+from tui.app.context import AppContext, job, tell, with_keys
 from tui.app.drawing import MUTED, heading, plain
 from tui.app.rows import Row, Rows
 from tui.app.summary import SummaryScreen
@@ -37,8 +37,8 @@ class BeatList(Rows[Beat]):
     """The beats, each with its count of unread stories."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("x,delete", "remove", "Remove beat", tooltip="Stop watching the beat; its posts stay"),
-        Binding("s", "summarize", "Summarize", tooltip="Summarize the beat's posts of this period"),
+        Binding("x,delete", "remove", "Remove beat", tooltip="Stop watching the beat; its posts stay", id="remove"),
+        Binding("s", "summarize", "Summarize", tooltip="Summarize the beat's posts of this period", id="summarize"),
     ]
     keeps_cursor_shown = True
 
@@ -49,7 +49,7 @@ class BeatList(Rows[Beat]):
 
     def __init__(self, context: AppContext) -> None:
         super().__init__("beats")
-        self.border_title, self.border_subtitle = "Beats", "a adds"
+        self.border_title, self.border_subtitle = "Beats", Content(with_keys(self, "{add_beat} adds"))
         self._app_context = context
         self._scope = Scope()
         self._pages: dict[Beat, StoryPage] = {}

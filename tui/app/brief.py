@@ -1,22 +1,25 @@
-"""The chosen story in brief: its headline and keywords, what is known now, and its developments in time order."""
+"""The chosen story in brief: a headline that stands, what is known now, and its facts from the newest back."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from textual import events
 from textual.content import Content
 
-from engine import Headline, Post, Summary
+from engine import Headline, Post
 from engine.browse.pages import ListedStory
-from engine.facts.known import TITLE, Kind, KnownNow
-from engine.summaries.models import FURTHER, Point, Role
-from engine.text.display import counted
+from engine.browse.story_now import Fact, Fate, StoryNow
+from engine.facts.known import TITLE, Kind, KnownLine
+from engine.summaries.models import Point, Role
+from engine.text.display import one_line
 from engine.times import local
 from tui.app.drawing import MUTED, NAME, SEARCH, backdated_flag, dotted, heading, plain, searchable, stacked
 from tui.app.post_rows import PostRows, SearchFor
 from tui.app.rows import Row
-from tui.formatting import clock, source_name
+from tui.formatting import also_in, clock, date_of, source_name
+
+FACTS = "Facts, newest first"
 
 _ROLE_STYLES = {Role.LATEST: "bold $text-success", Role.DENIAL: "bold $text-error"}
 _KIND_STYLES = {
@@ -27,11 +30,14 @@ _KIND_STYLES = {
 }
 
 
+_FATE_STYLES = {Fate.OVERTAKEN: "bold $text-warning", Fate.DENIED: "bold $text-error"}
+
+
 class PostRow(NamedTuple):
     """Words from a post, drawn."""
 
     key: Hashable
-    post: Post
+    post: Post | None
     row: Row
 
 
@@ -53,25 +59,39 @@ class BriefRows(PostRows[PostRow]):
             self.post_message(SearchFor(words))
 
 
-def brief(entry: ListedStory, timeline: Sequence[Headline] | None, summary: Summary | None) -> list[PostRow]:
-    """Draw a story in brief.
+def brief(
+    entry: ListedStory, now: StoryNow | None, facts: Sequence[Fact] | None, day: datetime | None, languages_hint: str
+) -> list[PostRow]:
+    """Draw as much of a story as has been read. No headline is shown until it is known to stand.
 
-    `timeline` is None while it is being read. A summary of one sentence would only say the headline again.
+    `day` is the date that goes without saying.
     """
-    if timeline is None:
-        waiting = Row(plain("Reading the whole story…", MUTED), heading=heading("Developments"))
-        return [_lead(entry), PostRow("waiting", entry.story.headline.lead, waiting)]
+    if now is None:
+        return [PostRow("lead", None, Row(plain("Reading the whole story…", MUTED)))]
+    lead, known = _lead(entry, now, day, languages_hint), known_rows(now.known, day)
+    if facts is None:
+        return [lead, *known, PostRow("waiting", None, Row(plain("Reading…", MUTED), heading=heading(FACTS)))]
+    newest = []
+    if known and facts and not facts[0].fate and facts[0].line.text not in lead.row.body.plain:
+        newest, facts = [_newest(facts[0].line, day)], facts[1:]  # a long block would push it out of a small pane
+    keywords = PostRow("keywords", None, Row(searchable(entry.story.keywords), heading=heading("Keywords")))
+    return [lead, *newest, *known, *_facts(facts, day), *([keywords] if entry.story.keywords else [])]
+
+
+def language_rows(headlines: Iterable[Headline]) -> list[PostRow]:
     rows = []
-    if summary and (len(summary.sentences) > 1 or summary.known.figures):
-        rows = known_rows(summary.known, entry.story.first_seen)
-        rows += [point_row(point, FURTHER if n == 0 else "") for n, point in enumerate(summary.further)]
-    return [_lead(entry), *rows, *_developments(timeline, entry.story.first_seen)]
+    for line in headlines:
+        language = Content.styled(f"{one_line(line.lead.lang):<4}", "bold $text-accent")
+        rows.append(
+            PostRow(line.lead.key, line.lead, Row(_credited(plain(line.text), line.lead), language, spaced=True))
+        )
+    return rows
 
 
-def known_rows(known: KnownNow, day: datetime | None, *, spaced: bool = False) -> list[PostRow]:
+def known_rows(lines: Iterable[KnownLine], day: datetime | None, *, spaced: bool = False) -> list[PostRow]:
     """Draw what is known now, each line with who gave it and when."""
     rows = []
-    for n, line in enumerate(known.lines()):
+    for n, line in enumerate(lines):
         when = clock(line.post.created_at, day) if line.post.created_at else ""
         earlier = line.earlier and f"· earlier: {', '.join(figure.text for figure in line.earlier)}"
         words = Content(" ").join(filter(None, [plain(line.label, _KIND_STYLES.get(line.kind, "")), plain(line.text)]))
@@ -81,34 +101,47 @@ def known_rows(known: KnownNow, day: datetime | None, *, spaced: bool = False) -
     return rows
 
 
-def point_row(point: Point, title: str = "", facts: Content | None = None) -> PostRow:
+def point_row(point: Point, title: str, facts: Content) -> PostRow:
     label = plain(point.role.label, _ROLE_STYLES.get(point.role, ""))
     words = Content(" ").join(filter(None, [label, plain(point.text)]))
-    body = stacked(words, facts) if facts else _credited(words, point.post)
-    row = Row(body, Content.styled("• ", MUTED), heading=heading(title), spaced=bool(facts))
+    row = Row(stacked(words, facts), Content.styled("• ", MUTED), heading=heading(title), spaced=True)
     return PostRow(("point", point.text), point.post, row)
 
 
-def _lead(entry: ListedStory) -> PostRow:
-    story, lead = entry.story, entry.story.headline.lead
+def _lead(entry: ListedStory, now: StoryNow, day: datetime | None, languages_hint: str) -> PostRow:
+    story, line = entry.story, now.headline
+    lead = line.lead if line else None
+    top = plain(line.text, "bold") if line else plain("None of this story's headlines still stands.", MUTED)
     facts = dotted(
-        plain(source_name(lead), NAME),
-        backdated_flag(lead),
-        f"first seen {clock(story.first_seen)}" if story.first_seen else "",
-        counted(story.reposts, "repost") if story.reposts else "",
+        plain(source_name(lead), NAME) if lead else "",
+        backdated_flag(lead) if lead else "",
+        clock(lead.created_at, day) if lead and lead.created_at else "",
+        f"first seen {clock(story.first_seen, day)}" if story.first_seen else "",
         "picture" if story.image else "",
+        f"{also_in(now.other_languages)} ({languages_hint})" if now.other_languages else "",
     )
-    return PostRow("lead", lead, Row(stacked(plain(story.headline.text, "bold"), facts, searchable(story.keywords))))
+    fate = now.listed_fate
+    caution = plain(f"Its headline in the list has since been {fate}.", _FATE_STYLES[fate]) if fate else Content()
+    return PostRow("lead", lead, Row(stacked(top, facts, caution)))
 
 
-def _developments(timeline: Sequence[Headline], day: datetime | None) -> Iterator[PostRow]:
-    for n, line in enumerate(timeline):
-        titles = ["Developments"] if n == 0 else []
+def _newest(line: Headline, day: datetime | None) -> PostRow:
+    when = f", {clock(line.lead.created_at, day)}" if line.lead.created_at else ""
+    words = Content(" ").join([plain(f"Newest{when}:", "bold $text-accent"), plain(line.text)])
+    return PostRow("newest", line.lead, Row(_credited(words, line.lead)))
+
+
+def _facts(facts: Sequence[Fact], day: datetime | None) -> Iterator[PostRow]:
+    for n, (line, fate) in enumerate(facts):
+        titles = [FACTS] if n == 0 else []
         if (when := line.lead.created_at) and day and local(when).date() != local(day).date():
-            titles.append(clock(when).rpartition(" ")[0])
+            titles.append(date_of(when))
         day = when or day
         gutter = Content.styled(f"{clock(when, when)} " if when else "• ", MUTED)
-        row = Row(_credited(plain(line.text), line.lead), gutter, heading=heading(" · ".join(titles)))
+        words = plain(line.text, MUTED if fate else "")
+        if fate:
+            words = Content(" ").join([plain(f"Since {fate}:", _FATE_STYLES[fate]), words])
+        row = Row(_credited(words, line.lead), gutter, heading=heading(" · ".join(titles)))
         yield PostRow(("development", line.development, line.lead.key), line.lead, row)
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from textual.widget import Widget
 from textual.worker import Worker
@@ -77,6 +77,15 @@ class AppContext:
 
     async def close(self) -> None:
         await asyncio.gather(*(close() for close in self._closers))
+
+
+class _NamesKeys(Protocol):
+    key_names: dict[str, str]
+
+
+def with_keys(widget: Widget, hint: str) -> str:
+    """A hint of our own, with the key in force for each `{binding_id}`. A post's words must never be given."""
+    return hint.format_map(cast(_NamesKeys, widget.app).key_names)
 
 
 def tell(widget: Widget, message: str, title: str = "") -> None:

@@ -13,7 +13,7 @@ from textual.widgets import Button, Input, Static
 
 from engine import WiredeskError
 from engine.text.display import one_line
-from tui.app.context import job
+from tui.app.context import job, with_keys
 
 QUERY_HINT = 'flood  #tag  "a phrase"  from:user  lang:fr  evac*  -sport\nA space means and; a comma means or.'
 
@@ -57,16 +57,16 @@ class Ask(ModalScreen[None]):
 
 
 class Sheet(ModalScreen[None]):
-    """Something to read, over the desk."""
+    """Something to read, over the desk. `keys` is a hint for `with_keys`."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close", id="close")]
 
     def __init__(self, title: str, body: Widget, keys: str = "") -> None:
         super().__init__()
         self._body = body
         body.add_class("dialog", "sheet")
         body.border_title = title
-        body.border_subtitle = " · ".join(filter(None, [keys, "Esc closes"]))
+        body.border_subtitle = Content(with_keys(self, " · ".join(filter(None, [keys, "{close} closes"]))))
 
     def compose(self) -> ComposeResult:
         yield self._body

@@ -9,10 +9,11 @@ from textual.style import Style
 from engine import Post, Trend
 from engine.browse.pages import UNRANKED, ListedStory
 from engine.browse.posts import PostGroup
+from engine.notices import StandingWord, standing_word
 from engine.post import is_backdated
 from engine.text.display import counted, one_line
 from tui.app.rows import Row
-from tui.formatting import TREND_MARKS, attribution, clock, rounded, sparkline
+from tui.formatting import TREND_MARKS, also_in, attribution, clock, rounded, sparkline, title_and_rest
 
 MUTED = "$foreground 62%"
 NAME = "$text-primary"
@@ -51,6 +52,7 @@ def story_row(entry: ListedStory) -> Row:
         "talk" if story.is_talk else "",
         counted(story.authors, "author" if story.has_authors else "unsigned post") if story.authors else "reposts only",
         counted(entry.posts, "post"),
+        also_in(story.other_languages),
     )
     gutter = Content.assemble(
         (f"{'–' if story.rank == UNRANKED else story.rank:>2}", MUTED),
@@ -72,7 +74,7 @@ def post_row(group: PostGroup, day: datetime | None, label: str = "") -> Row:
     facts = dotted(
         plain(label, "bold reverse $text-accent"),
         plain(attribution(post), f"bold {NAME}"),
-        plain("★ trusted", "$text-warning") if post.author.trusted else "",
+        standing_mark(post),
         "" if followers is None else f"{rounded(followers)} follower{'' if followers == 1 else 's'}",
         clock(post.created_at, day, seconds=True) if post.created_at else "",
         f"seen {clock(post.observed_at, post.created_at or day, seconds=True)}" if post.observed_at else "",
@@ -80,7 +82,13 @@ def post_row(group: PostGroup, day: datetime | None, label: str = "") -> Row:
         plain(f"+{counted(group.copies, 'copy', 'copies')}", "$text-success") if group.copies else "",
         ("sensitive picture" if post.sensitive else "picture") if post.pictures else "",
     )
-    return Row(stacked(facts, plain(post.words)), spaced=True, most_lines=POST_LINES)
+    title, summary = title_and_rest(post)
+    return Row(stacked(facts, plain(title, "bold"), plain(summary)), spaced=True, most_lines=POST_LINES)
+
+
+def standing_mark(post: Post) -> Content:
+    word = standing_word(post)
+    return plain("★ trusted", "$text-warning") if word is StandingWord.TRUSTED else plain(word or "", MUTED)
 
 
 def backdated_flag(post: Post) -> Content:

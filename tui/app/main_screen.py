@@ -22,7 +22,7 @@ from engine.times import DAY, HOUR
 from tui.app.beats import BeatList
 from tui.app.breaking import Banner
 from tui.app.chart import VolumeChart
-from tui.app.context import AppContext, job, tell
+from tui.app.context import AppContext, job, tell, with_keys
 from tui.app.dialogs import QUERY_HINT, Ask, Sheet
 from tui.app.drawing import dotted, plain
 from tui.app.live import follow
@@ -42,27 +42,52 @@ WIDE = 120  # columns, from which all four fit
 TIME_HINT = "14:30 on the day shown, 2026-03-09 14:30, or 2h for two hours ago."
 
 PANE_BINDINGS: list[BindingType] = [
-    Binding("right,l", "pane(1)", "Next pane", show=False, priority=True),
-    Binding("left,h", "pane(-1)", "Previous pane", show=False, priority=True),
-    Binding("tab", "pane(1, True)", "Next pane, going round", show=False),
-    Binding("shift+tab", "pane(-1, True)", "Previous pane, going round", show=False),
+    Binding("right,l", "pane(1)", "Next pane", show=False, priority=True, id="next_pane"),
+    Binding("left,h", "pane(-1)", "Previous pane", show=False, priority=True, id="previous_pane"),
+    Binding("tab", "pane(1, True)", "Next pane, going round", show=False, id="cycle_panes"),
+    Binding("shift+tab", "pane(-1, True)", "Previous pane, going round", show=False, id="cycle_panes_back"),
 ]
 MOVE_BINDINGS: list[BindingType] = [
-    Binding("left_square_bracket", "step(False)", "Prev", key_display="[", tooltip="The slot before"),
-    Binding("right_square_bracket", "step(True)", "Next", key_display="]", tooltip="The slot after"),
-    Binding("t", "jump", "Time", show=False, tooltip="Jump to a time"),
-    Binding("1", f"latest({HOUR})", "Hour", show=False, tooltip="The latest hour, followed live"),
-    Binding("2", f"latest({DAY})", "Day", show=False, tooltip="The latest 24 hours, followed live"),
-    Binding("3", "since_last_look", "Since", show=False, tooltip="Since I last looked"),
-    Binding("0", "latest(None)", "All time", show=False, tooltip="All time"),
-    Binding("slash,ctrl+f", "search", "Search", tooltip="Search all posts and stories, or open a story by its id"),
-    Binding("S", "summarize_query", "Summarize…", show=False, tooltip="Summarize a hashtag or query"),
-    Binding("a", "add_beat", "Add beat", show=False, tooltip="Add a beat to watch"),
-    Binding("n", "breaking", "Breaking", show=False, tooltip="Open the latest breaking story"),
-    Binding("w", "next_method", "Method", show=False, tooltip="Switch between the tracker and the paper's method"),
-    Binding("exclamation_mark", "sources", "Sources", show=False, tooltip="Sources, or a file's rejected records"),
-    Binding("E", "edit_sources", "Edit sources", show=False, tooltip="Add or remove sources"),
-    Binding("escape", "back", "Back", show=False, tooltip="Back to the stories, or out of a search"),
+    Binding("left_square_bracket", "step(False)", "Prev", tooltip="The slot before", id="previous_slot"),
+    Binding("right_square_bracket", "step(True)", "Next", tooltip="The slot after", id="next_slot"),
+    Binding("t", "jump", "Time", show=False, tooltip="Jump to a time", id="jump"),
+    Binding("1", f"latest({HOUR})", "Hour", show=False, tooltip="The latest hour, followed live", id="latest_hour"),
+    Binding("2", f"latest({DAY})", "Day", show=False, tooltip="The latest 24 hours, followed live", id="latest_day"),
+    Binding("3", "since_last_look", "Since", show=False, tooltip="Since I last looked", id="since_last_look"),
+    Binding("0", "latest(None)", "All time", show=False, tooltip="All time", id="all_time"),
+    Binding(
+        "slash,ctrl+f",
+        "search",
+        "Search",
+        tooltip="Search all posts and stories, or open a story by its id",
+        id="search",
+    ),
+    Binding(
+        "S", "summarize_query", "Summarize…", show=False, tooltip="Summarize a hashtag or query", id="summarize_query"
+    ),
+    Binding("a", "add_beat", "Add beat", show=False, tooltip="Add a beat to watch", id="add_beat"),
+    Binding(
+        "n", "breaking", "Breaking", show=False, tooltip="Open the breaking story, and show the next", id="breaking"
+    ),
+    Binding(
+        "w",
+        "next_method",
+        "Method",
+        show=False,
+        tooltip="Switch between the tracker and the paper's method",
+        id="method",
+    ),
+    Binding(
+        "exclamation_mark",
+        "sources",
+        "Sources",
+        show=False,
+        tooltip="Sources, or a file's rejected records",
+        id="status",
+    ),
+    Binding("E", "edit_sources", "Edit sources", show=False, tooltip="Add or remove sources", id="sources"),
+    Binding("z", "zoom", "Zoom", tooltip="Fill the screen with the story or its posts, or stop", id="zoom"),
+    Binding("escape", "back", "Back", show=False, tooltip="Back to the stories, or out of a search", id="back"),
 ]
 
 
@@ -154,7 +179,7 @@ class MainScreen(Screen[None]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget is self.focused:
-            self.set_class(event.widget.id in PANES[2:], "-reading")
+            self._lay_out_for(event.widget.id)
         if self.is_reading and (entry := self.stories.list.entry):
             self.stories.mark_read([entry])
 
@@ -166,7 +191,7 @@ class MainScreen(Screen[None]):
             plain(("Search: " if is_search else "") + subject, "bold $text-accent"),
             plain(_LATEST.get(scope.latest or 0, ""), "bold") if scope.is_ranked else "",
             plain(period) if scope.is_ranked and (scope.period or not scope.latest) else "",
-            "Esc goes back" if self.before_search else "",
+            with_keys(self, "{back} goes back") if self.before_search else "",
         )
         self.masthead.update(Content.assemble((" WIREDESK ", "bold reverse $text-primary"), " ", parts), layout=False)
 
@@ -195,7 +220,8 @@ class MainScreen(Screen[None]):
         self.app.push_screen(Ask("Search", f"{QUERY_HINT} A story's id opens it.", self.search, typed))
 
     def action_back(self) -> None:
-        self.banner.display = False
+        if not self.is_reading:
+            self.banner.dismiss()
         if self.focused is self.stories.list:
             self.search_for("")
         else:
@@ -205,7 +231,12 @@ class MainScreen(Screen[None]):
     async def action_step(self, forward: bool) -> None:
         if not await self.move(lambda browser, here: browser.calendar.step(here, forward=forward)):
             self.app.clear_notifications()
-            tell(self, "No later posts. 1 follows the latest hour." if forward else "No earlier posts.")
+            tell(
+                self,
+                with_keys(
+                    self, "No later posts. {latest_hour} follows the latest hour." if forward else "No earlier posts."
+                ),
+            )
 
     def action_latest(self, seconds: int | None) -> None:
         self.go(lambda _, here: here.during(latest=seconds))
@@ -214,7 +245,8 @@ class MainScreen(Screen[None]):
         if since := self.context.idle.last_looked:
             self.go(lambda _, here: here.during(Period(since)))
         else:
-            tell(self, "This is your first look. After you quit or step away, 3 shows what you missed.")
+            hint = "This is your first look. After you quit or step away, {since_last_look} shows what you missed."
+            tell(self, with_keys(self, hint))
 
     def action_jump(self) -> None:
         async def jump(text: str) -> None:
@@ -238,12 +270,11 @@ class MainScreen(Screen[None]):
         self.app.push_screen(Ask("Watch a beat", QUERY_HINT, self.beats.add, typed))
 
     def action_breaking(self) -> None:
-        if story := self.banner.story:
-            self.banner.display = False
-            self.app.clear_notifications()
-            self.search_for(story.id)
+        if news := self.banner.take():
+            self.search_for(news.story.id)
         else:
-            tell(self, "No story has broken since the desk was opened.")
+            hint = "Nothing has broken on a watched beat since the desk was opened. {add_beat} adds a beat."
+            tell(self, with_keys(self, hint))
 
     def action_next_method(self) -> None:
         method = STORY_METHODS[(STORY_METHODS.index(self.scope.method) + 1) % len(STORY_METHODS)]
@@ -256,21 +287,39 @@ class MainScreen(Screen[None]):
         if self.context.archive:
             tell(self, "Files and the demo have no sources. Start `wiredesk` alone to change yours.")
         else:
-            self.app.push_screen(Sheet("Sources in use", SourceRows(self.context), "a adds · x removes"))
+            self.app.push_screen(
+                Sheet("Sources in use", SourceRows(self.context), "{add_source} adds · {remove} removes")
+            )
 
     @property
     def is_reading(self) -> bool:
         return self.has_class("-reading")
 
     def action_pane(self, step: int, wrap: bool = False) -> None:
-        panes = [name for name in PANES if name != "brief" or self.query_one("#brief").display]
+        panes = [name for name in PANES if name != "brief" or self.stories.pane.has_story]
         here = self.focused and self.focused.id
         index = (panes.index(here) if here in panes else 1) + step
         self.action_go_to(panes[index % len(panes) if wrap else min(max(index, 0), len(panes) - 1)])
 
     def action_go_to(self, pane: str) -> None:
-        self.set_class(pane in PANES[2:], "-reading")
+        self._lay_out_for(pane)
         self.set_focus(self.query_one(f"#{pane}"), scroll_visible=False)
+
+    def action_zoom(self) -> None:
+        if self.has_class("-zoomed"):
+            self.remove_class("-zoomed")
+        elif self.stories.pane.subject:
+            if not self.is_reading:
+                self.action_go_to("brief" if self.stories.pane.has_story else "posts")
+            self.add_class("-zoomed")
+
+    def _lay_out_for(self, pane: str | None) -> None:
+        """Give the room to the pane that has the focus. Going back to the lists ends a zoom."""
+        is_reading = pane in PANES[2:]
+        self.set_class(is_reading, "-reading")
+        self.set_class(pane == "posts", "-in-posts")
+        if not is_reading:
+            self.remove_class("-zoomed")
 
 
 def _arrive(browser: Browser, scope: Scope) -> tuple[Scope, str]:

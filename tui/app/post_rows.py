@@ -1,35 +1,48 @@
 """Lists in which every row has a post behind it, and what can be done with that post."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import datetime
 from typing import ClassVar, TypeVar
 
+from msgspec.structs import replace
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 
 from engine import Post
 from engine.browse.posts import Order, PostGroup, StoryPosts
+from engine.notices import StandingWord, standing_word
 from engine.text.display import counted
 from tui.app import desktop
 from tui.app.context import job, tell
 from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, plain, post_row
 from tui.app.rows import Row, Rows
-from tui.formatting import attribution, citation, exact_time, paragraphs
+from tui.formatting import account_age, attribution, byline, citation, exact_time, paragraphs
 
 T = TypeVar("T")
 
 EARLIEST = "earliest we collected"
+DETAILS_HINT = "{open_link} opens · {open_picture} picture · {cite} cites · {trust} trusts"
+
+_STANDINGS = {
+    StandingWord.TRUSTED: "trusted: on your list",
+    StandingWord.OUTLET: "outlet: a publisher's own feed",
+    StandingWord.REACH: "reach: very many followers",
+    None: "none: not on your list, an outlet or widely followed",
+}
 
 
 class PostRows(Rows[T]):
     """A list whose rows can each be opened, cited and read in full."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("o", "open_link", "Open", tooltip="Open the post in the browser"),
-        Binding("p", "open_picture", "Picture", show=False, tooltip="Open the picture in the browser"),
-        Binding("y", "cite", "Cite", tooltip="Copy the post's text, handle, time and link"),
+        Binding("o", "open_link", "Open", tooltip="Open the post in the browser", id="open_link"),
+        Binding(
+            "p", "open_picture", "Picture", show=False, tooltip="Open the picture in the browser", id="open_picture"
+        ),
+        Binding("y", "cite", "Cite", tooltip="Copy the post's text, handle, time and link", id="cite"),
+        Binding("plus", "trust", "Trust", show=False, tooltip="Trust the post's author, or stop", id="trust"),
     ]
 
     @property
@@ -43,7 +56,14 @@ class PostRows(Rows[T]):
 
     def action_choose(self) -> None:
         if post := self.post:
-            self.app.push_screen(Sheet("Post", PostDetails(post), "o opens · p picture · y cites"))
+            self.app.push_screen(Sheet("Post", PostDetails(post), DETAILS_HINT))
+
+    def action_trust(self) -> None:
+        if post := self.post:
+            self.post_message(ToggleTrust(post, self.trust_changed))
+
+    def trust_changed(self, is_trusted: bool) -> None:
+        """Show it, if this list is not one that the desk reads again."""
 
     @job()
     async def action_open_link(self) -> None:
@@ -73,6 +93,14 @@ class SearchFor(Message):
         self.words = words
 
 
+class ToggleTrust(Message):
+    """The reader asked to trust a post's author, or to stop. `done` is told which it was."""
+
+    def __init__(self, post: Post, done: Callable[[bool], None]) -> None:
+        super().__init__()
+        self.post, self.done = post, done
+
+
 class PostDetails(PostRows[Row]):
     """All that is known of one post."""
 
@@ -93,13 +121,23 @@ class PostDetails(PostRows[Row]):
     def action_choose(self) -> None:
         self.screen.dismiss()
 
+    def trust_changed(self, is_trusted: bool) -> None:
+        if self.is_attached:
+            self._post = replace(self._post, author=replace(self._post.author, trusted=is_trusted))
+            self.show(_details(self._post))
+
 
 def _details(post: Post) -> Sequence[Row]:
     author = post.author
     counts = {"repost": post.reposts, "like": post.likes}
     reach = {"follower": author.followers, "post": author.posts}
     facts = [
-        ("By", dotted(plain(attribution(post), f"bold {NAME}"), post.source, "★ trusted" if author.trusted else "")),
+        ("By", dotted(plain(attribution(post), f"bold {NAME}"), post.source)),
+        ("Standing", plain(_STANDINGS[standing_word(post)])),
+        ("Passed on", plain(f"by {byline(author.handle)}, whose account this is:") if post.is_repost else None),
+        ("Bio", plain(author.bio or "")),
+        ("Location", dotted(plain(author.location), "its own word") if author.location else None),
+        ("Joined", plain(account_age(author.joined, post.created_at)) if author.joined else None),
         ("Reach", plain(", ".join(counted(n, noun) for noun, n in reach.items() if n is not None))),
         ("Claimed", dotted(plain(exact_time(post.created_at)), backdated_flag(post)) if post.created_at else None),
         ("Observed", plain(exact_time(post.observed_at)) if post.observed_at else None),

@@ -15,8 +15,10 @@ from textual.style import Style
 from textual.visual import Visual
 from textual.widget import Widget
 
+from tui.app.context import with_keys
+
 POINTER = Content.styled("▌", "$text-primary")  # so that the cursor does not rest on colour alone
-CUT_SHORT = Content.styled("… Enter shows all", "dim")
+CUT_SHORT = "… {choose} shows all"
 
 T = TypeVar("T")
 
@@ -44,7 +46,7 @@ class Row(NamedTuple):
         middle = max(width - 1 - left - right, 2)
         body = wrapped(self.body, middle)
         if self.most_lines and len(body) > self.most_lines:
-            body[self.most_lines - 1 :] = wrapped(CUT_SHORT, middle)
+            body[self.most_lines - 1 :] = wrapped(Content.styled(with_keys(widget, CUT_SHORT), "dim"), middle)
         columns = [(left, wrapped(self.gutter, left)), (middle, body), (right, wrapped(self.aside, right))]
         height = max(len(column) for _, column in columns)
         columns.insert(0, (1, [] if cursor is None else wrapped(POINTER, 1) * height))
@@ -65,13 +67,13 @@ class Rows(ScrollView, Generic[T], can_focus=True):
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,j", "move(1)", "Down", show=False),
-        Binding("up,k", "move(-1)", "Up", show=False),
-        Binding("pagedown,ctrl+d", "page(1)", "Page down", show=False),
-        Binding("pageup,ctrl+u", "page(-1)", "Page up", show=False),
-        Binding("home,g", "first", "Top", show=False),
-        Binding("end,G", "last", "Bottom", show=False),
-        Binding("enter", "choose", "Open", show=False),
+        Binding("down,j", "move(1)", "Down", show=False, id="down"),
+        Binding("up,k", "move(-1)", "Up", show=False, id="up"),
+        Binding("pagedown,ctrl+d", "page(1)", "Page down", show=False, id="page_down"),
+        Binding("pageup,ctrl+u", "page(-1)", "Page up", show=False, id="page_up"),
+        Binding("home,g", "first", "Top", show=False, id="top"),
+        Binding("end,G", "last", "Bottom", show=False, id="bottom"),
+        Binding("enter", "choose", "Open", show=False, id="choose"),
     ]
     keeps_cursor_shown: ClassVar[bool] = False  # even when another pane has the focus
 

@@ -13,7 +13,7 @@ from engine import SourceList
 from engine.checked import Verdict
 from engine.sources.presets import languages
 from engine.sources.registry import NamedSource, some_sources
-from tui.app.context import AppContext, job, tell
+from tui.app.context import AppContext, job, tell, with_keys
 from tui.app.dialogs import Ask, Sheet
 from tui.app.drawing import MUTED, NAME, dotted, plain
 from tui.app.rows import Row, Rows
@@ -23,8 +23,14 @@ class SourceRows(Rows[NamedSource]):
     """The sources in use."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("a", "add", "Add", tooltip="Add a feed, a site, a Mastodon server, an OPML list or a preset"),
-        Binding("x,delete", "remove", "Remove", tooltip="Remove the source; its posts stay"),
+        Binding(
+            "a",
+            "add",
+            "Add",
+            tooltip="Add a feed, a site, a Mastodon server, an OPML list or a preset",
+            id="add_source",
+        ),
+        Binding("x,delete", "remove", "Remove", tooltip="Remove the source; its posts stay", id="remove"),
     ]
 
     def __init__(self, context: AppContext) -> None:
@@ -67,5 +73,5 @@ class SourceRows(Rows[NamedSource]):
 
     @job("reload")
     async def _reload(self) -> None:
-        self.placeholder = "No source is in use. a adds one."
+        self.placeholder = with_keys(self, "No source is in use. {add_source} adds one.")
         self.update(await asyncio.to_thread(self._source_list.in_use))

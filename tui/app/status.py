@@ -1,6 +1,8 @@
 """The line that says where the posts come from, and how each source is doing."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 
 from rich.console import Group
 from textual.containers import VerticalScroll
@@ -12,7 +14,7 @@ from engine import Status, WiredeskError
 from engine.formats.options import Rejections
 from engine.status import SourceStatus, State
 from engine.text.display import counted, one_line
-from tui.app.context import AppContext
+from tui.app.context import AppContext, with_keys
 from tui.app.dialogs import Sheet
 from tui.app.drawing import MUTED, dotted, plain
 from tui.cli.status_view import status_blocks
@@ -43,13 +45,13 @@ class StatusLine(Widget):
         if self._trouble or not (status := self.status):
             return plain(self._trouble, "bold $text-error")
         if archive := self._app_context.archive:
-            rejected = self._rejections.count
+            rejected, hint = self._rejections.count, with_keys(self, "{status} lists them")
             return dotted(
                 plain(archive.notice, "$text-warning") or "Apart from your live data",
                 counted(status.posts, "post"),
-                plain(f"{counted(rejected, 'record')} rejected (! lists them)", "$text-warning") if rejected else "",
+                plain(f"{counted(rejected, 'record')} rejected ({hint})", "$text-warning") if rejected else "",
             )
-        return health(status, self.size.width)
+        return health(status, self.size.width, partial(with_keys, self))
 
     def on_click(self) -> None:
         self.show_details()
@@ -65,24 +67,26 @@ class StatusLine(Widget):
         self.app.push_screen(Sheet("Sources", VerticalScroll(body)))
 
 
-def health(status: Status, width: int) -> Content:
+def health(status: Status, width: int, hint: Callable[[str], str]) -> Content:
     """Name every source by name if there is room, and otherwise those at fault."""
     sources = [source for source in status.sources if source.state is not State.OFF]
     faulty = [source for source in sources if source.state.is_fault]
     posts = counted(status.posts, "post")
     if status.problems:
-        posts = f"{counted(len(status.problems), 'problem')} (! lists them) · {posts}"
+        posts = f"{counted(len(status.problems), 'problem')} ({hint('{status} lists them')}) · {posts}"
     if not sources:
-        return dotted(plain("No sources: E adds some, or import a file", "$text-warning"), posts)
+        return dotted(plain(hint("No sources: {sources} adds some, or import a file"), "$text-warning"), posts)
     if all(source.state is State.UNREACHABLE for source in sources):
-        return dotted(plain("Offline", "bold $text-error"), "no source answers; trying again", "! says more")
+        return dotted(
+            plain("Offline", "bold $text-error"), "no source answers; trying again", hint("{status} says more")
+        )
     lead = plain("Live", "bold $text-success") if status.collecting else plain("Not collecting", "bold $text-warning")
     newest = f"newest {clock(status.newest, datetime.now(UTC))}" if status.newest else ""
     full = dotted(lead, *map(_source, sources), posts, newest)
     if full.cell_length <= width:
         return full
     signs = Content().join(Content.styled(*_sign(source)) for source in sources)
-    return dotted(lead, signs, *map(_source, faulty), posts, newest, "! says more")
+    return dotted(lead, signs, *map(_source, faulty), posts, newest, hint("{status} says more"))
 
 
 def _sign(source: SourceStatus) -> tuple[str, str]:

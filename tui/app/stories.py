@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -27,7 +27,7 @@ from engine.store.marks import Mark
 from engine.text.display import counted, one_line
 from engine.times import local
 from tui.app import desktop
-from tui.app.context import AppContext, job, tell
+from tui.app.context import AppContext, job, tell, with_keys
 from tui.app.dialogs import Ask, Sheet
 from tui.app.drawing import MUTED, plain, stacked, story_row
 from tui.app.muted import MutedList
@@ -70,8 +70,9 @@ class StoryList(PostRows[Shown]):
     def draw(self, item: Shown) -> Row:
         if isinstance(item, ListedStory):
             return story_row(item)
+        hint = with_keys(self, "{choose} reads them, and {summarize} summarizes them")
         return Row(
-            stacked(plain("All matching posts", "bold"), plain("Enter reads them, and s summarizes them", MUTED)),
+            stacked(plain("All matching posts", "bold"), plain(hint, MUTED)),
             Content("    "),
             spaced=True,
         )
@@ -87,25 +88,53 @@ class Stories(Horizontal):
     """The story list and the story pane, with the keys that star, mute, mark, summarize and brief."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "summarize", "Summary", tooltip="Summarize the story or search, with its keyphrases"),
-        Binding("f", "earliest", "First", tooltip="Who posted it first? Go to the earliest we collected"),
-        Binding("space,asterisk", "star", "Star", tooltip="Star the story for the briefing, or unstar it"),
-        Binding("v", "order", "Order", show=False, tooltip="Order the posts by rank, oldest or newest"),
-        Binding("r", "rerank", "Re-rank", show=False, tooltip="Put stories that have arrived in rank order"),
-        Binding("u", "toggle_read", "Unread", show=False, tooltip="Mark the story unread, or read"),
-        Binding("R", "read_all", "All read", show=False, tooltip="Mark all of these stories read"),
-        Binding("m", "mute_story", "Mute story", show=False, tooltip="Mute the story"),
-        Binding("M", "mute_author", "Mute author", show=False, tooltip="Mute the post's author, and reposts of them"),
-        Binding("U", "muted", "Muted", show=False, tooltip="List what is muted, to unmute it"),
-        Binding("Y", "copy_briefing", "Copy briefing", show=False, tooltip="Copy the starred stories as Markdown"),
-        Binding("e", "save_briefing", "Save briefing", show=False, tooltip="Save the starred stories as Markdown"),
+        Binding(
+            "s", "summarize", "Summary", tooltip="Summarize the story or search, with its keyphrases", id="summarize"
+        ),
+        Binding(
+            "f", "earliest", "First", tooltip="Who posted it first? Go to the earliest we collected", id="earliest"
+        ),
+        Binding("space,asterisk", "star", "Star", tooltip="Star the story for the briefing, or unstar it", id="star"),
+        Binding("L", "languages", "Languages", show=False, tooltip="The story in its other languages", id="languages"),
+        Binding("v", "order", "Order", show=False, tooltip="Order the posts by rank, oldest or newest", id="order"),
+        Binding(
+            "r", "rerank", "Re-rank", show=False, tooltip="Put stories that have arrived in rank order", id="rerank"
+        ),
+        Binding("u", "toggle_read", "Unread", show=False, tooltip="Mark the story unread, or read", id="unread"),
+        Binding("R", "read_all", "All read", show=False, tooltip="Mark all of these stories read", id="read_all"),
+        Binding("m", "mute_story", "Mute story", show=False, tooltip="Mute the story", id="mute_story"),
+        Binding(
+            "M",
+            "mute_author",
+            "Mute author",
+            show=False,
+            tooltip="Mute the post's author, and reposts of them",
+            id="mute_author",
+        ),
+        Binding("U", "muted", "Muted", show=False, tooltip="List what is muted, to unmute it", id="muted"),
+        Binding(
+            "Y",
+            "copy_briefing",
+            "Copy briefing",
+            show=False,
+            tooltip="Copy the starred stories as Markdown",
+            id="copy_briefing",
+        ),
+        Binding(
+            "e",
+            "save_briefing",
+            "Save briefing",
+            show=False,
+            tooltip="Save the starred stories as Markdown",
+            id="save_briefing",
+        ),
     ]
 
     class Marked(Message):
         """Stories have been read, starred or muted."""
 
     class AuthorsChanged(Marked):
-        """An author was muted, or anything unmuted, so the page must be made anew."""
+        """An author was muted or trusted, or anything unmuted, so the page must be made anew."""
 
     class Ranked(Message):
         def __init__(self, page: StoryPage) -> None:
@@ -156,7 +185,7 @@ class Stories(Horizontal):
 
     def present(self, entries: Sequence[ListedStory], newest_only: StoryPosts | None = None) -> None:
         rows: list[Shown] = [self.scope, *entries] if self.is_search else list(entries)
-        self.list.placeholder = self._why_empty()
+        self.list.placeholder = with_keys(self, self._why_empty())
         self.list.update(rows)
         self.pane.open(self.list.current or (self.scope if self.scope.is_ranked else None), newest_only)
         self._write_titles()
@@ -229,22 +258,23 @@ class Stories(Horizontal):
         )
         arrived = sum(entry.unread and entry.key in self._arrived for entry in entries)
         notes = [counted(arrived, "new story", "new stories")] if arrived else []
-        self.list.border_subtitle = " · ".join(
-            notes + (["r puts them in order"] if not self.list.is_in_rank_order else [])
-        )
+        notes += [] if self.list.is_in_rank_order else [with_keys(self, "{rerank} puts them in order")]
+        self.list.border_subtitle = Content(" · ".join(notes))
 
     def _why_empty(self) -> str:
         if not self.scope.is_ranked:
-            return "Nothing here. Space stars a story, and the starred stories make your briefing."
+            return "Nothing here. {star} stars a story, and the starred stories make your briefing."
         if self.scope.method != "tracker":
-            return f"The {self.scope.method} method finds no story here. It needs hashtags and many posts; w goes back."
+            return "The paper's method finds no story here. It needs hashtags and many posts; {method} goes back."
         if self.scope.period or self.context.archive:
             return (
                 "No story in this period: too few posts, or none that read as news.\n\n"
-                "[ and ] step to other slots, 2 takes a whole day, and 0 everything."
+                "{previous_slot} and {next_slot} step to other slots, {latest_day} takes a whole day, "
+                "and {all_time} everything."
             )
         return (
-            "No stories yet. They appear here as posts arrive.\n\na adds a beat, and ! shows how the sources are doing."
+            "No stories yet. They appear here as posts arrive.\n\n"
+            "{add_beat} adds a beat, and {status} shows how the sources are doing."
         )
 
     def action_summarize(self) -> None:
@@ -255,6 +285,19 @@ class Stories(Horizontal):
         if self.pane.subject:
             self.pane.go_to_earliest()
             await self.run_action("screen.go_to('posts')")
+
+    def action_languages(self) -> None:
+        if self.pane.has_story:
+            self.pane.show_languages()
+
+    @job()
+    async def toggle_trust(self, post: Post, done: Callable[[bool], None]) -> None:
+        is_trusted = await self.context.background.run(lambda browser: browser.toggle_trust(post))
+        outcome = "is trusted" if is_trusted else "is no longer trusted"
+        outcome += " until these files are closed" if is_trusted and self.context.archive else ""
+        tell(self, f"{byline(post.writer)} {outcome}. {with_keys(self, '{trust} undoes that.')}")
+        done(is_trusted)
+        self.post_message(self.AuthorsChanged())
 
     def action_order(self) -> None:
         self.pane.next_order()
@@ -281,7 +324,7 @@ class Stories(Horizontal):
     async def action_mute_story(self) -> None:
         if entry := self.list.entry:
             self.present([other for other in self.list.entries if other.number != entry.number])
-            tell(self, f"{entry.story.headline.text}\nU brings it back.", "Story muted")
+            tell(self, f"{entry.story.headline.text}\n{with_keys(self, '{muted} brings it back.')}", "Story muted")
             await self._mark(Mark.MUTE, entry, True)
 
     @job()
@@ -289,12 +332,12 @@ class Stories(Horizontal):
         focused = self.screen.focused
         if isinstance(focused, PostRows) and (post := focused.post):
             await self.context.quick.run(lambda browser: browser.marks.mute_author(post))
-            tell(self, f"{byline(post.writer)} is muted. U brings them back.")
+            tell(self, f"{byline(post.writer)} is muted. {with_keys(self, '{muted} brings them back.')}")
             self.post_message(self.AuthorsChanged())
 
     def action_muted(self) -> None:
         muted = MutedList(self.context, lambda: self.post_message(self.AuthorsChanged()))
-        self.app.push_screen(Sheet("Muted", muted, "Enter unmutes"))
+        self.app.push_screen(Sheet("Muted", muted, "{choose} unmutes"))
 
     @job()
     async def action_copy_briefing(self) -> None:
@@ -318,7 +361,7 @@ class Stories(Horizontal):
     async def _briefing(self) -> tuple[Export, str]:
         await self.context.quick.read(lambda _: None)  # after any star that is still being written
         if not (stories := await self.context.summaries.read(lambda browser: browser.briefing())):
-            raise InputError("A briefing is made of starred stories; star some with Space.")
+            raise InputError(with_keys(self, "A briefing is made of starred stories; star some with {star}."))
         return export_stories(stories, "markdown", "Briefing"), counted(len(stories), "story", "stories")
 
 

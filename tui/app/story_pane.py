@@ -11,18 +11,20 @@ from textual.cache import LRUCache
 from textual.containers import Vertical
 from textual.worker import WorkerCancelled
 
-from engine import Headline, Summary
 from engine.browse.pages import ListedStory
 from engine.browse.posts import Order, StoryPosts
 from engine.browse.scope import Scope
-from tui.app.brief import BriefRows, brief
-from tui.app.context import AppContext, job
+from engine.browse.story_now import Fact, StoryNow
+from engine.times import to_datetime
+from tui.app.brief import BriefRows, brief, language_rows
+from tui.app.context import AppContext, job, tell, with_keys
+from tui.app.dialogs import Sheet
 from tui.app.post_rows import PostList
+from tui.formatting import date_of
 
 Shown = ListedStory | Scope  # a story, or all of a scope's posts
 
 STORIES_KEPT = 16
-SUMMARY_SENTENCES = 3
 SETTLE = 0.08  # seconds; longer than a held key's repeat, so that stories passed over are not read
 
 
@@ -30,8 +32,8 @@ class LoadedParts(NamedTuple):
     """As much as has been read of a subject."""
 
     story_posts: StoryPosts | None = None
-    developments: Sequence[Headline] | None = None
-    summary: Summary | None = None
+    now: StoryNow | None = None
+    facts: Sequence[Fact] | None = None
 
 
 class StoryPane(Vertical):
@@ -45,8 +47,13 @@ class StoryPane(Vertical):
         self.brief = BriefRows("brief")
         self.posts = PostList()
         self._story_order = Order.RANK
-        self._kept: LRUCache[str, LoadedParts] = LRUCache(STORIES_KEPT)
+        self._kept: LRUCache[tuple[str, str], LoadedParts] = LRUCache(STORIES_KEPT)
         self._has_all_posts = asyncio.Event()
+        self._has_top = asyncio.Event()
+
+    @property
+    def has_story(self) -> bool:
+        return isinstance(self.subject, ListedStory)
 
     def compose(self) -> ComposeResult:
         yield self.brief
@@ -59,16 +66,20 @@ class StoryPane(Vertical):
         """What is known at once is shown at once, and the rest as it is read."""
         before, self.subject = self.subject, subject
         if _is_same(before, subject):
-            if isinstance(before, ListedStory) and isinstance(subject, ListedStory) and before.story != subject.story:
-                self._present(self.told)
+            if isinstance(before, ListedStory) and isinstance(subject, ListedStory):
+                if _kept_as(before) != _kept_as(subject):
+                    self._reading = self._read(subject)
+                elif before.story != subject.story:
+                    self._present(self.told)
             return
+        self._has_top.clear()
         self._has_all_posts.clear()
-        self.brief.display = is_story = isinstance(subject, ListedStory)
+        self.set_class(not self.has_story, "-no-story")
         self.brief.show(())
-        self.posts.order = self._story_order if is_story else Order.NEWEST
-        self.posts.day = subject.story.first_seen if isinstance(subject, ListedStory) else datetime.now(UTC)
+        self.posts.order = self._story_order if self.has_story else Order.NEWEST
+        self.posts.day = datetime.now(UTC)
         self.posts.wait("Reading the posts…" if subject else "")
-        kept = self._kept.get(subject.key) if isinstance(subject, ListedStory) else None
+        kept = self._kept.get(_kept_as(subject)) if isinstance(subject, ListedStory) else None
         self._present(kept or LoadedParts(newest_only))
         self._reading = self._read(None if kept else subject)
 
@@ -96,6 +107,19 @@ class StoryPane(Vertical):
         if _is_same(self.subject, subject):
             self.posts.go_to_earliest()
 
+    @job("languages")
+    async def show_languages(self) -> None:
+        subject = self.subject
+        await self._has_top.wait()
+        if not (_is_same(self.subject, subject) and (now := self.told.now)):
+            return
+        if not now.other_languages:
+            tell(self, "This story has no headline in another language here.")
+            return
+        rows = BriefRows()
+        await self.app.push_screen(Sheet("In other languages", rows, "{open_link} opens · {cite} cites"))
+        rows.show(language_rows(now.other_languages))
+
     @job("read")
     async def _read(self, subject: Shown | None) -> None:
         if subject:
@@ -103,17 +127,27 @@ class StoryPane(Vertical):
             async for told in _parts(subject, self.told, self._app_context):
                 self._present(told)
             if isinstance(subject, ListedStory):
-                self._kept[subject.key] = self.told
+                self._kept[_kept_as(subject)] = self.told
 
     def _present(self, told: LoadedParts) -> None:
         self.told = told
         if told.story_posts and told.story_posts is not self.posts.story_posts:
+            if self.has_story and told.story_posts.posts:
+                self.posts.day = to_datetime(told.story_posts.posts[-1].at)
             self.posts.present(told.story_posts)
             if told.story_posts.whole:
                 self._has_all_posts.set()
+        if told.now:
+            self._has_top.set()
         if isinstance(entry := self.subject, ListedStory):
-            self.brief.border_title = f"Story {entry.id}"
-            self.brief.update(brief(entry, told.developments, told.summary))
+            day = self.posts.day
+            self.brief.border_title = f"Story {entry.id}" + (f" · {date_of(day)}" if day and told.story_posts else "")
+            self.brief.update(brief(entry, told.now, told.facts, day, with_keys(self, "{languages} shows")))
+
+
+def _kept_as(entry: ListedStory) -> tuple[str, str]:
+    """A story's top depends on the headline under which it was found, which differs from slot to slot."""
+    return entry.key, entry.story.headline.text
 
 
 def _is_same(one: Shown | None, other: Shown | None) -> bool:
@@ -134,10 +168,8 @@ async def _parts(subject: Shown, told: LoadedParts, context: AppContext) -> Asyn
         return
     story_posts = await thread.read(lambda browser: browser.story_posts(subject))
     yield (told := told._replace(story_posts=story_posts))
-    yield (
-        told := told._replace(
-            developments=await thread.read(lambda browser: browser.developments(subject, story_posts))
-        )
-    )
-    summary = await context.summaries.read(lambda browser: browser.summary(story_posts, SUMMARY_SENTENCES))
-    yield told._replace(summary=summary)
+    if not (hindsight := await thread.read(lambda browser: browser.hindsight(subject, story_posts))):
+        yield LoadedParts(story_posts, StoryNow(None, None, (), ()), ())
+        return
+    yield (told := told._replace(now=await thread.read(lambda _: hindsight.story_now(subject.story))))
+    yield told._replace(facts=await thread.read(lambda _: hindsight.newest_facts()))

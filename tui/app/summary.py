@@ -20,7 +20,7 @@ from engine.summaries.models import FURTHER, Point
 from engine.summaries.summarize import SUMMARY_METHODS
 from engine.text.display import counted, one_line
 from tui.app.brief import BriefRows, known_rows, point_row
-from tui.app.context import AppContext, job
+from tui.app.context import AppContext, job, with_keys
 from tui.app.drawing import MUTED, NAME, backdated_flag, dotted, heading, plain, spark, stacked
 from tui.app.post_rows import SearchFor
 from tui.app.rows import Row, Rows
@@ -61,11 +61,15 @@ class SummaryScreen(Screen[None]):
 
     AUTO_FOCUS = "#phrases"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,q", "dismiss", "Back"),
-        Binding("w", "next_method", "Method", tooltip="Switch between the default summary and the paper's"),
-        Binding("F", "fetch", "Fetch", show=False, tooltip="Ask the sources for the query, whatever its words"),
-        Binding("h,l", "app.focus_next", "Other pane", show=False),
-        Binding("left,right", "app.focus_next", "Other pane", show=False, priority=True),
+        Binding("escape,q", "dismiss", "Back", id="close"),
+        Binding(
+            "w", "next_method", "Method", tooltip="Switch between the default summary and the paper's", id="method"
+        ),
+        Binding(
+            "F", "fetch", "Fetch", show=False, tooltip="Ask the sources for the query, whatever its words", id="fetch"
+        ),
+        Binding("right,l", "app.focus_next", "Next pane", show=False, priority=True, id="next_pane"),
+        Binding("left,h", "app.focus_previous", "Previous pane", show=False, priority=True, id="previous_pane"),
     ]
 
     def __init__(self, context: AppContext, subject: Shown) -> None:
@@ -85,7 +89,8 @@ class SummaryScreen(Screen[None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self.phrases.border_title, self.phrases.border_subtitle = "Keyphrases", "Enter searches"
+        self.phrases.border_title = "Keyphrases"
+        self.phrases.border_subtitle = Content(with_keys(self, "{choose} searches"))
         self._summarize()
 
     def action_next_method(self) -> None:
@@ -99,18 +104,19 @@ class SummaryScreen(Screen[None]):
     @job("summary")
     async def _summarize(self, *, is_fetch_asked_for: bool = False) -> None:
         subject, method, thread = self._subject, self.method, self._app_context.summaries
-        title = plain(subject.story.headline.text if isinstance(subject, ListedStory) else str(subject.query), "bold")
+        title = plain(f"Story {subject.id}" if isinstance(subject, ListedStory) else str(subject.query), "bold")
         self._about.update(title := title or plain("All posts", "bold"))
         self.points.border_title = f"Summary · {method}"
         self.phrases.show(())
         if self._fetched is None and isinstance(subject, Scope) and not self._app_context.archive:
             self.points.show((), "Asking the sources for recent posts…")
-            self._fetched = await thread.read(lambda browser: _fetch(browser, subject, is_fetch_asked_for))
+            hint = with_keys(self, "{fetch} asks them.")
+            self._fetched = await thread.read(lambda browser: _fetch(browser, subject, is_fetch_asked_for, hint))
         self.points.show((), "Summarizing…")
         self.summary = summary = await thread.read(lambda browser: browser.summarize(subject, SENTENCES, method))
         cautions = [plain(text, "$text-warning") for text in [summary.note or "", *(self._fetched or ())]]
         self._about.update(stacked(title, _numbers(summary), *cautions))
-        passages = known_rows(summary.known, summary.first_at, spaced=True) + [
+        passages = known_rows(summary.known.lines(), summary.first_at, spaced=True) + [
             point_row(point, FURTHER if summary.known and n == 0 else "", _source(point, summary.first_at))
             for n, point in enumerate(summary.further)
         ]
@@ -125,11 +131,11 @@ class SummaryScreen(Screen[None]):
         )
 
 
-def _fetch(browser: Browser, scope: Scope, is_asked_for: bool) -> list[str]:
+def _fetch(browser: Browser, scope: Scope, is_asked_for: bool, hint: str) -> list[str]:
     """Ask the sources for a query that nobody watches. Returns a line for each that failed or was not asked."""
     if not (is_asked_for and scope.query) and not browser.wire.needs_fetching(scope.query, scope.period):
         word = browser.wire.sources() and browser.wire.private_word(scope.query)
-        return [f"No source was asked, since '{word}' is in your imported files. F asks them."] if word else []
+        return [f"No source was asked, since '{word}' is in your imported files. {hint}"] if word else []
     return [f"{each.source}: {each.problem}" for each in browser.wire.fetch(scope.query) if each.problem]
 
 

@@ -14,7 +14,7 @@ from engine import Headline, Period, Post, Story, Trend, is_report
 from engine.formats.fields import web_address
 from engine.text.display import counted, one_line
 from engine.times import local
-from tui.formatting import TREND_MARKS, byline, clock, period_title, source_name
+from tui.formatting import TREND_MARKS, also_in, byline, clock, period_title, source_name
 
 _COLOURS = {Trend.NEW: "bold red", Trend.GROWING: "green", Trend.FADING: "dim"}
 DOT = Text(" · ")
@@ -44,6 +44,7 @@ def _story(story: Story) -> Group:
         counted(story.authors, "author" if story.has_authors else "unsigned post") if story.authors else "",
         counted(story.reposts, "repost") if story.reposts else "",
         f"first seen {clock(story.first_seen, story.slot)}" if story.first_seen else "",
+        also_in(story.other_languages),
         story.id,
     ]
     details = [Text(fact) for fact in facts if fact] + ([linked("picture", story.image)] if story.image else [])
@@ -79,4 +80,7 @@ def post_block(post: Post) -> RenderableType:
         Text("" if is_report(post) else "talk", "dim"),
         linked(one_line(post.link or f"id {post.id}"), post.link, "dim"),
     ]
-    return Group(DOT.join(part for part in heading if part), Text(one_line(post.text) + "\n", overflow="fold"))
+    # Only a blank line breaks the text, as it does between a title and a summary.
+    words = Text("".join(f"{one_line(part)}\n" for part in post.text.split("\n\n", 1)), overflow="fold")
+    words.stylize("bold", 0, len(one_line(post.title or "")))
+    return Group(DOT.join(part for part in heading if part), words)

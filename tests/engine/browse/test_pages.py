@@ -155,19 +155,6 @@ def test_a_word_spelled_like_an_id_is_searched_for(browser):
     assert browser.find("assessment", "tracker") == Scope(Query.parse("assessment"))
 
 
-def test_a_surge_breaks_once_and_an_import_never_does(browser, path):
-    store(path, story(STRIKE, shares=30))
-    arrive(path, story(QUAKE, shares=30, source="replay"))
-    assert [each.headline.text for each in browser.breaking_news(time.time())] == [QUAKE[0]]
-    assert browser.breaking_news(time.time()) == []
-
-
-def test_a_muted_story_does_not_break(browser, path):
-    arrive(path, story(QUAKE, shares=30, source="replay"))
-    browser.marks.set_story(Mark.MUTE, browser.page(Scope()).entries[0].number, True)
-    assert browser.breaking_news(time.time()) == []
-
-
 def test_marks_follow_a_story_to_which_an_import_gives_another_id(browser, path):
     store(path, story(FIRE[1:], 5) + story(STRIKE, 5))
     fire, strike = sorted(browser.page(FIRST_SLOT).entries, key=lambda entry: "Orsk" not in entry.story.headline.text)

@@ -39,11 +39,11 @@ async def test_stepping_and_jumping_through_time(path):
         await user.see("06:45–07:00 UTC")
 
 
-async def test_a_story_has_its_summary_developments_and_folded_posts(path):
+async def test_a_story_has_what_we_know_its_facts_and_folded_posts(path):
     async with demo(path) as user:
-        await user.see("What we know now", "Denial: Police deny", "08:04 The ferry", "73k followers", "+52 copies")
-        times = [line.lead.created_at for line in user.desk.stories.pane.told.developments]
-        assert len(times) > 5 and times == sorted(times)
+        await user.see("What we know now", "Denial: Police deny", "Newest, ", "73k followers", "+52 copies")
+        times = [fact.line.lead.created_at for fact in user.desk.stories.pane.told.facts]
+        assert len(times) > 5 and times == sorted(times, reverse=True)
         await user.press("f")
         await user.see("earliest we collected", "oldest first")
         assert user.app.focused is user.posts
@@ -111,7 +111,8 @@ async def test_mouse_help_and_palette(path):
         await user.until(lambda: len(posts.items) > 10)
         posts.post_message(events.MouseScrollDown(posts, 2, 2, 0, 1, 0, False, False, False))
         await user.until(lambda: posts.top == 1)
-        await user.see("Kesh · ")
+        await user.press("l", "G")
+        await user.see("Keywords", "Kesh · ")
         await user.click("Kesh · ")
         await user.see("Search: Kesh")
         await user.press("escape")
@@ -133,7 +134,7 @@ async def test_a_small_terminal_shows_the_lists_and_then_the_story(path):
         await user.see("08:00–08:15", "hits the breakwater")
         await matches_snapshot(user, "lists")
         await user.press("enter")
-        await user.see("Summary")
+        await user.see("What we know now")
         assert "Beats" not in user.screen
         await user.press("l")
         await user.see("by rank", "+52 copies")

@@ -22,14 +22,15 @@ async def test_following_another_collector_moves_nothing_and_a_surge_rings(path,
     strike = story(STRIKE, shares=3, source="replay")
     arrive(path, story(FIRE, shares=5, source="replay") + strike)
     with lock_for(path, JOB):
-        async with opened_on(path, size=(130, 16)) as user:
+        async with opened_on(path, Settings(sources=(), watch=("dunmere",)), size=(130, 16)) as user:
             rings = []
             monkeypatch.setattr(user.app, "bell", lambda: rings.append(1))
             await user.press("B", "j")
             await user.settled()
             place = user.stories.entry.id, user.stories.cursor, user.stories.top
             await asyncio.to_thread(arrive, path, story(QUAKE, shares=30, source="replay"))
-            await user.see(f"Breaking: {QUAKE[0]}", f"n opens · {QUAKE[0]}", "1 new story", "r puts them in order")
+            await user.see(f"dunmere · n opens · {QUAKE[0]}", "1 new story", "r puts them in order")
+            assert not user.notices
             assert (user.stories.entry.id, user.stories.cursor, user.stories.top) == place
             assert (user.headlines, rings) == ([FIRE[0], STRIKE[0], QUAKE[0]], [1])
             await user.press("r")
@@ -104,4 +105,4 @@ async def test_what_cannot_be_opened_ends_the_app_with_the_reason(path, tmp_path
 )
 def test_the_status_line_tells_each_sources_health(states, width, expected):
     sources = tuple(SourceStatus(f"feed {n}", "rss", state, None, None, None, 0, ()) for n, state in enumerate(states))
-    assert health(Status(True, (), 5, datetime.now(UTC), sources), width).plain.startswith(expected)
+    assert health(Status(True, (), 5, datetime.now(UTC), sources), width, str).plain.startswith(expected)

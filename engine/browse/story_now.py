@@ -1,0 +1,109 @@
+"""A story as it stands now, whatever the period in which it was found: what may lead it, and what no longer stands."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine.facts.claims import Claim
+from engine.facts.known import Kind, KnownLine
+from engine.facts.relations import Relation, relate
+from engine.placements import overtaken_among
+from engine.stories.dossier import Dossier
+from engine.stories.headlines import HeadlineWriter
+from engine.stories.models import Headline, Story
+
+
+class Fate(StrEnum):
+    """Why a line no longer stands. A denial does not make it false."""
+
+    OVERTAKEN = "overtaken"
+    DENIED = "denied"
+
+
+class Fact(NamedTuple):
+    """A development, and what has become of it."""
+
+    line: Headline
+    fate: Fate | None
+
+
+@dataclass(frozen=True, slots=True)
+class StoryNow:
+    """The top of a story."""
+
+    headline: Headline | None  # None if no line stands
+    listed_fate: Fate | None  # of the headline under which it was found
+    other_languages: tuple[Headline, ...]
+    known: tuple[KnownLine, ...]
+
+
+class Hindsight:
+    """Judges a story's lines by all of its posts: by the tracker's verdicts, and by what we know now."""
+
+    def __init__(self, dossier: Dossier) -> None:
+        self._dossier, self._known = dossier, dossier.known
+        placements = dossier.placements
+        self._developments = {each.post.original.key: each.development for each in placements}
+        denied = {development for each in placements for development in each.verdict.denies}
+        self._fates = {each: Fate.DENIED if each in denied else Fate.OVERTAKEN for each in overtaken_among(placements)}
+        self._denials = [(each.post.at, Claim(each.text, each.post.lang)) for _, each in self._known.denied]
+
+    def story_now(self, listed: Story) -> StoryNow:
+        """The story under the headline with which it is listed if that stands, and otherwise the best that does."""
+        headline: Headline | None = listed.headline
+        others = listed.other_languages
+        if fate := self.fate(listed.headline):
+            headline, others = next(
+                ((line, rest) for line, rest in self._rewritten() if self._stands(line)), (None, ())
+            )
+        return StoryNow(headline, fate, tuple(filter(self._stands, others)), tuple(self._known_lines(headline)))
+
+    def newest_facts(self) -> list[Fact]:
+        """Every development, the newest first. A long story takes seconds."""
+        return [Fact(line, self.fate(line)) for line in reversed(self._dossier.timeline)]
+
+    def fate(self, line: Headline) -> Fate | None:
+        key = line.lead.original.key
+        said = Claim(line.text, line.lead.lang)
+        if any(claim.text == line.text for claim, _ in self._known.denied):
+            return Fate.DENIED
+        if fate := self._fates.get(self._developments.get(key, line.development)):
+            return fate
+        if any(at >= line.lead.at and relate(said, denial) is Relation.DENIES for at, denial in self._denials):
+            return Fate.DENIED
+        return Fate.OVERTAKEN if self._gives_old_figure(said, line.lead.at) else None
+
+    def _stands(self, line: Headline) -> bool:
+        return self.fate(line) is None
+
+    def _gives_old_figure(self, said: Claim, at: float) -> bool:
+        """Whether it repeats an earlier figure, or gave another before the one that stands.
+
+        Verdicts miss this where the two were placed in stories that merged later. A count of one group, as in `two
+        nurses killed`, is only a part of the toll.
+        """
+        for measure, (count, group) in said.counted.items():
+            figures = [each for each in self._known.figures if each.measure == measure]
+            if any(count.value == figure.value for each in figures for figure in (each.figure, *each.disputed)):
+                continue
+            is_earlier = any(count.value == figure.value for each in figures for figure in each.earlier)
+            if is_earlier or (not group and any(at < each.figure.post.at for each in figures)):
+                return True
+        return False
+
+    def _rewritten(self) -> Iterator[tuple[Headline, Iterable[Headline]]]:
+        """Other headlines for the whole story, the best first, each with those in other languages."""
+        text = HeadlineWriter(self._dossier.language).write(list(self._dossier.placements))
+        yield text.headline, text.other_languages
+        quoted = [(each.quotation, each.figure.post) for each in self._known.figures]
+        quoted += filter(None, [*(denial for _, denial in self._known.denied), self._known.happened])
+        for line in (*text.developments, *(Headline(*each) for each in quoted)):
+            yield line, [each for each in text.other_languages if each.lead.lang != line.lead.lang]
+
+    def _known_lines(self, headline: Headline | None) -> Iterator[KnownLine]:
+        """What we know now, without an opening that says the headline again or no longer stands."""
+        for line in self._known.lines():
+            is_headline = headline and headline.text == line.text
+            if line.kind is not Kind.HAPPENED or (not is_headline and self._stands(Headline(line.text, line.post))):
+                yield line

@@ -1,0 +1,53 @@
+import pytest
+
+from engine import Headline, Period
+from engine.browse.scope import Scope
+from engine.browse.story_now import Fate
+from tests.builders import at, post
+from tests.engine.browse.news import FIRE, store, story
+
+TOLL = (
+    "3 people killed in the Orsk paper mill fire, police say",
+    "Orsk paper mill fire: 3 people killed, officials say",
+)
+RISEN = ("Death toll in the Orsk paper mill fire rises to 9, police say", "9 people killed in the Orsk paper mill fire")
+CLAIM = ("The manager of the Orsk paper mill has been arrested after the fire, reports say",)
+DENIAL = ("Police deny that the manager of the Orsk paper mill has been arrested after the fire",)
+
+
+def first_slot(browser):
+    entry = browser.page(Scope(period=Period(at(0), at(15)))).entries[0]
+    return entry.story, browser.hindsight(entry, browser.story_posts(entry))
+
+
+@pytest.mark.parametrize(("first", "later", "fate"), [(TOLL, RISEN, Fate.OVERTAKEN), (CLAIM, DENIAL, Fate.DENIED)])
+def test_an_old_slots_headline_does_not_lead_once_it_has_fallen(browser, path, first, later, fate):
+    store(path, story(first, shares=30, followers=200_000) + story(later, 40, shares=2, followers=200_000))
+    listed, hindsight = first_slot(browser)
+    now = hindsight.story_now(listed)
+    assert listed.headline.text in first
+    assert (now.listed_fate, now.headline.text in later) == (fate, True)
+    facts = hindsight.newest_facts()
+    assert (facts[0].line.text in later, facts[0].fate) == (True, None)
+    assert (facts[-1].line.text in first, facts[-1].fate) == (True, fate)
+
+
+def test_a_headline_that_stands_is_kept_and_not_said_twice(browser, path):
+    store(path, story(FIRE))
+    listed, hindsight = first_slot(browser)
+    now = hindsight.story_now(listed)
+    assert (now.headline, now.listed_fate) == (listed.headline, None)
+    assert listed.headline.text not in [line.text for line in now.known]
+
+
+@pytest.mark.parametrize(
+    ("text", "fate"),
+    [
+        ("5 people killed in the Orsk paper mill fire", Fate.OVERTAKEN),
+        ("9 people killed in the Orsk paper mill fire", None),
+        ("Two nurses killed in the Orsk paper mill fire", None),
+    ],
+)
+def test_a_figure_is_judged_even_without_a_verdict(browser, path, text, fate):
+    store(path, story(TOLL, followers=200_000) + story(RISEN, 40, followers=200_000))
+    assert first_slot(browser)[1].fate(Headline(text, post(text, 20))) is fate

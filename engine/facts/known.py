@@ -159,7 +159,7 @@ def _denials(
     found = []
     for report in filter(_standing, find_denials(reports, leading, shown, subjects)[: 4 * DENIALS]):
         earlier = (claim for claim in claims if claim.post.at <= report.post.at and claim.text)
-        denied = [claim for claim in earlier if _is_plainly_denied(claim_of(claim), claim_of(report), subjects)]
+        denied = [claim for claim in earlier if is_plainly_denied(claim_of(claim), claim_of(report), subjects)]
         for tally in tallies:  # to deny a toll is to deny it in any words
             given = [mention.report for mention in tally.support]
             if _is_outdated(report, tally):
@@ -171,7 +171,7 @@ def _denials(
     return sorted(found, key=lambda denial: denial.report.post.lang != denial.claims[0].post.lang)
 
 
-def _is_plainly_denied(claim: Claim, denial: Claim, subjects: Subjects) -> bool:
+def is_plainly_denied(claim: Claim, denial: Claim, subjects: Subjects) -> bool:
     """Whether a reader who sees the two together can tell what is denied. `That was false` could follow anything."""
     if not denial.features.cues & (Cue.DENIAL | Cue.HEDGE) and denial.counts.keys() & claim.subject & {*TOLLS}:
         return False  # it gives the toll itself, and its `not` is about something else

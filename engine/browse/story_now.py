@@ -1,14 +1,19 @@
 """A story as it stands now, whatever the period in which it was found: what may lead it, and what no longer stands."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.facts.claims import Claim
-from engine.facts.known import Kind, KnownLine
+from engine.facts.known import Kind, KnownLine, is_plainly_denied
 from engine.facts.relations import Relation, relate
+from engine.facts.reports import read_reports, wordings_of
+from engine.facts.subjects import Subjects
 from engine.placements import overtaken_among
+from engine.post import Post
 from engine.stories.dossier import Dossier
 from engine.stories.headlines import HeadlineWriter
 from engine.stories.models import Headline, Story
@@ -45,37 +50,62 @@ class Hindsight:
         self._dossier, self._known = dossier, dossier.known
         placements = dossier.placements
         self._developments = {each.post.original.key: each.development for each in placements}
-        denied = {development for each in placements for development in each.verdict.denies}
-        self._fates = {each: Fate.DENIED if each in denied else Fate.OVERTAKEN for each in overtaken_among(placements)}
-        self._denials = [(each.post.at, Claim(each.text, each.post.lang)) for _, each in self._known.denied]
+        self._fallen = overtaken_among(placements)
+        self._denied_by: dict[int, dict[int, Post]] = defaultdict(dict)  # the first post of each denial
+        for each in placements:
+            for development in each.verdict.denies:
+                self._denied_by[development].setdefault(each.development, each.post.original)
+        self._updated = {development for each in placements for development in each.verdict.updates}
 
     def story_now(self, listed: Story) -> StoryNow:
         """The story under the headline with which it is listed if that stands, and otherwise the best that does."""
         headline: Headline | None = listed.headline
         others = listed.other_languages
-        if fate := self.fate(listed.headline):
+        if not self._stands(listed.headline):
             headline, others = next(
                 ((line, rest) for line, rest in self._rewritten() if self._stands(line)), (None, ())
             )
-        return StoryNow(headline, fate, tuple(filter(self._stands, others)), tuple(self._known_lines(headline)))
+        return StoryNow(
+            headline,
+            self.fate(listed.headline),
+            tuple(filter(self._stands, others)),
+            tuple(self._known_lines(headline)),
+        )
 
     def newest_facts(self) -> list[Fact]:
         """Every development, the newest first. A long story takes seconds."""
         return [Fact(line, self.fate(line)) for line in reversed(self._dossier.timeline)]
 
     def fate(self, line: Headline) -> Fate | None:
-        key = line.lead.original.key
-        said = Claim(line.text, line.lead.lang)
+        """What has plainly become of a line. A denial counts only if a reader who saw the two would agree."""
+        development, said = self._development(line), Claim(line.text, line.lead.lang)
+        is_fallen = development in self._fallen
         if any(claim.text == line.text for claim, _ in self._known.denied):
             return Fate.DENIED
-        if fate := self._fates.get(self._developments.get(key, line.development)):
-            return fate
-        if any(at >= line.lead.at and relate(said, denial) is Relation.DENIES for at, denial in self._denials):
+        posts = self._denied_by.get(development, {}).values() if is_fallen else ()
+        if any(is_plainly_denied(said, Claim(post.gist, post.lang), self._subjects) for post in posts):
             return Fate.DENIED
-        return Fate.OVERTAKEN if self._gives_old_figure(said, line.lead.at) else None
+        is_updated = is_fallen and (development in self._updated or development not in self._denied_by)
+        return Fate.OVERTAKEN if is_updated or self._gives_old_figure(said, line.lead.at) else None
 
     def _stands(self, line: Headline) -> bool:
-        return self.fate(line) is None
+        """Whether a line may lead. Any doubt bars it, though that is not enough to mark it."""
+        said = Claim(line.text, line.lead.lang)
+        is_doubted = any(relate(said, denial) is Relation.DENIES for denial in self._denials_since(line))
+        return not (is_doubted or self._development(line) in self._fallen or self.fate(line))
+
+    def _development(self, line: Headline) -> int:
+        return self._developments.get(line.lead.original.key, line.development)
+
+    def _denials_since(self, line: Headline) -> list[Claim]:
+        """Those that what we know now gives, which may have been placed in a story that merged later."""
+        later = (each for _, each in self._known.denied if each.post.at >= line.lead.at and each.text != line.text)
+        return [Claim(each.text, each.post.lang) for each in later]
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        posts = [each.post for each in self._dossier.placements if not each.earlier]
+        return Subjects(read_reports(wordings_of(posts, [1.0] * len(posts))))
 
     def _gives_old_figure(self, said: Claim, at: float) -> bool:
         """Whether it repeats an earlier figure, or gave another before the one that stands.

@@ -1,6 +1,6 @@
 import pytest
 
-from engine import Headline, Period
+from engine import SAMPLE_DAY, Desk, Headline, Period
 from engine.browse.scope import Scope
 from engine.browse.story_now import Fate
 from tests.builders import at, post
@@ -51,3 +51,11 @@ def test_a_headline_that_stands_is_kept_and_not_said_twice(browser, path):
 def test_a_figure_is_judged_even_without_a_verdict(browser, path, text, fate):
     store(path, story(TOLL, followers=200_000) + story(RISEN, 40, followers=200_000))
     assert first_slot(browser)[1].fate(Headline(text, post(text, 20))) is fate
+
+
+def test_the_denial_of_a_rumour_does_not_mark_the_event_itself(browser, path):
+    with Desk.from_files([SAMPLE_DAY]) as desk:
+        store(path, list(desk.search()))
+    ferry = browser.page(Scope()).entries[0]
+    facts = browser.hindsight(ferry, browser.story_posts(ferry)).newest_facts()
+    assert [fact.line.text[:28] for fact in facts if fact.fate is Fate.DENIED] == ["Three people reportedly dead"]

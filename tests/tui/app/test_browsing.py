@@ -24,7 +24,7 @@ async def test_stepping_and_jumping_through_time(path):
         await user.see("Mon 9 Mar 2026 06:45–20:00 UTC", "525 posts", "invented")
         assert "ferry" in user.headlines[0]
         await user.press("]", "]", "]")
-        await user.see("08:00–08:15 UTC", "hits the breakwater", "● new")
+        await user.see("08:00–08:15 UTC", "Marrow Star hits the", "● new")
         await user.press("[", "[", "[")
         await user.see("06:45–07:00 UTC", "Dense fog", "No earlier posts")
         await user.answer("t", "teatime")

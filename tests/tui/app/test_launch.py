@@ -59,5 +59,5 @@ def test_a_handle_cannot_drive_the_terminal_through_a_printed_link(wiredesk, tmp
 def test_the_screenshot_shows_the_demo_and_fetches_nothing(tmp_path):
     screenshot.main(file := tmp_path / "screenshot.svg")
     picture = file.read_text("utf-8")
-    assert "Marrow" in picture and "Developments" in picture
+    assert "Marrow" in picture and "Newest" in picture
     assert 'url("http' not in picture

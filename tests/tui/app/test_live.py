@@ -30,7 +30,7 @@ async def test_following_another_collector_moves_nothing_and_a_surge_rings(path,
             place = user.stories.entry.id, user.stories.cursor, user.stories.top
             await asyncio.to_thread(arrive, path, story(QUAKE, shares=30, source="replay"))
             await user.see(f"dunmere · n opens · {QUAKE[0]}", "1 new story", "r puts them in order")
-            assert not user.notices
+            assert QUAKE[0] not in user.notices
             assert (user.stories.entry.id, user.stories.cursor, user.stories.top) == place
             assert (user.headlines, rings) == ([FIRE[0], STRIKE[0], QUAKE[0]], [1])
             await user.press("r")

@@ -103,4 +103,4 @@ def attribution(post: Post) -> str:
 def citation(post: Post) -> str:
     when = exact_time(post.created_at) if post.created_at else ""
     source = ", ".join(filter(None, [attribution(post), when, one_line(post.link or "")]))
-    return f"“{one_line(post.gist)}”" + (f" — {source}" if source else "")
+    return f"“{' – '.join(filter(None, title_and_rest(post)))}”" + (f" — {source}" if source else "")

@@ -9,7 +9,7 @@ from itertools import combinations
 from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
-from textual.keys import Keys, format_key, key_to_character
+from textual.keys import Keys, format_key
 
 from engine import SettingsError
 from engine.errors import suggest
@@ -31,7 +31,7 @@ _UNUSABLE = {
 class Keymap:
     """The keys of every binding that has an id. Making one raises a `SettingsError` if the table cannot be used."""
 
-    def __init__(self, table: Mapping[str, str]) -> None:
+    def __init__(self, table: Mapping[str, str | int | list[str]]) -> None:
         self._defaults = {each.id: _keys_of(each) for owner in owners() for each in bindings_of(owner) if each.id}
         self._keys = dict(self._defaults)
         for name, written in table.items():
@@ -91,7 +91,7 @@ def key_name(key: str) -> str:
     """A key as it is written in a sentence: `a`, `?`, `Space`, `Ctrl+P`."""
     if character := _character(key):
         return character.strip() or "Space"
-    return "+".join(format_key(part) if part != "enter" else part for part in key.split("+")).title()
+    return "Esc" if key == "escape" else key.title()
 
 
 def _places() -> Iterator[Iterable[Owner]]:
@@ -103,14 +103,18 @@ def _places() -> Iterator[Iterable[Owner]]:
         yield *everywhere, PostRows, *(owner for owner in owners() if owner.__module__ == module)
 
 
-def _listed(written: str) -> list[str]:
-    """A lone comma or space is itself a key."""
-    return [written] if len(written) == 1 else [each.strip() for each in written.split(",")]
+def _listed(written: str | int | list[str]) -> list[str]:
+    """The keys of one entry. A lone comma or space is itself a key."""
+    if isinstance(written, list):
+        return written or [""]
+    text = str(written)
+    return [text] if len(text) == 1 else [each.strip() for each in text.split(",")]
 
 
 def _key(name: str, written: str) -> str:
     """Textual's name for a key of the settings."""
     key = written if len(written) == 1 else written.lower().replace(" ", "")
+    key = "escape" if key == "esc" else key  # as the help writes it
     if key in _UNUSABLE:
         raise _refusal(f"{key}, given for '{name}', {_UNUSABLE[key]}; choose another key")
     if key in _NAMED or (key.startswith("alt+") and len(key) == len("alt+a") and key[-1].isalnum()):
@@ -125,8 +129,8 @@ def _key(name: str, written: str) -> str:
 
 def _character(key: str) -> str | None:
     """What a key types, if anything."""
-    character = key_to_character(key) if key == "space" or key not in _NAMED else None
-    return character if character and len(character) == 1 and character.isprintable() else None
+    character = " " if key == "space" else key if key in _NAMED or len(key) == 1 else format_key(key)
+    return character if len(character) == 1 and character.isprintable() else None
 
 
 def _keys_of(binding: Binding) -> tuple[str, ...]:

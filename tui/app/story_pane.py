@@ -15,7 +15,6 @@ from engine.browse.pages import ListedStory
 from engine.browse.posts import Order, StoryPosts
 from engine.browse.scope import Scope
 from engine.browse.story_now import Fact, StoryNow
-from engine.times import to_datetime
 from tui.app.brief import BriefRows, brief, language_rows
 from tui.app.context import AppContext, job, tell, with_keys
 from tui.app.dialogs import Sheet
@@ -132,8 +131,8 @@ class StoryPane(Vertical):
     def _present(self, told: LoadedParts) -> None:
         self.told = told
         if told.story_posts and told.story_posts is not self.posts.story_posts:
-            if self.has_story and told.story_posts.posts:
-                self.posts.day = to_datetime(told.story_posts.posts[-1].at)
+            if self.has_story and (posts := told.story_posts.posts):
+                self.posts.day = posts[len(posts) // 2].created_at  # a late repost does not move it
             self.posts.present(told.story_posts)
             if told.story_posts.whole:
                 self._has_all_posts.set()

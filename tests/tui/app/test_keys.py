@@ -10,13 +10,13 @@ pytestmark = pytest.mark.anyio
 
 async def test_a_changed_key_works_and_is_the_one_that_is_shown(path):
     store(path, story(FIRE, shares=9) + story(STRIKE))
-    keys = {"star": "b", "add_beat": "[", "previous_slot": ",", "down": "k", "up": "j", "help": "F3, ?"}
+    keys = {"star": "i", "add_beat": "[", "previous_slot": ",", "down": "k", "up": "j", "help": "F3, ?"}
     async with opened_on(path, Settings(sources=(), keys=keys)) as user:
-        await user.see("b Star", "[ adds", ", Prev", "f3 Help")
-        await user.press("space", "k", "b")
+        await user.see("i Star", "[ adds", ", Prev", "f3 Help")
+        await user.press("space", "k", "i")
         await user.until(lambda: [entry.starred for entry in user.stories.entries] == [False, True])
         await user.press("f3")
-        await user.see("b               Star the story", " add_beat")
+        await user.see("i               Star the story", " add_beat")
 
 
 @pytest.mark.parametrize(
@@ -26,6 +26,9 @@ async def test_a_changed_key_works_and_is_the_one_that_is_shown(path):
         (" ", "space", "Space"),
         ("#", "number_sign", "#"),
         ("comma", "comma", ","),
+        ("backslash", "backslash", "\\"),
+        (["F6", ","], "f6,comma", "F6"),
+        (7, "7", "7"),
         ("é, f5", "é,f5", "é"),
     ],
 )
@@ -51,6 +54,13 @@ def test_keys_are_read_as_people_write_them(written, key, name):
 def test_a_wrong_table_gets_a_sentence(table, sentence):
     with pytest.raises(SettingsError, match=sentence):
         Keymap(table)
+
+
+def test_every_default_key_can_be_written_as_the_help_names_it():
+    defaults = Keymap({})
+    for binding in (each for owner in owners() for each in bindings_of(owner) if each.id):
+        assert Keymap({binding.id: defaults.in_force(binding)}).changes[binding.id] == binding.key
+        assert Keymap({binding.id: binding.key}).changes[binding.id] == binding.key
 
 
 def test_a_key_can_serve_in_two_places_that_are_never_shown_together():

@@ -60,7 +60,7 @@ class Hindsight:
     def story_now(self, listed: Story) -> StoryNow:
         """The story under the headline with which it is listed if that stands, and otherwise the best that does."""
         headline: Headline | None = listed.headline
-        others = listed.other_languages
+        others: Iterable[Headline] = listed.other_languages
         if not self._stands(listed.headline):
             headline, others = next(
                 ((line, rest) for line, rest in self._rewritten() if self._stands(line)), (None, ())

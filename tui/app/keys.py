@@ -96,7 +96,7 @@ def key_name(key: str) -> str:
 
 def _places() -> Iterator[Iterable[Owner]]:
     """The classes whose keys can be in force together. A file that is no part of the desk is one screen or sheet."""
-    everywhere = [Rows, *(owner for owner in owners() if issubclass(owner, App))]
+    everywhere: list[Owner] = [Rows, *(owner for owner in owners() if issubclass(owner, App))]
     yield *everywhere, MainScreen, Stories, PostRows
     yield *everywhere, MainScreen, BeatList
     for module in dict.fromkeys(owner.__module__ for owner in owners()):

@@ -97,6 +97,7 @@ class Settings(Struct, frozen=True):
     trusted: str | None = None  # a file of handles
     sources: tuple[AnySourceSettings, ...] = DEFAULT_SOURCES
     channels: tuple[ChannelSettings, ...] = ()
+    keys: dict[str, str | int | list[str]] = {}  # the terminal UI's, by binding id; it checks them when it opens
     telegram: TelegramSettings = TelegramSettings()
     twibing: TwibingThresholds = TwibingThresholds()
     layered: LayeredThresholds = LayeredThresholds()

@@ -22,14 +22,14 @@ from engine.outputs import check_destination
 from engine.text.display import counted
 from engine.times import local
 from tui.app import desktop
-from tui.app.context import AppContext, job, tell
+from tui.app.context import AppContext, job, tell, with_keys
 from tui.app.dialogs import Ask
 from tui.app.drawing import MUTED, NAME, dotted, heading, plain, stacked
 from tui.app.post_rows import PostRows
 from tui.app.rows import Row
 from tui.formatting import clock, story_facts
 
-NONE_STARRED = "A briefing is made of starred stories; star some with Space."
+NONE_STARRED = "A briefing is made of starred stories; star some with {star}."
 CHECK_SECONDS = 5  # between looks for a quoted post that has been deleted
 
 
@@ -134,7 +134,7 @@ class BriefingScreen(Screen[None]):
     @job("briefing")
     async def _read(self) -> None:
         briefing = await _current(self._app_context)
-        self.rows.placeholder = NONE_STARRED
+        self.rows.placeholder = with_keys(self, NONE_STARRED)
         self._present(briefing)
 
     @job("check")
@@ -167,7 +167,7 @@ class BriefingScreen(Screen[None]):
 
 
 async def copy_briefing(widget: Widget, context: AppContext) -> None:
-    briefing = await _not_empty(context)
+    briefing = await _not_empty(widget, context)
     text = "".join(export_briefing(briefing, "markdown"))
     await desktop.copy(widget, text, "Briefing copied", f"{briefing.size}, as Markdown.")
 
@@ -178,7 +178,7 @@ def save_briefing(widget: Widget, context: AppContext) -> None:
     async def save(name: str) -> None:
         path = await asyncio.to_thread(_new_file, name)
         format = format_of(path, BRIEFING_FORMATS, default="markdown")
-        briefing = await _not_empty(context)
+        briefing = await _not_empty(widget, context)
         await asyncio.to_thread(export_briefing(briefing, format).save, path)
         tell(widget, f"{briefing.size} in {path}", "Briefing saved")
 
@@ -193,9 +193,9 @@ async def _current(context: AppContext) -> Briefing:
     return await context.summaries.read(lambda browser: browser.briefing.read())
 
 
-async def _not_empty(context: AppContext) -> Briefing:
+async def _not_empty(widget: Widget, context: AppContext) -> Briefing:
     if not (briefing := await _current(context)).stories:
-        raise InputError(NONE_STARRED)
+        raise InputError(with_keys(widget, NONE_STARRED))
     return briefing
 
 

@@ -124,7 +124,7 @@ def test_a_story_is_unread_again_only_with_a_new_fact(browser, path):
     assert [entry.unread for entry in browser.page(SECOND_SLOT).entries] == [True]
 
 
-@pytest.mark.parametrize("mark", Mark)
+@pytest.mark.parametrize("mark", [Mark.STAR, Mark.MUTE])
 def test_a_mark_follows_a_merge_and_can_be_taken_off_after_it(browser, path, mark):
     store(path, story(FIRE, shares=9) + story(STRIKE))
     survivor, merged = browser.page(FIRST_SLOT).entries

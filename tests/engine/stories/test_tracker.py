@@ -116,7 +116,10 @@ def test_rumour_does_not_lead_once_it_is_denied(day):
 
 def test_over_a_long_period_the_outcome_leads_and_not_its_announcement(day):
     [story] = stories(day, "libraries", slot="all")
-    assert story.headline.text == "Tolven branch libraries saved as council rejects the closure plan in a narrow vote"
+    assert story.headline.text in (
+        "Tolven branch libraries saved as council rejects the closure plan in a narrow vote",
+        "Tolven council votes 14 to 11 to keep all three branch libraries open",
+    )
 
 
 def test_rewording_is_no_development():

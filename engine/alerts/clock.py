@@ -16,6 +16,7 @@ from engine.alerts.service import AlertService
 from engine.errors import StoreError
 from engine.telling.breaking import CHECK_SECONDS
 
+AT_ONCE_EVERY = 5
 OUTAGES_EVERY = 30
 HELD_EVERY = 60  # digests and the end of quiet hours need not fall on the edge of a slot
 WARM_UP_SECONDS = 15  # seconds before a slot's close
@@ -54,7 +55,7 @@ def running_clock(alerts: AlertService) -> Iterator[None]:
             every(HELD_EVERY, partial(publish_when_closed, span))
     every(CHECK_SECONDS, alerts.publish_breaking)
     for load in Load:
-        every(CHECK_SECONDS, partial(alerts.publish_at_once, load), early=CHECK_SECONDS // 2)  # between two alerts
+        every(AT_ONCE_EVERY, partial(alerts.publish_at_once, load), early=1)
     every(min(OUTAGES_EVERY, slot), alerts.publish_outages)
     if slot >= 2 * WARM_UP_SECONDS:
         every(slot, alerts.warm_caches, early=WARM_UP_SECONDS)

@@ -25,6 +25,7 @@ from engine.store import checkpoints, destinations, outbox, stories
 from engine.store.database import transaction
 from engine.store.destinations import Audience
 from engine.telling.bulletins import BulletinBuilder
+from engine.telling.rankings import sort_by_query
 from engine.telling.reader import Reader, Subscription
 from engine.telling.slots import ClosedSlots
 from engine.times import DAY, HOUR, slot_start
@@ -77,8 +78,8 @@ def slots_of(
     """Some live placements, which begin one slot before `start`, with all else that writing bulletins needs."""
     slot = settings.slot_seconds
     successors = stories.successors(db, start - slot - max(slot, MERGE_STEP_SECONDS), end)
-    queries = (each.query for each in subscriptions if not each.story)
-    return ClosedSlots(with_desk_language(settings, db), placements, successors, load_history(db), queries, start, end)
+    matching = sort_by_query(placements, (each.query for each in subscriptions if not each.story))
+    return ClosedSlots(with_desk_language(settings, db), placements, successors, load_history(db), matching, start, end)
 
 
 def closed_until(db: Database, slot: int) -> float:

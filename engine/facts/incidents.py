@@ -5,7 +5,9 @@ from itertools import dropwhile, takewhile
 
 from engine.facts.claims import Claim
 from engine.facts.parts import Part
-from engine.text.lexicon import INCIDENTS, Cue
+from engine.text.lexicon import INCIDENT, INCIDENTS, Cue, turn_cues, word_kinds
+from engine.text.terms import terms
+from engine.text.tokens import spelled_words
 
 REACH = 5  # words between an incident and the `at` of its place
 MOSTLY_NEW = 0.5  # of a report's weight
@@ -18,7 +20,7 @@ def second_place(claim: Claim, is_new: Callable[[str], bool]) -> list[str]:
     or be mostly new and of another kind of incident.
     """
     unsaid = sum(weight**2 for term, weight in claim.features.vector.items() if is_new(term))
-    if unsaid < MOSTLY_NEW / 2:
+    if not _may_be_second(claim, unsaid, is_new):
         return []
     for sentence in claim.asserted:
         parts = list(takewhile(lambda part: not part.cues & Cue.CONTRARY, sentence.parts))
@@ -31,6 +33,14 @@ def second_place(claim: Claim, is_new: Callable[[str], bool]) -> list[str]:
             if place and (is_further or is_apart):
                 return [part.term for part in place]
     return []
+
+
+def _may_be_second(claim: Claim, unsaid: float, is_new: Callable[[str], bool]) -> bool:
+    """A quick test by single words, which spares most reports the reading of their sentences."""
+    if any(word_kinds(word, claim.lang).keys() & {"another", "ordinals"} for word in spelled_words(claim.text)):
+        return True
+    incidents = (term for term in terms(claim.text, claim.lang) if turn_cues(term.word, claim.lang) & INCIDENT)
+    return "2nd" in claim.text or (unsaid >= MOSTLY_NEW and any(is_new(term.key) for term in incidents))
 
 
 def _says_further(part: Part) -> bool:

@@ -47,7 +47,7 @@ LIFE = 48 * HOUR
 
 # These bounds keep the cost of a post the same on a quiet day and a busy one.
 STORIES_PER_TERM = 14
-CANDIDATES = 6
+CANDIDATES = 3
 TERMS_PER_STORY = 100
 MERGE_TERMS = 12
 

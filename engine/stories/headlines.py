@@ -18,7 +18,7 @@ from engine.text.readability import READABLE
 from engine.text.statements import Statement, last_resort, statements_of
 
 DEVELOPMENTS = 7
-TRIED = 25  # wordings for a line, and facts for a story's developments
+TRIED = 25  # wordings for a line
 GOOD_ENOUGH = 0.6  # of the next wording's fitness; with a line that scores so much, the rest are not read
 OTHER_LANGUAGES = 6
 TRIED_IN_EACH = 4
@@ -148,7 +148,7 @@ class HeadlineWriter:
         """
         drafts = [
             draft
-            for group in groups[:TRIED]
+            for group in groups[: 2 * DEVELOPMENTS]
             if (draft := self._best_draft(group.wordings, subject))
             and draft.statement.quality >= MIN_DEVELOPMENT_QUALITY
             and (group.support.voices > 1 or draft.is_pointed or credibility(draft.wording.post.author) >= 1)

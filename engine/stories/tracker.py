@@ -30,7 +30,6 @@ from engine.times import HOUR, slot_start
 BATCH = 1000  # posts
 
 MEMORY_SECONDS = clusters.LIFE + HOUR  # after a silence this long the tracker has forgotten everything
-NEIGHBOURS = 3  # stories in which a post may deny or update a fact, though it has not joined them
 
 
 class _PostBatch(NamedTuple):
@@ -219,7 +218,8 @@ class Tracker(Struct):
         return Profile(self.articles.weigh(article) if article else said.vector, said.lang, bool(article))
 
     def _neighbours(self, said: TextFeatures) -> list[int]:
-        return [cluster.id for cluster in self.stories.candidates(said.vector.items())[:NEIGHBOURS]]
+        """The stories in which a post may deny or update a fact, though it has not joined them."""
+        return [cluster.id for cluster in self.stories.candidates(said.vector.items())]
 
     def _current(self, story: int) -> Cluster:
         return self.stories.live[self._current_id(story)]

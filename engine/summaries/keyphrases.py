@@ -15,7 +15,7 @@ from engine.text.cleaning import MAX_NAME_LETTERS
 from engine.text.frequency import MIN_FREQUENCY, ORDINARY_FREQUENCY, STOP_WORD_FREQUENCY, is_stop_word, word_frequency
 from engine.text.lexicon import Cue, word_cues
 from engine.text.normalize import fold
-from engine.text.tagger import NOUNS, tag_text
+from engine.text.tagger import NOUNS, tag_line
 from engine.text.terms import is_keyword
 from engine.text.tokens import TokenKind, spelled_words
 from engine.text.words import Word, words
@@ -75,7 +75,7 @@ def _tagged(report: Report) -> list[tuple[Word, str] | None]:
 
 def _english_tags(text: str) -> dict[str, str]:
     titled = text.istitle() or text.isupper()  # the tagger would see only names
-    found = tag_text(text.lower() if titled else text)
+    found = tag_line(text.lower() if titled else text)
     return {part.lower(): tag for word, tag in found for part in spelled_words(word)}
 
 

@@ -10,7 +10,7 @@ from engine.telling.reader import Reader
 from engine.telling.sent import SentHistory
 from engine.telling.turning_points import TurningPoint
 
-CHECK_SECONDS = 5  # between one look for turning points and the next
+CHECK_SECONDS = 3  # between one look for turning points and the next
 
 
 class Alert(NamedTuple):

@@ -1,7 +1,7 @@
 """The live stories of each subscribed query. Each is ranked once, however many chats hold it, and only as needed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
@@ -106,14 +106,14 @@ class SubscriptionRankings:
         placements: list[Placement],
         successors: Successors,
         end: float,
-        queries: Iterable[str],
+        matching: Mapping[str, list[Placement]],
         story_id: Callable[[str], str],
     ) -> None:
         self._settings, self._slot = settings, settings.slot_seconds
         self._placements, self._end = placements, end
         self._open_slot = slot_start(end, self._slot) if end % self._slot else None
         self._successors = successors
-        self._matching = sort_by_query(placements, queries)
+        self._matching = matching
         self._story_id = story_id
         self._candidates: dict[RankingKey, Iterator[Candidate]] = {}
         self._stories: dict[RankingKey, set[str]] = {}

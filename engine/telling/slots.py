@@ -1,7 +1,7 @@
 """Write what some slots hold for each reader: corrections first, and then the reports that are new to them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from engine.notices import Occasion
 from engine.placements import Placement, Successors
@@ -23,7 +23,8 @@ BURST_STORIES, BURST_LINES, BURST_LENGTH = 15, 30, 3300
 class ClosedSlots:
     """The slots from `start` to `end`, read once for all the readers that need them.
 
-    The placements begin one slot early, for the first slot's trends. For what goes at once, `end` is in the open slot.
+    The placements begin one slot early, for the first slot's trends. `matching` has those of each query.
+    For what goes at once, `end` is in the open slot.
     """
 
     def __init__(
@@ -32,12 +33,12 @@ class ClosedSlots:
         placements: list[Placement],
         successors: Successors,
         history: SentHistory,
-        queries: Iterable[str],
+        matching: Mapping[str, list[Placement]],
         start: float,
         end: float,
     ) -> None:
         self._history = history
-        self._rankings = SubscriptionRankings(settings, placements, successors, end, queries, history.story_id)
+        self._rankings = SubscriptionRankings(settings, placements, successors, end, matching, history.story_id)
         self._revisions = RevisionFinder((p for p in placements if p.post.at >= start), history)
         self._revised: dict[int, list[SentLine]] = defaultdict(list)  # by reader
         for claim in filter(self._revisions.of, history.claims):

@@ -57,11 +57,12 @@ class ToldLine:
 
 def tell(placements: list[Placement], successors: Successors, query: Query, settings: Settings) -> Iterator[ToldLine]:
     """Tell placements that come in time order, by a clock that runs from the first to the close of the last slot."""
-    subscriber, slot = _Subscriber(placements, successors, query, settings), settings.slot_seconds
+    matching, slot = [each for each in placements if query.matches(each.post)], settings.slot_seconds
+    subscriber = _Subscriber(placements, matching, successors, query, settings)
     closes = {slot_start(each.post.at, slot) + slot for each in placements}
     arrivals: dict[int, list[Placement]] = defaultdict(list)
-    for each in placements:
-        if each.news >= REPORT and each.post.at > UNDATED and query.matches(each.post):
+    for each in matching:
+        if each.news >= REPORT and each.post.at > UNDATED:
             arrivals[math.ceil(each.post.at / CHECK_SECONDS) * CHECK_SECONDS].append(each)
     recent = RecentReports()
     for now in sorted(closes | arrivals.keys()):
@@ -74,9 +75,16 @@ def tell(placements: list[Placement], successors: Successors, query: Query, sett
 class _Subscriber:
     """Stands in for the bot's record of what a chat has been sent."""
 
-    def __init__(self, placements: list[Placement], successors: Successors, query: Query, settings: Settings) -> None:
+    def __init__(
+        self,
+        placements: list[Placement],
+        matching: list[Placement],
+        successors: Successors,
+        query: Query,
+        settings: Settings,
+    ) -> None:
         self._placements, self._successors, self._settings = placements, successors, settings
-        self._query = str(query)
+        self._query, self._matching = str(query), matching
         self._reader = Reader(0, (Subscription(0, self._query, UNDATED),))
         self._posts = {each.post.original.key: each.post.original for each in placements}
         self._told = ToldInMemory(self._reader.id, self._story_id)
@@ -87,9 +95,11 @@ class _Subscriber:
         start = end - self._settings.slot_seconds
         self._closed_until = end
         self._told.add((), end)
-        placements = _between(self._placements, start - self._settings.slot_seconds, end)
+        placements, matching = (
+            _between(each, start - self._settings.slot_seconds, end) for each in (self._placements, self._matching)
+        )
         slots = ClosedSlots(
-            self._settings, placements, self._successors, self._told.history(), [self._query], start, end
+            self._settings, placements, self._successors, self._told.history(), {self._query: matching}, start, end
         )
         yield from self._record(slots.write(self._reader, Occasion.SLOT, start, start), end, urgent=False)
 

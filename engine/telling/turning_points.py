@@ -2,18 +2,23 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from typing import TypeVar
 
-from engine.facts.analysis import REPORT
+from engine.facts.analysis import REPORT, text_features
 from engine.facts.standing import Standing, joint_standing, standing_of
-from engine.facts.urgency import Pair, has_untold_kind, read_happenings, related, weighty_kinds
+from engine.facts.urgency import Happenings, Pair, has_untold_kind, read_happenings, related, weighty_kinds
 from engine.ids import format_id, parse_id
 from engine.placements import Placement
 from engine.post import REPLAY, Post
 from engine.stories.models import Headline, Story
 from engine.stories.ranking import story_under
+from engine.text.lexicon import ANY_TURN, INCIDENT
 from engine.text.readability import READABLE
 from engine.text.statements import statements_of
+
+K = TypeVar("K")
 
 WINDOW_SECONDS = 600  # in which the accounts behind a fact are counted
 MAX_DELAY_SECONDS = 330  # after a post was written; a little over the time between two polls of a feed
@@ -26,17 +31,29 @@ SURGE_ACCOUNTS = 10
 SURGE_SHARE = 0.5  # of the accounts that report anything on the subscription
 
 
+@lru_cache(maxsize=20_000)  # a recent report is read again at every look, and for every subscription
+def _terms_and_cues(text: str, lang: str) -> tuple[tuple[str, ...], int]:
+    features = text_features(text, lang)
+    return tuple(features.vector), features.cues
+
+
 class _Wording:
     """One text, with the recent posts that carry it."""
 
     def __init__(self, first: Placement) -> None:
-        post = first.post.original
-        self.said = read_happenings(post.gist, post.lang)
+        self._post = post = first.post.original
+        self.terms, cues = _terms_and_cues(post.gist, post.lang)
+        self.is_grave = bool(cues & (ANY_TURN | INCIDENT))
         self.writer = post.voice
         self.is_copy = first.echo and not first.post.is_repost
-        self.standing = standing_of(post)
+        self.standing = standing_of(post, cues)
         self.placements: deque[Placement] = deque()
         self.accounts: Counter[str] = Counter()
+        self.is_paired = False
+
+    @cached_property
+    def said(self) -> Happenings:
+        return read_happenings(self._post.gist, self._post.lang)
 
     def states_the_same_as(self, other: "_Wording") -> bool:
         """Whether more than a pair ties two texts. Long ones, such as a feed's, share a pair by chance."""
@@ -99,6 +116,9 @@ class RecentReports:
         self._arrivals: deque[tuple[float, str]] = deque()
         self._wordings: dict[str, _Wording] = {}
         self._users: dict[Pair, dict[_Wording, None]] = defaultdict(dict)
+        self._by_term: dict[str, dict[_Wording, None]] = defaultdict(dict)
+        self._term_posts: Counter[str] = Counter()
+        self._surge: float = SURGE_ACCOUNTS  # the accounts that make one, as of the last look
         self._accounts: Counter[str] = Counter()
         for placement in placements:
             self.add(placement)
@@ -110,8 +130,9 @@ class RecentReports:
             return False
         if (wording := self._wordings.get(text := post.wording)) is None:
             wording = self._wordings[text] = _Wording(placement)
-            for pair in wording.said.pairs:
-                self._users[pair][wording] = None
+            for term in wording.terms:
+                self._by_term[term][wording] = None
+        self._term_posts.update(wording.terms)
         wording.placements.append(placement)
         wording.accounts[post.account] += 1
         self._accounts[post.account] += 1
@@ -121,18 +142,34 @@ class RecentReports:
     def turning_points(self, now: float) -> list[TurningPoint]:
         """The facts that are borne out and have just had a post, the largest first. Each may be there many times."""
         self._forget(now - WINDOW_SECONDS)
-        arrived = (each for each in self._wordings.values() if each.placements[-1].post.at > now - ARRIVED_SECONDS)
-        pairs = {pair for wording in arrived for pair in wording.said.pairs}
+        latest = takewhile(lambda arrival: arrival[0] > now - ARRIVED_SECONDS, reversed(self._arrivals))
+        arrived = [self._wordings[text] for text in dict.fromkeys(text for _, text in latest)]
+        self._surge = max(SURGE_ACCOUNTS, SURGE_SHARE * len(self._accounts))
+        self._pair_up(self._shared_among({term for each in arrived for term in each.terms}))
+        pairs = {pair for wording in arrived if wording.is_paired for pair in wording.said.pairs}
         return sorted(
             filter(None, map(self._turning_point, pairs)), key=lambda each: (-each.accounts, sorted(each.pair))
         )
 
+    def _shared_among(self, terms: Iterable[str]) -> set[str]:
+        """The terms that enough reports have for them to be a part of a turning point."""
+        posts, wordings, least = self._term_posts, self._by_term, MIN_SHARE * len(self._wordings)
+        return {term for term in terms if len(wordings[term]) >= least or posts[term] >= self._surge}
+
+    def _pair_up(self, shared: set[str]) -> None:
+        """Read the sentences of those wordings with these terms that could state a turning point. Few can."""
+        for wording in [each for term in sorted(shared) for each in self._by_term[term] if not each.is_paired]:
+            if not wording.is_paired and (wording.is_grave or len(shared.intersection(wording.terms)) > 1):
+                wording.is_paired = True
+                for pair in wording.said.pairs:
+                    self._users[pair][wording] = None
+
     def _turning_point(self, pair: Pair) -> TurningPoint | None:
         users = self._users[pair]
-        if len(users) < MIN_SHARE * len(self._wordings) and sum(len(each.accounts) for each in users) < SURGE_ACCOUNTS:
+        if len(users) < MIN_SHARE * len(self._wordings) and sum(len(each.accounts) for each in users) < self._surge:
             return None
         is_weighty = bool(weighty_kinds(pair))
-        best = max(users, key=lambda each: each.standing)
+        best = max(users, key=lambda each: (each.standing, -each.placements[0].post.at))
         if len(users) == 1 and not is_weighty and best.standing < Standing.TRUSTED:
             return None
         wordings = [each for each in users if each is best or each.states_the_same_as(best)]
@@ -142,7 +179,7 @@ class RecentReports:
         is_borne_out = standing is Standing.TRUSTED or len(dict(sources)) >= WRITERS
         is_marked = any(each.said.is_flash and each.standing for each in wordings)
         is_strong = standing >= Standing.STRONG and len(wordings) >= MIN_SHARE * len(self._wordings)
-        is_surge = is_borne_out and accounts >= max(SURGE_ACCOUNTS, SURGE_SHARE * len(self._accounts))
+        is_surge = is_borne_out and accounts >= self._surge
         is_flash = is_strong and is_borne_out and is_marked
         if is_surge or (is_strong and is_weighty and (is_borne_out or is_marked or accounts >= ECHOES)) or is_flash:
             return TurningPoint(pair, wordings, accounts, is_surge=is_surge, is_flash=is_flash)
@@ -156,12 +193,23 @@ class RecentReports:
                 counts[account] -= 1
                 if not counts[account]:
                     del counts[account]
+            self._term_posts.subtract(wording.terms)
             if not wording.placements:
                 del self._wordings[text]
-                for pair in wording.said.pairs:
-                    del self._users[pair][wording]
-                    if not self._users[pair]:
-                        del self._users[pair]
+                _remove(wording, wording.said.pairs if wording.is_paired else (), self._users)
+                for term in _remove(wording, wording.terms, self._by_term):
+                    del self._term_posts[term]
+
+
+def _remove(wording: _Wording, keys: Iterable[K], index: dict[K, dict[_Wording, None]]) -> list[K]:
+    """Take a wording out of an index, and return the keys that it leaves empty."""
+    emptied = []
+    for key in keys:
+        del index[key][wording]
+        if not index[key]:
+            del index[key]
+            emptied.append(key)
+    return emptied
 
 
 def _is_just_written(post: Post) -> bool:

@@ -1,6 +1,7 @@
 """The bot's figures.
 
 python -m tests.bench.bot load POSTS                 many chats and one heavy slot, through the real process
+python -m tests.bench.bot alerts POSTS               from a post to its alert, with many chats and digests under way
 python -m tests.bench.bot flood POSTS                what one chat's heaviest commands cost another chat
 python -m tests.bench.bot transcript POSTS QUERY     what one subscriber is sent as a file's day goes by
 """
@@ -29,7 +30,7 @@ from engine.notices import Occasion
 from engine.store import outbox
 from engine.telling.breaking import CHECK_SECONDS
 from engine.text.terms import is_keyword, terms
-from engine.times import DAY, slot_start, to_datetime
+from engine.times import DAY, HOUR, slot_start, to_datetime
 from tests.bot.running import RunningBot
 from tests.engine.alerts.day import ME, Day
 from tests.engine.alerts.news import REPORTS
@@ -38,6 +39,7 @@ from tests.servers.loopback import eventually
 
 SLOT = 30  # seconds; the run waits for one to close
 TOWNS = ("Arvik", "Belmory", "Corvane", "Dunsk", "Elmbry", "Fennow", "Garrock", "Halvik", "Istrel", "Jorvale")
+POSTS_A_SECOND = 12
 PROBES = 40  # chats that send /list in turn, and subscribe to nothing
 
 
@@ -62,10 +64,61 @@ def transcript(folder, path, query):
     print(f"{len(posts):,} posts over {(posts[-1].at - posts[0].at) / 3600:.1f} hours:", dict(tally))
 
 
+def commonest_keywords(posts, number):
+    words = Counter(t.word.lower() for p in posts for t in terms(p.words, p.lang) if is_keyword(t.word, p.lang))
+    return [word for word, _ in words.most_common() if word.isalpha()][:number]
+
+
+def bear_out(sky, report, pick):
+    """Post a report, three witnesses with words of their own, and a surge of reposts."""
+    first = sky.post(report, by="first")
+    for witness in range(3):
+        places = " and ".join(f"{''.join(pick.sample(ascii_lowercase, 7)).title()}" for _ in range(3))
+        sky.post(f"{report} in {places}", by=f"witness{witness}")
+    for number in range(40):
+        sky.repost(first, f"reader{number}")
+
+
+def alerts(folder, path, chats, queries, size):
+    """An hour is stored, of which a tenth of the chats are due a digest. Posts stream in at a million a day."""
+    stream, pick = read_posts(path, Rejections()), random.Random(1)
+    posts = list(islice(stream, size))
+    popular, readers = commonest_keywords(posts, queries), range(1000, 1000 + chats)
+    start, delays, stop = time.time() - HOUR, [], threading.Event()
+    with BlueskyServer() as sky, RunningBot(folder, "15m", allowed_users=[8, *readers], bluesky=sky) as bot:
+        with Day(bot.database, to_datetime(start)) as day:
+            for number, chat in enumerate(readers):
+                if number == chats // 10:
+                    for first in range(0, size, 200):
+                        moment = to_datetime(start + first / size * (HOUR - 60))
+                        day.collect(*(replace(post, created_at=moment) for post in posts[first : first + 200]))
+                day.subscribe(*pick.sample(popular, 5), place=ChatAddress(chat))
+            day.subscribe(*TOWNS, place=ChatAddress(8))
+            bot.start()
+            eventually(lambda: sky.listeners)
+
+            def keep_posting():
+                while not stop.wait(1):
+                    for post in islice(stream, POSTS_A_SECOND):
+                        sky.post(post.words, by=post.author.handle)
+
+            threading.Thread(target=keep_posting, daemon=True).start()
+            for town, report in zip(TOWNS, REPORTS, strict=True):
+                time.sleep(5 + CHECK_SECONDS * pick.random())
+                bear_out(sky, report.replace("Kesh", town), pick)
+                posted, sql = time.time(), "SELECT 1 FROM surges WHERE query = ? COLLATE NOCASE"
+                while not day.db.execute(sql, [town]).fetchone() and time.time() < posted + 60:
+                    time.sleep(0.05)
+                delays.append(time.time() - posted)
+            stop.set()
+        digests = sum("Catching up" in sent.text for sent in bot.telegram.sent)
+    print(f"{chats:,} chats, of which {digests} got a digest meanwhile")
+    print(f"Post to outbox: median {statistics.median(delays):.1f} s, slowest {max(delays):.1f} s of {len(delays)}")
+
+
 def load(folder, path, chats, queries, size):
     posts = list(islice(read_posts(path, Rejections()), size))
-    words = Counter(t.word.lower() for p in posts for t in terms(p.words, p.lang) if is_keyword(t.word, p.lang))
-    popular, pick = [word for word, _ in words.most_common() if word.isalpha()][:queries], random.Random(1)
+    popular, pick = commonest_keywords(posts, queries), random.Random(1)
     readers, probes = range(1000, 1000 + chats), range(1, 1 + PROBES)
     with RunningBot(folder, slot=f"{SLOT}s", allowed_users=[*readers, *probes]) as bot:
         telegram = bot.telegram
@@ -128,12 +181,7 @@ def flood(folder, path):
                 time.sleep(1.5)
             look = slot_start(time.time() + 2, CHECK_SECONDS) + CHECK_SECONDS
             time.sleep(look - 1.5 - time.time())
-            first = sky.post(report := next(reports), by="first")
-            for witness in range(3):  # each adds words of their own
-                places = " and ".join(f"{''.join(pick.sample(ascii_lowercase, 7)).title()}" for _ in range(3))
-                sky.post(f"{report} in {places}", by=f"witness{witness}")
-            for number in range(40):
-                sky.repost(first, f"reader{number}")
+            bear_out(sky, next(reports), pick)
             alert = eventually(lambda: [sent for sent in telegram.to(8, "Breaking") if sent.at > look - 1.5])[0]
             return found | {"breaking alert": alert.at - look}
 
@@ -170,7 +218,7 @@ def flood(folder, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("figure", choices=["load", "flood", "transcript"])
+    parser.add_argument("figure", choices=["load", "alerts", "flood", "transcript"])
     parser.add_argument("posts", type=Path)
     parser.add_argument("query", nargs="?")
     parser.add_argument("--chats", type=int, default=1000)
@@ -178,8 +226,10 @@ def main():
     parser.add_argument("--size", type=int, default=10_000, help="posts in the slot")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if given.figure == "load":
-            load(Path(folder), given.posts, given.chats, given.queries, given.size)
+        if given.figure in ("load", "alerts"):
+            {"load": load, "alerts": alerts}[given.figure](
+                Path(folder), given.posts, given.chats, given.queries, given.size
+            )
         elif given.figure == "flood":
             flood(Path(folder), given.posts)
         else:

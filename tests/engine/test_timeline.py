@@ -41,7 +41,7 @@ def test_a_timeline_has_alerts_lines_and_corrections_in_order_and_no_talk():
     found = [(line.at, line.headline, line.relation, line.earlier) for line in desk_of(a_day()).timeline("kesh")]
     assert sorted(found) == sorted(
         [
-            (at(2) + timedelta(seconds=5), FIRE, "new", None),
+            (at(2) + timedelta(seconds=3), FIRE, "new", None),
             (at(30), BRIDGE, "new", None),
             (at(30), REPORTS[0], "new", None),
             (at(45), DENIAL, "denies", BRIDGE),

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -118,19 +119,21 @@ class Desk:
         if not (store := self._store):
             raise InputError("A desk made from files has no database to import into; use Desk.open().")
         from engine.collect import backlog
+        from engine.collect.ranked_slots import RankingAhead
         from engine.store.database import translate_db_errors
 
         mark = Trusted(self.settings.trusted).with_stored(store.db).mark
         rejected_before, counts = self.rejections.count, []
-        with translate_db_errors(store.path):
+        ahead = RankingAhead(store, self.settings.slot_seconds, self.language)
+        with translate_db_errors(store.path), closing(ahead):
             try:
                 for path in paths:
                     posts = map(mark, read_posts(path, self.rejections, self._progress, reading))
-                    counts.append(backlog.import_posts(store.db, path, posts))
+                    counts.append(backlog.import_posts(store.db, store.path, path, posts))
             except InputError:  # the files before the bad one are kept, whole
-                backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._parallel)
+                backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._parallel, ahead)
                 raise
-            backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._parallel)
+            backlog.catch_up(store.db, store.path, ARCHIVE, self._progress, self._parallel, ahead)
         imported = sum(added for added, _ in counts)
         return ImportReport(
             imported, sum(seen for _, seen in counts) - imported, self.rejections.count - rejected_before
@@ -168,6 +171,10 @@ class Desk:
 
             posts = self._collection.posts(Query(), view.lookback, view.period.end)
             return find_stories(posts, view, self.settings.twibing, self._parallel)
+        if self._store and self._store.has_imports and length and top and not query:
+            from engine.collect.ranked_slots import RankedSlots
+
+            return RankedSlots(self._store, length, view.language).stories(view.period, top, self._parallel)
         return rank_stories(*self._collection.tracked(query, view.lookback, view.period.end), view, self._parallel)
 
     def timeline(

@@ -69,7 +69,7 @@ class Calendar:
 
     def is_closed(self, period: Period) -> bool:
         """Whether collecting will add nothing more to it."""
-        return self._archive or period.end <= (checkpoints.closed_until(self._db) or time.time())
+        return self._archive or period.end <= checkpoints.final_until(self._db)
 
     def step(self, scope: Scope, *, forward: bool) -> Scope | None:
         """The next or previous slot with a matching post. From a longer period, that period's first or last."""

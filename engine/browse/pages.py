@@ -1,11 +1,8 @@
 """A page of stories: rank it, store it once its period is closed, and update it without moving what is on screen."""
 
 import json
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, reduce
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -14,6 +11,7 @@ from sqlite_utils import Database
 from engine import ids
 from engine.browse.calendar import Calendar
 from engine.browse.scope import Scope
+from engine.collect.ranked_slots import TOP, RankedSlots, ranking_version
 from engine.desk import WHOLE_PERIOD, Desk
 from engine.placements import Placement, id_at, main_story
 from engine.post import Post
@@ -27,8 +25,6 @@ from engine.times import UNDATED, Period
 SPARK_BARS = 8
 
 UNRANKED = 0  # the rank of a story that is still shown though it has left the ranking
-
-TOP = 25  # stories on a page: what a tall terminal shows
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,8 +120,14 @@ class PageRanker:
         self._desk = desk
         self._calendar = calendar
         self._slot = desk.settings.slot_seconds
+        self._store = store
 
     def stored(self, scope: Scope) -> list[ListedStory] | None:
+        """The entries, if they can be had without ranking."""
+        entries = self._stored_page(scope)
+        return self._from_ranked_slot(scope) if entries is None else entries
+
+    def _stored_page(self, scope: Scope) -> list[ListedStory] | None:
         body = pages.load(self._db, self._key(scope))
         return problems.decoded(self._db, _decode, body, "copy of a ranked page", "was ranked again") if body else None
 
@@ -133,13 +135,13 @@ class PageRanker:
         return scope.method == "tracker" and self._calendar.is_closed(scope.period)
 
     def entries(self, scope: Scope) -> list[ListedStory]:
-        if (stored := self.stored(scope)) is not None:
+        if (stored := self._stored_page(scope)) is not None:
             return stored
         if not self.is_kept(scope):
             return self._rank(scope)
         since = scope.period.start - SPARK_BARS * self._slot
         reservation = pages.reserve(self._db, self._key(scope), since, scope.period.end)
-        entries = self._rank(scope)
+        entries = self._from_ranked_slot(scope) or self._rank(scope)
         pages.fill(self._db, reservation, msgspec.msgpack.encode(entries))
         return entries
 
@@ -153,7 +155,17 @@ class PageRanker:
         """A stored page's key: everything but the posts that a page depends on."""
         asked = [str(scope.query), scope.period.start, scope.period.end, scope.method, self._desk.language]
         authors = [marks.muted_authors(self._db, marks.TERMINAL), ids.digest(json.dumps(trusted.choices(self._db)))]
-        return json.dumps([_ranking_version(), self._slot, *authors, *asked])
+        return json.dumps([ranking_version(), self._slot, *authors, *asked])
+
+    def _from_ranked_slot(self, scope: Scope) -> list[ListedStory] | None:
+        """The entries from what an import has ranked, if the reader sees all of that slot's posts."""
+        is_whole_slot = scope.method == "tracker" and not scope.query and self._calendar.is_slot(scope.period)
+        if not is_whole_slot or marks.muted_authors(self._db, marks.TERMINAL):
+            return None
+        if (kept := RankedSlots(self._store, self._slot, self._desk.language).kept(scope.period.start, TOP)) is None:
+            return None
+        entries = [ListedStory(story, ids.parse_id(story.id), len(rows), ()) for story, rows in kept]
+        return self._with_recent_volumes(entries, scope.query, scope.period)
 
     def _rank(self, scope: Scope) -> list[ListedStory]:
         is_slot = self._calendar.is_slot(scope.period)
@@ -168,32 +180,22 @@ class PageRanker:
         if scope.method != "tracker":
             return [entry for story in stories if (entry := self._adopted(story, spark_of(story.posts, first, last)))]
         if is_slot:
-            sparks = self._recent_volumes(stories, scope.query, scope.period)
-            return [ListedStory.of(story, sparks[story.id]) for story in stories]
+            entries = [ListedStory.of(story, ()) for story in stories]
+            return self._with_recent_volumes(entries, scope.query, scope.period)
         return [ListedStory.of(story, spark_of(story.posts, first, last)) for story in stories]
 
-    def _recent_volumes(self, ranked: list[Story], query: Query, slot: Period) -> dict[str, list[int]]:
-        """Each story's posts in this slot and the few before it."""
+    def _with_recent_volumes(self, entries: list[ListedStory], query: Query, slot: Period) -> list[ListedStory]:
+        """Each entry with its story's posts in this slot and the few before it."""
         start = slot.end - SPARK_BARS * self._slot
         successors = stories.successors(self._db, start, slot.end)
-        sparks = {story.id: [0] * (SPARK_BARS - 1) + [len(story.posts)] for story in ranked}
-        names = {ids.parse_id(story.id): story.id for story in ranked}
-        for story, step, count in stories.posts_per_story_and_step(self._db, query, start, self._slot, SPARK_BARS - 1):
-            if name := names.get(id_at(story, successors, slot.end)):
-                sparks[name][step] += count
-        return sparks
+        sparks = {entry.number: [0] * (SPARK_BARS - 1) + [entry.posts] for entry in entries}
+        listed = {each: now for each in (*sparks, *successors) if (now := id_at(each, successors, slot.end)) in sparks}
+        counts = stories.posts_per_story_and_step(self._db, list(listed), query, start, self._slot, SPARK_BARS - 1)
+        for story, step, count in counts:
+            sparks[listed[story]][step] += count
+        return [replace(entry, spark=tuple(sparks[entry.number])) for entry in entries]
 
     def _adopted(self, story: Story, spark: tuple[int, ...]) -> ListedStory | None:
         """One of twibing's stories, filed under the tracker's story that has most of its posts."""
         number = main_story(placement.story for placement in self.placements(story))
         return ListedStory(story, number, len(story.posts), spark) if number else None
-
-
-@cache
-def _ranking_version() -> int:
-    """A checksum of the code and data that make a page, so that any change to them retires the stored pages."""
-    engine = Path(__file__).parents[1]
-    files = sorted(
-        file for package in ("text", "facts", "stories", "browse") for file in (engine / package).glob("*.*")
-    )
-    return reduce(lambda checksum, file: zlib.crc32(file.read_bytes(), checksum), files, 0)

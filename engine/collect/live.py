@@ -12,7 +12,7 @@ from engine.placements import LIVE, MERGE_STEP_SECONDS, Merge, Placement, main_s
 from engine.post import Post
 from engine.progress import Progress, no_progress
 from engine.status import ProblemKind
-from engine.store import checkpoints, posts, problems, stories
+from engine.store import checkpoints, pages, posts, problems, stories
 from engine.store.database import transaction
 from engine.stories.tracker import MEMORY_SECONDS, Tracker
 from engine.times import HOUR, slot_start
@@ -119,6 +119,8 @@ class LiveTimeline:
                 checkpoints.save(db, LIVE, end, state)
             if self._closed_until and end - self._closed_until > MAX_NEWS_AGE_SECONDS + self._step:
                 self._note_downtime(end)
+            if is_rewound or not self._closed_until:  # slots that passed for closed may now get posts
+                pages.drop_after(db, end)
             checkpoints.set_closed_until(db, end)
         self._open = {}
         self._latest = end if is_rewound else max(self._latest, end)

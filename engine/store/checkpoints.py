@@ -3,6 +3,7 @@
 A checkpoint only saves work: whatever it holds can be made again from the stored posts.
 """
 
+import time
 import zlib
 
 from sqlite_utils import Database
@@ -60,6 +61,11 @@ def closed_until(db: Database) -> float | None:
     """The end of the last live slot that is final."""
     value = get_meta(db, "closed_until")
     return float(value) if value else None
+
+
+def final_until(db: Database) -> float:
+    """The time before which collecting will add no live post."""
+    return closed_until(db) or time.time()
 
 
 def set_closed_until(db: Database, end: float) -> None:

@@ -102,6 +102,19 @@ def transaction(db: Database) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def unless_busy(db: Database) -> Iterator[None]:
+    """Make a write that only saves work. It is given up if it would have to wait, or the file cannot take it."""
+    db.execute("PRAGMA busy_timeout = 0")
+    try:
+        yield
+    except sqlite3.Error as error:
+        if error_family(error) not in ("SQLITE_BUSY", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_IOERR"):
+            raise
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_SECONDS * 1000}")
+
+
 def lock_for(path: Path, job: str) -> "BaseFileLock":
     """The lock of a job that one process at a time may do on a database.
 

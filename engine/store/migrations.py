@@ -163,6 +163,16 @@ def m007_facts_and_feeds(db: Database) -> None:
     _create_briefing_edits(db)
     _give_subscriptions_paces(db)
     _create_channels(db)
+    _drop_pages_of_collected_originals(db)
+
+
+def _drop_pages_of_collected_originals(db: Database) -> None:
+    """A post that was known from inside its reposts may be collected itself, and they then show it as it is now."""
+    _drop_pages(
+        db,
+        "original_collected AFTER UPDATE OF timeline ON posts WHEN new.timeline = 'live'",
+        "EXISTS (SELECT 1 FROM posts WHERE original = old.id AND +at >= since AND +at < until)",
+    )
 
 
 def _create_briefing_edits(db: Database) -> None:

@@ -1,12 +1,29 @@
 """Ranked pages, kept until a trigger finds that their posts have changed."""
 
 import secrets
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from engine.store.database import transaction
 
 KEPT = 2000  # pages: a few days of slots for a handful of beats
+
+
+class Page(NamedTuple):
+    """A page, with the period of the posts that it was ranked from."""
+
+    key: str
+    since: float
+    until: float
+    body: bytes
+
+
+def ends(db: Database, prefix: str, first: float, last: float) -> list[float]:
+    """The times within a period at which pages end, of those whose keys begin alike."""
+    sql = "SELECT until FROM pages WHERE key > ? AND key < ? AND until BETWEEN ? AND ? ORDER BY until"
+    return [until for (until,) in db.execute(sql, (prefix, f"{prefix}\U0010ffff", first, last))]
 
 
 def load(db: Database, key: str) -> bytes | None:
@@ -30,6 +47,27 @@ def reserve(db: Database, key: str, since: float, until: float) -> int:
 def fill(db: Database, reservation: int, body: bytes) -> None:
     with transaction(db):
         db.execute("UPDATE pages SET body = ? WHERE id = ?", (body, reservation))
+
+
+def guard(db: Database, since: float, until: float) -> int:
+    """One reservation for all the pages of a period, for when it is not yet known which there will be."""
+    return reserve(db, f"guard {since} {until}", since, until)
+
+
+def release(db: Database, guard: int) -> bool:
+    """End a guard, and return whether its posts are unchanged. The caller holds a transaction."""
+    return bool(db.execute("DELETE FROM pages WHERE id = ?", [guard]).rowcount)
+
+
+def put(db: Database, ranked: Iterable[Page]) -> None:
+    """Store pages, in the transaction that has released their guard."""
+    for key, since, until, body in ranked:
+        fill(db, reserve(db, key, since, until), body)
+
+
+def drop_after(db: Database, at: float) -> None:
+    """Drop the pages that depend on any post from a time on. The caller holds a transaction."""
+    db.execute("DELETE FROM pages WHERE until > ?", [at])
 
 
 def stamp(db: Database) -> tuple[object, ...]:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import count, groupby
 from typing import NamedTuple
 
 import msgspec
@@ -35,6 +35,7 @@ class NewPost(NamedTuple):
 
     post: Post
     key: str
+    original_key: str  # empty unless it is a repost
     body: str
     entry: SearchTerms
 
@@ -54,35 +55,51 @@ def prepare(db: Database, posts: Sequence[Post], timeline: str) -> list[NewPost]
     if timeline == LIVE and (entries := [key for key, post in keyed.items() if post.is_article and key not in known]):
         for key, (_, old) in by_key(db, entries).items():  # taken from history
             keyed[key] = keyed[key].also_found_by(old.found_by)
-    return [NewPost(post, key, body_of(post), search_terms_of(post)) for key, post in keyed.items() if key not in known]
+    return [
+        NewPost(post, key, post.repost_of.key if post.repost_of else "", body_of(post), search_terms_of(post))
+        for key, post in keyed.items()
+        if key not in known
+    ]
 
 
 def insert(db: Database, fresh: Sequence[NewPost], timeline: str) -> list[tuple[int, Post]]:
     """Inside a transaction: store and index prepared posts, and return those that no one else stored meanwhile."""
-    originals = _add_originals(db, [new.post.repost_of for new in fresh if new.post.repost_of])
     promoted = indexed_entries(db, _history_rows(db, [new.key for new in fresh])) if timeline == LIVE else []
-    added, entries = [], []
-    for post, key, body, entry in fresh:
-        original, stored_original = originals[post.repost_of.key] if post.repost_of else (None, None)
-        if stored_original and stored_original.text != post.text:  # it has been edited or withdrawn
-            entry = search_terms_of(post := post.reposting(stored_original))
-        if original and not stored_original:
-            continue
-        row = db.conn.execute(
-            f"""INSERT INTO posts (key, at, timeline, original, body) VALUES (:key, :at, :timeline, :original, :body)
-            ON CONFLICT (key) DO UPDATE SET at = :at, timeline = :timeline, original = :original, body = :body
-            WHERE {_CLAIMABLE} RETURNING id""",
-            {"key": key, "at": post.at, "timeline": timeline, "original": original, "body": body},
-        ).fetchone()
-        if row:
-            added.append((row[0], post))
-            entries.append((row[0], entry))
+    rows = _write(db, [(new, None) for new in fresh if not new.post.repost_of], timeline)
+    originals = _add_originals(db, {new.original_key: of for new in fresh if (of := new.post.repost_of)})
+    reposts = {}
+    for new in fresh:
+        original, stored = originals.get(new.original_key, (None, None))
+        if stored and stored.text != new.post.text:  # it has been edited
+            new = new._replace(post=(post := new.post.reposting(stored)), entry=search_terms_of(post))
+        if stored:
+            reposts[new.key] = new, original
+    rows |= _write(db, list(reposts.values()), timeline)
+    written = [(rows[new.key], reposts[new.key][0] if new.original_key else new) for new in fresh if new.key in rows]
+    added, entries = [(row, new.post) for row, new in written], [(row, new.entry) for row, new in written]
     search.remove_entries(db, promoted)
     search.add_entries(db, sorted(entries))  # FTS5 flushes whenever a row id goes down
     if added and timeline != LIVE:
         times = [post.at for _, post in added]
         db.execute("INSERT INTO backlog (timeline, since, until) VALUES (?, ?, ?)", (timeline, min(times), max(times)))
     return added
+
+
+def _write(db: Database, fresh: list[tuple[NewPost, int | None]], timeline: str) -> dict[str, int]:
+    """Write posts, each with its original's row id, and return the row id of each that the timeline could take."""
+    sql = f"SELECT key, iif({_CLAIMABLE}, id, NULL) FROM posts WHERE key IN (SELECT value FROM json_each(:keys))"
+    rows = dict(db.execute(sql, {"keys": json.dumps([new.key for new, _ in fresh]), "timeline": timeline}))
+    free = count(db.execute("SELECT ifnull(max(id), 0) + 1 FROM posts").fetchone()[0])
+    claimed, unknown = [], []
+    for new, original in fresh:
+        values = new.post.at, timeline, original, new.body
+        if new.key not in rows:
+            unknown.append((*values, rows.setdefault(new.key, next(free)), new.key))
+        elif row := rows[new.key]:
+            claimed.append((*values, row))
+    db.conn.executemany("UPDATE posts SET at = ?, timeline = ?, original = ?, body = ? WHERE id = ?", claimed)
+    db.conn.executemany("INSERT INTO posts (at, timeline, original, body, id, key) VALUES (?, ?, ?, ?, ?, ?)", unknown)
+    return {key: row for key, row in rows.items() if row}
 
 
 def add_posts(db: Database, posts: Sequence[Post], timeline: str) -> int:
@@ -100,6 +117,12 @@ def by_key(db: Database, keys: Iterable[str]) -> dict[str, tuple[int, Post]]:
         post.key: (row, post)
         for row, post in load_rows(db, [row for (row,) in db.execute(sql, [json.dumps(list(keys))])])
     }
+
+
+def rows_of(db: Database, stored: Iterable[Post]) -> list[int]:
+    """The row ids of stored posts, in the same order."""
+    sql = "SELECT posts.id FROM json_each(?) AS wanted CROSS JOIN posts ON posts.key = wanted.value"
+    return [row for (row,) in db.execute(sql, [json.dumps([post.key for post in stored])])]
 
 
 def unindex(db: Database, rows: list[int]) -> None:
@@ -122,16 +145,16 @@ def _history_rows(db: Database, keys: list[str]) -> list[int]:
     return [row for (row,) in db.execute(sql, [json.dumps(keys), HISTORY])]
 
 
-def _add_originals(db: Database, posts: list[Post]) -> dict[str, tuple[int, Post | None]]:
+def _add_originals(db: Database, keyed: dict[str, Post]) -> dict[str, tuple[int, Post | None]]:
     """Store the originals of reposts. Returns their row ids, and each as it now stands: None if it was withdrawn."""
-    keyed = {post.key: post for post in posts}
-    db.conn.executemany(
-        "INSERT OR IGNORE INTO posts (key, at, body) VALUES (?, ?, ?)",
-        ((key, post.at, body_of(post)) for key, post in keyed.items()),
-    )
     sql = "SELECT key, id, deleted, CAST(body AS BLOB) FROM posts WHERE key IN (SELECT value FROM json_each(?))"
     rows = db.execute(sql, [json.dumps(list(keyed))]).fetchall()
-    return {key: (row, None if deleted else _read(db, row, body) or keyed[key]) for key, row, deleted, body in rows}
+    found = {key: (row, None if deleted else _read(db, row, body) or keyed[key]) for key, row, deleted, body in rows}
+    for key, post in keyed.items():
+        if key not in found:
+            added = db.conn.execute("INSERT INTO posts (key, at, body) VALUES (?, ?, ?)", (key, post.at, body_of(post)))
+            found[key] = added.lastrowid, post
+    return found
 
 
 def body_of(post: Post) -> str:
@@ -217,8 +240,8 @@ def census(db: Database, since: float, until: float) -> tuple[int, int, float | 
     """How many posts there are, how many of them are in a period, and the time of the newest before its end."""
     sql = """SELECT count(*), count(*) FILTER (WHERE at >= :since AND at < :until), max(at) FILTER (WHERE at < :until)
         FROM posts WHERE timeline IS NOT NULL"""
-    count, recent, newest = db.execute(sql, {"since": since, "until": until}).fetchone()
-    return count, recent, newest
+    total, recent, newest = db.execute(sql, {"since": since, "until": until}).fetchone()
+    return total, recent, newest
 
 
 def confirmed_times(db: Database, after: float, limit: int) -> list[float]:

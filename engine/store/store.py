@@ -27,7 +27,7 @@ class Store:
     def __init__(self, path: Path, *, imports: bool = True) -> None:
         self.path = path
         self.db = open_database(path)
-        self._imports = imports
+        self.has_imports = imports
         self.is_abandoned: Callable[[], bool] = _never  # whether nobody waits for the work under way any more
         with translate_db_errors(path):
             posts.refresh_index(self.db)
@@ -81,6 +81,6 @@ class Store:
             yield from stories.placements(self.db, self._find(matching(query, start, end)))
 
     def _find(self, condition: Condition, *, newest_first: bool = False, limit: int | None = None) -> stories.PostRefs:
-        if not self._imports:
+        if not self.has_imports:
             condition = Condition(f"{condition.sql} AND timeline != ?", [*condition.parameters, ARCHIVE])
         return posts.find(self.db, condition, newest_first=newest_first, limit=limit)

@@ -153,12 +153,13 @@ def posts_per_step(db: Database, query: Query, start: float, step: float, steps:
 
 
 def posts_per_story_and_step(
-    db: Database, query: Query, start: float, step: float, steps: int
+    db: Database, stories: list[int], query: Query, start: float, step: float, steps: int
 ) -> Iterator[tuple[int, int, int]]:
-    """Each story as its posts were placed, a step's number, and the story's matching posts in that step."""
+    """Each of some stories as its posts were placed, a step's number, and the story's matching posts in that step."""
     where, parameters = matching(query, start, start + steps * step)
     yield from db.execute(
         f"""SELECT story, CAST((at - ?) / ? AS INTEGER) AS step, count(*)
-        FROM posts CROSS JOIN placements ON post = posts.id WHERE {where} GROUP BY story, step""",
-        [start, step, *parameters],
+        FROM posts CROSS JOIN placements ON post = posts.id
+        WHERE {where} AND +story IN (SELECT value FROM json_each(?)) GROUP BY story, step""",
+        [start, step, *parameters, json.dumps(stories)],
     ).fetchall()

@@ -39,7 +39,7 @@ def story(texts, minute=0, shares=4, **fields):
 def store(path, posts):
     """As an import does."""
     with closing(Store(path)) as stored:
-        backlog.import_posts(stored.db, path, posts)
+        backlog.import_posts(stored.db, path, path, posts)
         backlog.catch_up(stored.db, path, ARCHIVE)
 
 

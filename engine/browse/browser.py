@@ -25,13 +25,13 @@ from engine.browse.pages import (
 )
 from engine.browse.posts import StoryPosts
 from engine.browse.scope import Scope
-from engine.browse.story_now import Hindsight
+from engine.browse.story_now import Hindsight, StoryNow
 from engine.collect.wire import Wire
 from engine.collection import Filtered, InMemory
 from engine.desk import Desk
 from engine.errors import InputError
 from engine.facts.analysis import REPORT
-from engine.placements import overtaken_among
+from engine.placements import Placement, overtaken_among
 from engine.post import Post
 from engine.progress import no_progress
 from engine.query import Query, search_terms_of
@@ -54,6 +54,8 @@ from engine.trusted import Trusted, parse_handle
 from engine.watchlist import parse_stored
 
 NEWEST_SHOWN = 200  # the newest matches of a search, shown while the rest are read
+LARGE_STORY = 300  # posts
+FIRST_LOOK = 50  # the newest posts of a large story, which stand for it while the rest are read
 
 
 class Breaking(NamedTuple):
@@ -62,6 +64,14 @@ class Breaking(NamedTuple):
     beat: str
     story: Story
     at: float
+
+
+class FirstLook(NamedTuple):
+    """A large story by its newest posts, and by those that deny or update anything."""
+
+    entry: ListedStory
+    story_posts: StoryPosts
+    now: StoryNow
 
 
 class Browser:
@@ -187,6 +197,25 @@ class Browser:
         entries = [ListedStory.of(trending(s, now, self._slot), spark_of(s.posts, *time_span([s]))) for s in stories]
         return self.marks.apply(entries, with_muted=True)
 
+    def first_look(self, subject: ListedStory | str) -> FirstLook | None:
+        """What can be shown at once of a listed story, or of the one with an id. None if all of it can."""
+        asked = ids.parse_id(subject) if isinstance(subject, str) else subject.number
+        number = stories.current_id(self._db, asked)
+        rows = posts.find(self._db, stories.in_story(number))
+        if len(rows) < LARGE_STORY or (isinstance(subject, ListedStory) and subject.story.posts):
+            return None
+        newest = rows[-FIRST_LOOK:]
+        sample = sorted({*newest, *stories.verdicts_in(self._db, number)}, key=lambda row: row[1])
+        placements = list(self._unmuted.among(stories.placements(self._db, sample)))
+        if isinstance(subject, str):
+            if not (story := self._as_one_story(number, placements)):
+                return None
+            subject = self.marks.apply([replace(ListedStory.of(story, ()), posts=len(rows))], with_muted=True)[0]
+        if not (shown := [each.post for each in reversed(placements) if each.post.at >= newest[0][1]]):
+            return None
+        now = Hindsight(Dossier(number, tuple(placements), self.desk.language)).story_now(subject.story)
+        return FirstLook(subject, StoryPosts.newest_only(shown), replace(now, known=(), whole=False))
+
     def story_posts(self, entry: ListedStory) -> StoryPosts:
         """All of a story's posts, whatever the scope in which it was found."""
         if entry.story.posts:
@@ -230,7 +259,9 @@ class Browser:
         return stories.has_posts(self._db, number)
 
     def _whole(self, number: int) -> Story | None:
-        number, placements = self._unmuted.story(number)
+        return self._as_one_story(*self._unmuted.story(number))
+
+    def _as_one_story(self, number: int, placements: list[Placement]) -> Story | None:
         merged = [structs.replace(placement, story=number) for placement in placements]
         return next(rank_stories(merged, {}, View(Query(), ALL_TIME, None, None, self.desk.language)), None)
 

@@ -39,6 +39,7 @@ class StoryNow:
     listed_fate: Fate | None  # of the headline under which it was found
     other_languages: tuple[Headline, ...]
     known: tuple[KnownLine, ...]
+    whole: bool = True  # False for the first look at a large story, which judges the headline by a part of it
 
 
 class Hindsight:

@@ -110,6 +110,14 @@ def in_story(story: int) -> Condition:
     )
 
 
+def verdicts_in(db: Database, story: int) -> PostRefs:
+    """The latest of a story's posts to bear each verdict."""
+    sql, parameters = in_story(story)
+    latest = f"""SELECT id, max(at) FROM posts CROSS JOIN placements ON post = id
+        WHERE {sql} AND verdict IS NOT NULL GROUP BY development, verdict"""
+    return db.execute(latest, parameters).fetchall()
+
+
 def live_placements(db: Database, query: Query, start: float, end: float) -> Iterator[Placement]:
     """The matching live posts' placements, oldest first, with those of the open slot."""
     sql, parameters = matching(query, start, end)

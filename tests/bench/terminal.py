@@ -91,12 +91,12 @@ async def browse(database, largest):
             await press(app, name, key, lambda: stories.scope, lambda: not stories.is_ranking)
 
         for _ in range(SLOTS):
-            await step("step to a slot never ranked, without pausing", "left_square_bracket")
+            await step("step to a slot never shown, without pausing", "left_square_bracket")
         for key in ["right_square_bracket"] * (SLOTS - 1) + ["left_square_bracket"] * (SLOTS - 1):
-            await step("step to a ranked slot", key)
+            await step("step to a slot shown before", key)
         for key in ["j"] * 20 + ["k"] * 20:
             await press(app, "move to another story", key, lambda: stories.pane.subject.key)
-        await step("step to a ranked slot", "right_square_bracket")
+        await step("step to a slot shown before", "right_square_bracket")
         for _ in range(20):
             await press(
                 app, "move, until its posts are read", "j", lambda: stories.pane.subject.key, lambda: posts.story_posts
@@ -114,10 +114,11 @@ async def browse(database, largest):
         await scroll(app, posts, f"the search for '{SEARCHES[-1]}'")
         await timed(
             app,
-            "open the largest story",
+            "open the largest story, until its top line shows",
             lambda: desk.search_for(largest),
-            lambda: getattr(stories.pane.subject, "id", "") == largest and posts.story_posts,
+            lambda: getattr(stories.pane.subject, "id", "") == largest and stories.pane.told.now,
         )
+        await timed(app, "from then until all of its posts show", lambda: None, lambda: posts.story_posts.whole)
         await scroll(app, posts, "the largest story")
 
 
@@ -131,20 +132,20 @@ async def scroll(app, posts, name):
 def main(database):
     with closing(sqlite3.connect(database)) as db, db:
         if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'pages'").fetchone():
-            db.execute("DELETE FROM pages")
+            db.execute("""DELETE FROM pages WHERE key NOT LIKE '["slot"%'""")  # those that `import` made stay
         [(count,)] = db.execute("SELECT count(*) FROM placements")
         [(largest,)] = db.execute("SELECT story FROM placements GROUP BY story ORDER BY count(*) DESC LIMIT 1")
     print(f"{count:,} posts; load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
-    for label in ["never ranked"] + ["ranked before"] * 3:
+    for label in ["never shown"] + ["shown before"] * 3:
         first_screen(database, label)
     tune_interpreter()
     asyncio.run(browse(database, format_id(largest)))
-    print(f"{'milliseconds':48}{'times':>6}{'median':>8}{'95th':>8}{'CPU median':>12}")
+    print(f"{'milliseconds':52}{'times':>6}{'median':>8}{'95th':>8}{'CPU median':>12}")
     for name, samples in timings.items():
         wall = sorted(seconds * 1000 for seconds, _ in samples)
         cpu = [seconds * 1000 for _, seconds in samples if seconds is not None]
         figures = f"{len(wall):6}{statistics.median(wall):8.0f}{wall[int(len(wall) * 0.95)]:8.0f}"
-        print(f"{name:48}{figures}" + (f"{statistics.median(cpu):12.0f}" if cpu else ""))
+        print(f"{name:52}{figures}" + (f"{statistics.median(cpu):12.0f}" if cpu else ""))
 
 
 if __name__ == "__main__":

@@ -66,8 +66,11 @@ def brief(
 
     `day` is the date that goes without saying.
     """
-    if now is None:
-        return [PostRow("lead", None, Row(plain("Reading the whole story…", MUTED)))]
+    reading = Row(plain("Reading the whole story…", MUTED))
+    if now is None or not (now.whole or now.headline):
+        return [PostRow("lead", None, reading)]
+    if not now.whole:
+        return [_lead(entry, now, day, languages_hint), PostRow("waiting", None, reading)]
     lead, known = _lead(entry, now, day, languages_hint), known_rows(now.known, day)
     if facts is None:
         return [lead, *known, PostRow("waiting", None, Row(plain("Reading…", MUTED), heading=heading(FACTS)))]

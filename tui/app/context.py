@@ -57,6 +57,7 @@ class AppContext:
         self.background = new_thread()  # the page on screen, as posts arrive
         self.beats = new_thread()  # the other beats' pages
         self.posts = new_thread()  # the chosen story's
+        self.facts = new_thread()  # and what they add up to
         self.summaries = new_thread()
         self.counting = new_thread()  # the timeline, the status line and surges
 

@@ -177,6 +177,8 @@ class PostList(PostRows[PostGroup]):
 
     def present(self, story_posts: StoryPosts) -> None:
         """Show posts, or bring them up to date."""
+        if self.story_posts and not self.story_posts.whole and not self.cursor:
+            self.show(())  # the reader has chosen no post, and the first of a few may be far down among all
         self.story_posts = story_posts
         self._earliest = story_posts.earliest if story_posts.whole else None
         self.placeholder = "No posts."

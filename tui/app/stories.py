@@ -17,7 +17,6 @@ from textual.message import Message
 from engine import Post, WiredeskError
 from engine.browse.browser import Browser
 from engine.browse.pages import UNRANKED, ListedStory, StoryPage
-from engine.browse.posts import StoryPosts
 from engine.browse.scope import Scope
 from engine.store.marks import Mark
 from engine.text.display import counted, one_line
@@ -28,7 +27,7 @@ from tui.app.drawing import MUTED, plain, stacked, story_row
 from tui.app.muted import MutedList
 from tui.app.post_rows import PostRows
 from tui.app.rows import Row, Rows
-from tui.app.story_pane import Shown, StoryPane
+from tui.app.story_pane import LoadedParts, Shown, StoryPane
 from tui.app.summary import SummaryScreen
 from tui.formatting import byline
 
@@ -179,11 +178,11 @@ class Stories(Horizontal):
         self.present(entries)
         self.post_message(self.Ranked(page))
 
-    def present(self, entries: Sequence[ListedStory], newest_only: StoryPosts | None = None) -> None:
+    def present(self, entries: Sequence[ListedStory], at_once: LoadedParts | None = None) -> None:
         rows: list[Shown] = [self.scope, *entries] if self.is_search else list(entries)
         self.list.placeholder = with_keys(self, self._why_empty())
         self.list.update(rows)
-        self.pane.open(self.list.current or (self.scope if self.scope.is_ranked else None), newest_only)
+        self.pane.open(self.list.current or (self.scope if self.scope.is_ranked else None), at_once)
         self._write_titles()
 
     def rerank(self) -> None:
@@ -223,11 +222,15 @@ class Stories(Horizontal):
             await self._prefetch(scope)
 
     async def _page(self, scope: Scope) -> StoryPage:
-        """Get a scope's page. Meanwhile, show a search's newest posts, or else that the stories are on their way."""
+        """Get a scope's page. Meanwhile, show a search's or a large story's newest posts, or that it is coming."""
         if self.is_search:
             newest_only = await self.context.posts.read(lambda browser: browser.newest_only(scope))
             self.list.show(())
-            self.present((), newest_only)
+            self.present((), LoadedParts(newest_only))
+        elif (story := scope.story) and (look := await self.context.posts.read(lambda each: each.first_look(story))):
+            self.list.show(())
+            self.present([look.entry], LoadedParts(look.story_posts, look.now))
+            return await self.context.ranking.read(lambda browser: browser.page(scope))
         if page := await self.context.quick.read(lambda browser: browser.stored_page(scope)):
             return page
         if not self.is_search:

@@ -25,6 +25,7 @@ Shown = ListedStory | Scope  # a story, or all of a scope's posts
 
 STORIES_KEPT = 16
 SETTLE = 0.08  # seconds; longer than a held key's repeat, so that stories passed over are not read
+LINGER = 0.3  # seconds on a large story before all of it is read, which slows the screen and cannot be cut short
 
 
 class LoadedParts(NamedTuple):
@@ -61,7 +62,7 @@ class StoryPane(Vertical):
     def on_mount(self) -> None:
         self._reading = self._read(None)
 
-    def open(self, subject: Shown | None, newest_only: StoryPosts | None = None) -> None:
+    def open(self, subject: Shown | None, at_once: LoadedParts | None = None) -> None:
         """What is known at once is shown at once, and the rest as it is read."""
         before, self.subject = self.subject, subject
         if _is_same(before, subject):
@@ -79,7 +80,7 @@ class StoryPane(Vertical):
         self.posts.day = datetime.now(UTC)
         self.posts.wait("Reading the posts…" if subject else "")
         kept = self._kept.get(_kept_as(subject)) if isinstance(subject, ListedStory) else None
-        self._present(kept or LoadedParts(newest_only))
+        self._present(kept or at_once or LoadedParts())
         self._reading = self._read(None if kept else subject)
 
     async def catch_up(self) -> None:
@@ -136,7 +137,7 @@ class StoryPane(Vertical):
             self.posts.present(told.story_posts)
             if told.story_posts.whole:
                 self._has_all_posts.set()
-        if told.now:
+        if told.now and told.now.whole:
             self._has_top.set()
         if isinstance(entry := self.subject, ListedStory):
             day = self.posts.day
@@ -165,8 +166,13 @@ async def _parts(subject: Shown, told: LoadedParts, context: AppContext) -> Asyn
             yield LoadedParts(await thread.read(lambda browser: browser.newest_only(subject)))
         yield LoadedParts(await thread.read(lambda browser: browser.matches(subject)))
         return
+    if not told.story_posts and (look := await thread.read(lambda browser: browser.first_look(subject))):
+        yield (told := LoadedParts(look.story_posts, look.now))
+    if told.now and not told.now.whole:
+        await asyncio.sleep(LINGER)
     story_posts = await thread.read(lambda browser: browser.story_posts(subject))
     yield (told := told._replace(story_posts=story_posts))
+    thread = context.facts
     if not (hindsight := await thread.read(lambda browser: browser.hindsight(subject, story_posts))):
         yield LoadedParts(story_posts, StoryNow(None, None, (), ()), ())
         return

@@ -22,7 +22,7 @@ from engine.placements import ARCHIVE, HISTORY, MERGE_STEP_SECONDS, ClosedSlot
 from engine.progress import Progress
 from engine.query import Query
 from engine.store import checkpoints, pages, posts, problems
-from engine.store.database import transaction, unless_busy
+from engine.store.database import transaction, translate_db_errors, unless_busy
 from engine.store.pages import Page
 from engine.store.store import Store
 from engine.stories.models import Story
@@ -60,14 +60,15 @@ class RankedSlots:
     def stories(self, period: Period, top: int, parallel: ParallelMap) -> Iterator[Story]:
         """What `rank_stories` gives for the period. Slots that were not kept are ranked, and then kept."""
         since = period.start
-        for end in pages.ends(self._db, self._prefix, period.start + self._slot, period.end):
-            if (kept := self.kept(end - self._slot, top)) is None:
-                continue
-            yield from self._rank_and_keep(since, end - self._slot, top, parallel)
-            for story, rows in kept:
-                yield replace(story, posts=tuple(post for _, post in posts.load_rows(self._db, rows)))
-            since = end
-        yield from self._rank_and_keep(since, period.end, top, parallel)
+        with translate_db_errors(self._store.path):
+            for end in pages.ends(self._db, self._prefix, period.start + self._slot, period.end):
+                if (kept := self.kept(end - self._slot, top)) is None:
+                    continue
+                yield from self._rank_and_keep(since, end - self._slot, top, parallel)
+                for story, rows in kept:
+                    yield replace(story, posts=tuple(post for _, post in posts.load_rows(self._db, rows)))
+                since = end
+            yield from self._rank_and_keep(since, period.end, top, parallel)
 
     def kept(self, start: float, top: int) -> list[KeptStory] | None:
         """One slot's first stories, if so many are kept. None are trusted while any stories are being found again."""

@@ -1,7 +1,7 @@
 """Ranked pages, kept until a trigger finds that their posts have changed."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -34,12 +34,10 @@ def load(db: Database, key: str) -> bytes | None:
 def reserve(db: Database, key: str, since: float, until: float) -> int:
     """Call this before reading the posts. If they change meanwhile the reservation goes, and `fill` keeps nothing."""
     with transaction(db):
-        db.execute(
-            "DELETE FROM pages WHERE id IN (SELECT id FROM pages ORDER BY until DESC LIMIT -1 OFFSET ?)", [KEPT - 1]
-        )
+        _keep_latest(db, KEPT - 1)
         db.execute(
             "INSERT OR IGNORE INTO pages (id, key, since, until) VALUES (?, ?, ?, ?)",
-            (secrets.randbits(62), key, since, until),  # SQLite would give a deleted row's id to the next
+            (_new_id(), key, since, until),
         )
         return int(db.execute("SELECT id FROM pages WHERE key = ?", [key]).fetchone()[0])
 
@@ -59,10 +57,11 @@ def release(db: Database, guard: int) -> bool:
     return bool(db.execute("DELETE FROM pages WHERE id = ?", [guard]).rowcount)
 
 
-def put(db: Database, ranked: Iterable[Page]) -> None:
+def put(db: Database, ranked: Sequence[Page]) -> None:
     """Store pages, in the transaction that has released their guard."""
-    for key, since, until, body in ranked:
-        fill(db, reserve(db, key, since, until), body)
+    sql = "INSERT OR REPLACE INTO pages (id, key, since, until, body) VALUES (?, ?, ?, ?, ?)"
+    db.conn.executemany(sql, [(_new_id(), *page) for page in ranked[-KEPT:]])
+    _keep_latest(db, KEPT)
 
 
 def drop_after(db: Database, at: float) -> None:
@@ -75,3 +74,12 @@ def stamp(db: Database) -> tuple[object, ...]:
     sql = """SELECT (SELECT max(id) FROM posts), (SELECT max(post) FROM placements),
         (SELECT group_concat(value) FROM meta WHERE name IN ('revision', 'closed_until'))"""
     return tuple(db.execute(sql).fetchone())
+
+
+def _keep_latest(db: Database, count: int) -> None:
+    db.execute("DELETE FROM pages WHERE id IN (SELECT id FROM pages ORDER BY until DESC LIMIT -1 OFFSET ?)", [count])
+
+
+def _new_id() -> int:
+    """SQLite would give a deleted row's id to the next, and a stale reservation would then pass for a new one."""
+    return secrets.randbits(62)

@@ -1,9 +1,10 @@
 import pytest
 
 from engine import SAMPLE_DAY, Desk, Headline, Period
+from engine.browse.browser import LARGE_STORY
 from engine.browse.scope import Scope
 from engine.browse.story_now import Fate
-from tests.builders import at, post
+from tests.builders import at, post, reposts
 from tests.engine.browse.news import FIRE, store, story
 
 TOLL = (
@@ -59,3 +60,19 @@ def test_the_denial_of_a_rumour_does_not_mark_the_event_itself(browser, path):
     ferry = browser.page(Scope()).entries[0]
     facts = browser.hindsight(ferry, browser.story_posts(ferry)).newest_facts()
     assert [fact.line.text[:28] for fact in facts if fact.fate is Fate.DENIED] == ["Three people reportedly dead"]
+
+
+@pytest.mark.parametrize(("first", "later", "fate"), [(TOLL, RISEN, Fate.OVERTAKEN), (CLAIM, DENIAL, Fate.DENIED)])
+def test_the_first_look_at_a_large_story_knows_of_a_correction_among_its_older_posts(browser, path, first, later, fate):
+    told = story(first, shares=30, followers=200_000)
+    store(path, told + story(later, 40, shares=2, followers=200_000) + reposts(told[0], LARGE_STORY, minute=50))
+    entry = browser.page(Scope(period=Period(at(0), at(15)))).entries[0]
+    look = browser.first_look(entry)
+    assert (look.now.listed_fate, look.now.headline.text in later) == (fate, True)
+    assert not look.now.whole and not look.story_posts.whole
+    assert browser.first_look(entry.id).now.headline.text in later
+
+
+def test_a_small_story_needs_no_first_look(browser, path):
+    store(path, story(FIRE))
+    assert browser.first_look(browser.page(Scope()).entries[0]) is None

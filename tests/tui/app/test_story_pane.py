@@ -5,12 +5,14 @@ import pytest
 from msgspec.structs import replace
 
 from engine import Author, Settings
+from engine.browse.browser import LARGE_STORY
 from engine.collect.collector import JOB
 from engine.store.database import lock_for
 from tests.builders import at, post
 from tests.engine.browse.news import FIRE, QUAKE, arrive, store, story
 from tests.engine.browse.test_story_now import RISEN, TOLL
 from tests.tui.app.driving import opened_on
+from tui.app import story_pane
 from tui.formatting import account_age
 
 pytestmark = pytest.mark.anyio
@@ -82,3 +84,20 @@ async def test_breaking_notices_come_one_at_a_time_and_cover_nothing(path):
 )
 def test_an_accounts_age_is_that_when_it_posted(joined, age):
     assert account_age(joined, at(0)) == age
+
+
+async def test_a_large_storys_top_line_shows_before_the_rest_is_read(path, monkeypatch):
+    store(path, story(FIRE, shares=LARGE_STORY))
+    monkeypatch.setattr(story_pane, "LINGER", 600)
+    async with opened_on(path, size=(160, 40)) as user:
+        await user.see("Reading the whole story…", "reading on…", "first seen")
+
+
+async def test_a_large_story_opened_by_its_id_is_then_read_whole(path):
+    store(path, story(FIRE, shares=LARGE_STORY) + story(QUAKE, shares=2 * LARGE_STORY))
+    async with opened_on(path, size=(160, 40)) as user:
+        await user.see("602 posts · by rank")
+        stories = user.app.desk.stories
+        await user.answer("/", stories.list.entries[1].id)
+        await user.see("303 posts · by rank", "Keywords")
+        assert (len(stories.list.entries), stories.pane.posts.cursor) == (1, 0)

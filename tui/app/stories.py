@@ -227,7 +227,7 @@ class Stories(Horizontal):
             newest_only = await self.context.posts.read(lambda browser: browser.newest_only(scope))
             self.list.show(())
             self.present((), LoadedParts(newest_only))
-        elif (story := scope.story) and (look := await self.context.posts.read(lambda each: each.first_look(story))):
+        elif scope.story and (look := await self.context.posts.read(partial(Browser.first_look, subject=scope.story))):
             self.list.show(())
             self.present([look.entry], LoadedParts(look.story_posts, look.now))
             return await self.context.ranking.read(lambda browser: browser.page(scope))

@@ -89,7 +89,7 @@ def test_an_accounts_age_is_that_when_it_posted(joined, age):
 async def test_a_large_storys_top_line_shows_before_the_rest_is_read(path, monkeypatch):
     store(path, story(FIRE, shares=LARGE_STORY))
     monkeypatch.setattr(story_pane, "LINGER", 600)
-    async with opened_on(path, size=(160, 40)) as user:
+    async with opened_on(path, size=(160, 40), settle=False) as user:
         await user.see("Reading the whole story…", "reading on…", "first seen")
 
 

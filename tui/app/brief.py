@@ -64,7 +64,7 @@ def brief(
 ) -> list[PostRow]:
     """Draw as much of a story as has been read. No headline is shown until it is known to stand.
 
-    `day` is the date that goes without saying.
+    In a large story, that is at first judged by a part of its posts. `day` is the date that goes without saying.
     """
     reading = Row(plain("Reading the whole story…", MUTED))
     if now is None or not (now.whole or now.headline):

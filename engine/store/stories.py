@@ -110,6 +110,14 @@ def in_story(story: int) -> Condition:
     )
 
 
+def verdicts_in(db: Database, story: int) -> PostRefs:
+    """The latest of a story's posts to bear each verdict."""
+    sql, parameters = in_story(story)
+    latest = f"""SELECT id, max(at) FROM posts CROSS JOIN placements ON post = id
+        WHERE {sql} AND verdict IS NOT NULL GROUP BY development, verdict"""
+    return db.execute(latest, parameters).fetchall()
+
+
 def live_placements(db: Database, query: Query, start: float, end: float) -> Iterator[Placement]:
     """The matching live posts' placements, oldest first, with those of the open slot."""
     sql, parameters = matching(query, start, end)
@@ -153,12 +161,13 @@ def posts_per_step(db: Database, query: Query, start: float, step: float, steps:
 
 
 def posts_per_story_and_step(
-    db: Database, query: Query, start: float, step: float, steps: int
+    db: Database, stories: list[int], query: Query, start: float, step: float, steps: int
 ) -> Iterator[tuple[int, int, int]]:
-    """Each story as its posts were placed, a step's number, and the story's matching posts in that step."""
+    """Each of some stories as its posts were placed, a step's number, and the story's matching posts in that step."""
     where, parameters = matching(query, start, start + steps * step)
     yield from db.execute(
         f"""SELECT story, CAST((at - ?) / ? AS INTEGER) AS step, count(*)
-        FROM posts CROSS JOIN placements ON post = posts.id WHERE {where} GROUP BY story, step""",
-        [start, step, *parameters],
+        FROM posts CROSS JOIN placements ON post = posts.id
+        WHERE {where} AND +story IN (SELECT value FROM json_each(?)) GROUP BY story, step""",
+        [start, step, *parameters, json.dumps(stories)],
     ).fetchall()

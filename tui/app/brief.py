@@ -64,10 +64,13 @@ def brief(
 ) -> list[PostRow]:
     """Draw as much of a story as has been read. No headline is shown until it is known to stand.
 
-    `day` is the date that goes without saying.
+    In a large story, that is at first judged by a part of its posts. `day` is the date that goes without saying.
     """
-    if now is None:
-        return [PostRow("lead", None, Row(plain("Reading the whole story…", MUTED)))]
+    reading = Row(plain("Reading the whole story…", MUTED))
+    if now is None or not (now.whole or now.headline):
+        return [PostRow("lead", None, reading)]
+    if not now.whole:
+        return [_lead(entry, now, day, languages_hint), PostRow("waiting", None, reading)]
     lead, known = _lead(entry, now, day, languages_hint), known_rows(now.known, day)
     if facts is None:
         return [lead, *known, PostRow("waiting", None, Row(plain("Reading…", MUTED), heading=heading(FACTS)))]

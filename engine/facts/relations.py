@@ -12,7 +12,7 @@ from engine.text.language import UNKNOWN, language_of
 from engine.text.lexicon import TURNS, Cue
 
 SAME_READING = 0.6  # a story has one toll, but many other figures, so these must be given in like words
-# A logistic regression on pairs of tweets and of headlines gave these; docs/relations.md has the method.
+# A logistic regression on pairs of tweets and of headlines gave these; docs/methods.md names the data.
 KEPT_WORTH, SAID_WORTH, KEY_WORTH, ALIKE = 2.1, 1.8, 0.16, 2.9
 FATES = frozenset({"held", "released", "destroyed"})
 NOTICES = frozenset({"warning", "order", "curfew", "strike", "ban", "close", "evacuated"})

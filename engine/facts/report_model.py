@@ -1,6 +1,6 @@
 """The learned model that tells a report from talk: a logistic regression over a text's form, words and word pairs.
 
-`tests/bench/train_reports.py` writes its weights, and docs/reports.md has its figures.
+`tests/bench/train_reports.py` writes its weights, and docs/figures.md has its figures.
 """
 
 import json

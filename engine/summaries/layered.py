@@ -1,4 +1,4 @@
-"""The layered method of Abulaish, Showrov and Fazil (iiWAS 2018). docs/summaries.md lists our departures."""
+"""The layered method of Abulaish, Showrov and Fazil (iiWAS 2018). docs/methods.md lists our departures."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Score Wiredesk, or a peer with the same command line, on labelled posts. docs/figures.md names the data.
+"""Score Wiredesk, or a peer with the same command line, on labelled posts. docs/methods.md names the data.
 
     python -m tests.bench.score clusters|ranking|breaking|summaries|informative --data DIR [--method NAME]
 

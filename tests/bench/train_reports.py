@@ -2,7 +2,7 @@
 
     python -m tests.bench.train_reports DIR [--write]
 
-DIR holds `crises/` and `breaking/`, which docs/reports.md describes. `--write` replaces the shipped weights.
+DIR holds `crises/` and `breaking/`, which docs/methods.md describes. `--write` replaces the shipped weights.
 """
 
 import argparse

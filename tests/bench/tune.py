@@ -2,7 +2,7 @@
 
     python -m tests.bench.tune DIR [stories|articles|novelty|summaries ...]
 
-Events are dealt into five folds. Each fold is scored at the setting that is best on the other four. docs/figures.md
+Events are dealt into five folds. Each fold is scored at the setting that is best on the other four. docs/methods.md
 names the data.
 """
 

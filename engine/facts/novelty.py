@@ -17,6 +17,7 @@ MIN_UNSAID_TRANSLATED = 0.75  # ...or this, when the nearest is in another langu
 # A reader who has lately had only a few lines on a subject can afford one more, so some new terms will do.
 FEW_LINES = 5
 NEW_TERMS = 5
+YOUNG = 8  # lines; until a subject has had so many, any new figure is news
 
 
 def is_news_after(claim: Claim, told: Sequence[Claim], lately: Sequence[Claim]) -> bool:
@@ -33,7 +34,7 @@ def is_news_after(claim: Claim, told: Sequence[Claim], lately: Sequence[Claim]) 
         return True
     unsaid = set(vector).difference(*(earlier.features.vector for earlier in nearest))
     is_translated = bool(nearest) and nearest[0].lang != claim.lang
-    if len(nearest) < NEAREST and claim.numbers.difference(*(earlier.numbers for earlier in nearest)):
+    if len(nearest) < YOUNG and claim.numbers.difference(*(earlier.numbers for earlier in nearest)):
         return True
     if len(lately) < FEW_LINES and len(unsaid) >= NEW_TERMS and not is_translated:
         return True

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.facts.claims import Claim
+from engine.facts.claims import Claim, claim_of
 from engine.facts.corrections import Change, find_change
 from engine.facts.known import Kind, KnownLine
 from engine.facts.relations import Relation, relate
@@ -77,19 +77,19 @@ class Hindsight:
 
     def fate(self, line: Headline) -> Fate | None:
         """What has plainly become of a line. A denial counts only if a reader who saw the two would agree."""
-        development, said = self._development(line), Claim(line.text, line.lead.lang)
+        development, said = self._development(line), claim_of(line.text, line.lead.lang)
         is_fallen = development in self._fallen
         if any(claim.text == line.text for claim, _ in self._known.denied):
             return Fate.DENIED
         posts = self._denied_by.get(development, {}).values() if is_fallen else ()
-        if any(find_change(Claim(post.gist, post.lang), said, frozenset()) is Change.DENIED for post in posts):
+        if any(find_change(claim_of(post.gist, post.lang), said, frozenset()) is Change.DENIED for post in posts):
             return Fate.DENIED
         is_updated = is_fallen and (development in self._updated or development not in self._denied_by)
         return Fate.OVERTAKEN if is_updated or self._gives_old_figure(said, line.lead.at) else None
 
     def _stands(self, line: Headline) -> bool:
         """Whether a line may lead. Any doubt bars it, though that is not enough to mark it."""
-        said = Claim(line.text, line.lead.lang)
+        said = claim_of(line.text, line.lead.lang)
         is_doubted = any(relate(said, denial) is Relation.DENIES for denial in self._denials_since(line))
         return not (is_doubted or self._development(line) in self._fallen or self.fate(line))
 
@@ -99,7 +99,7 @@ class Hindsight:
     def _denials_since(self, line: Headline) -> list[Claim]:
         """Those that what we know now gives, which may have been placed in a story that merged later."""
         later = (each for _, each in self._known.denied if each.post.at >= line.lead.at and each.text != line.text)
-        return [Claim(each.text, each.post.lang) for each in later]
+        return [claim_of(each.text, each.post.lang) for each in later]
 
     def _gives_old_figure(self, said: Claim, at: float) -> bool:
         """Whether it repeats an earlier figure, or gave another before the one that stands.

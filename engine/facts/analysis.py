@@ -1,7 +1,8 @@
 """Analyse a text: its terms, figures and cue words, and how much it reads as a report and not as chatter or selling."""
 
 import math
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from engine.facts.form import Form, read_form
 from engine.facts.report_model import shipped_model, split_words
@@ -11,34 +12,38 @@ from engine.text.terms import Vector, chunk_terms
 from engine.text.tokens import prose_chunks
 
 REPORT = 0.5  # the news score from which a text counts as a report
-
-
 SUMMARY_WEIGHT = 1.3  # of an article's summary, beside its title
 
+_NO_FIGURES = frozenset[str]()
 
-class TextFeatures(NamedTuple):
+
+class TextFeatures(Struct, array_like=True, gc=False):
     """A text's weighted terms, its figures and its kinds of cue word."""
 
     vector: Vector  # of unit length, or empty
     figures: frozenset[str]
     cues: int
     lang: str
+    sketch: int  # the bits of its terms; texts with few bits in common have few terms in common
 
 
 def text_features(text: str, lang: str) -> TextFeatures:
     weights: Vector = {}
-    figures: list[str] = []
-    cues = 0
-    for found, chunk_figures, chunk_cues in map(chunk_terms(lang).__getitem__, prose_chunks(text)):
-        for key, weight, _ in found:
-            weights[key] = weight
-        figures += chunk_figures
-        cues |= chunk_cues
+    figures = _NO_FIGURES
+    cues = sketch = 0
+    for chunk in map(chunk_terms(lang).__getitem__, prose_chunks(text)):
+        for term in chunk.terms:
+            weights[term.key] = term.weight
+            sketch |= term.bit
+        if chunk.cues:
+            cues |= chunk.cues
+        if chunk.figures:
+            figures = figures.union(chunk.figures)
     length = math.hypot(*weights.values())
-    return TextFeatures({key: weight / length for key, weight in weights.items()}, frozenset(figures), cues, lang)
+    return TextFeatures({key: weight / length for key, weight in weights.items()}, figures, cues, lang, sketch)
 
 
-class Analysis(NamedTuple):
+class Analysis(Struct, array_like=True, gc=False):
     """A text's features and its news score."""
 
     features: TextFeatures

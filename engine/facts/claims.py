@@ -23,10 +23,11 @@ class ClaimKey(Struct, array_like=True, gc=False, frozen=True):
     figures: tuple[str, ...]
     cues: int
     lang: str
+    sketch: int = -1  # see `TextFeatures`; with every bit set, it rules nothing out
 
     @classmethod
-    def of(cls, features: TextFeatures) -> "ClaimKey":
-        return cls(tuple(features.vector), tuple(sorted(features.figures)), features.cues, features.lang)
+    def of(cls, said: TextFeatures) -> "ClaimKey":
+        return cls(tuple(said.vector), tuple(sorted(said.figures)), said.cues, said.lang, said.sketch)
 
 
 @dataclass(frozen=True)
@@ -180,7 +181,8 @@ def subject_terms(text: str, lang: str) -> list[str]:
     """A text's terms in order, without figures or words such as `say` and `deny`, and with one term for `killed` and
     `deaths`.
     """
-    found = (term for term in terms(text, lang) if not term.word[0].isdigit())
     return [
-        toll(word, lang) or key for key, _, word in found if not word_cues(word, lang) & (Cue.QUALIFIER | Cue.NUMBER)
+        toll(term.word, lang) or term.key
+        for term in terms(text, lang)
+        if not (term.word[0].isdigit() or word_cues(term.word, lang) & (Cue.QUALIFIER | Cue.NUMBER))
     ]

@@ -35,14 +35,14 @@ def may_revise(claim: ClaimKey) -> bool:
     return bool(claim.figures or claim.cues & (Cue.CONTRARY | _CALLING_OFF)) and not claim.cues & _NOT_A_REPORT
 
 
-def could_revise(later: ClaimKey, claim: Callable[[], Claim]) -> Callable[[ClaimKey], bool]:
+def could_revise(later: ClaimKey, claim: Claim) -> Callable[[ClaimKey], bool]:
     """A quick test of earlier claims, by their terms alone, that spares most the reading of their sentences."""
     terms, figures = frozenset(later.terms), frozenset(later.figures)
-    negations = claim().negations if later.cues & Cue.CONTRARY else ()
-    negated = frozenset(claim().parts[key].term for each in negations for key in each.covered)
+    negations = claim.negations if later.cues & Cue.CONTRARY else ()
+    negated = frozenset(claim.parts[key].term for each in negations for key in each.covered)
 
     def is_open(earlier: ClaimKey) -> bool:
-        if not (shared := terms.intersection(earlier.terms)):
+        if not (later.sketch & earlier.sketch and (shared := terms.intersection(earlier.terms))):
             return False
         is_toll = later.cues & earlier.cues & _TOLLS
         if len(shared & negated) + bool(is_toll and negated) >= SHARED_TERMS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.facts.claims import Claim
+from engine.facts.claims import claim_of
 from engine.facts.relations import Relation, relate
 from engine.facts.reports import Report
 from engine.facts.standing import Standing, standing_of
@@ -21,7 +21,7 @@ def find_denials(
     reports: Sequence[Report], claims: Sequence[Report], shown: Sequence[Report], subjects: Subjects
 ) -> list[Report]:
     """The reports that deny one of the `shown` points, and then those that deny another of the leading `claims`."""
-    affirmed = {claim: Claim(claim.post.words, claim.post.lang) for claim in [*shown, *claims]}
+    affirmed = {claim: claim_of(claim.post.words, claim.post.lang) for claim in [*shown, *claims]}
     possible = (
         report
         for report in reports
@@ -30,7 +30,7 @@ def find_denials(
     )
     weights = {}
     for report in sorted(possible, key=_weight, reverse=True)[:MAX_TRIED]:
-        later = Claim(report.text, report.post.lang)
+        later = claim_of(report.text, report.post.lang)
         denied = [
             claim
             for claim, said in affirmed.items()

@@ -3,26 +3,27 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import dropwhile, takewhile
 
-from engine.facts.claims import Claim
+from engine.facts.analysis import TextFeatures
+from engine.facts.claims import claim_of
 from engine.facts.parts import Part
-from engine.text.lexicon import INCIDENT, INCIDENTS, Cue, turn_cues, word_kinds
+from engine.text.lexicon import FURTHER, INCIDENTS, Cue, word_kinds
 from engine.text.terms import terms
-from engine.text.tokens import spelled_words
 
 REACH = 5  # words between an incident and the `at` of its place
 MOSTLY_NEW = 0.5  # of a report's weight
 
 
-def second_place(claim: Claim, is_new: Callable[[str], bool]) -> list[str]:
+def second_place(text: str, said: TextFeatures, is_new: Callable[[str], bool]) -> list[str]:
     """The terms for where a second incident is, or none. `is_new` says whether the story has hardly used a term.
 
     A new name alone is mostly a closer address of the first incident. So the report must also call it a further one,
     or be mostly new and of another kind of incident.
     """
-    unsaid = sum(weight**2 for term, weight in claim.features.vector.items() if is_new(term))
-    if not _may_be_second(claim, unsaid, is_new):
+    unsaid = sum(weight**2 for term, weight in said.vector.items() if is_new(term))
+    # Single words spare most reports the reading of their sentences.
+    if not (said.cues & FURTHER or (unsaid >= MOSTLY_NEW and any(map(is_new, _incident_terms(text, said.lang))))):
         return []
-    for sentence in claim.asserted:
+    for sentence in claim_of(text, said.lang).asserted:
         parts = list(takewhile(lambda part: not part.cues & Cue.CONTRARY, sentence.parts))
         for at, incident in enumerate(parts):
             if incident.key not in INCIDENTS:
@@ -35,12 +36,8 @@ def second_place(claim: Claim, is_new: Callable[[str], bool]) -> list[str]:
     return []
 
 
-def _may_be_second(claim: Claim, unsaid: float, is_new: Callable[[str], bool]) -> bool:
-    """A quick test by single words, which spares most reports the reading of their sentences."""
-    if any(word_kinds(word, claim.lang).keys() & {"another", "ordinals"} for word in spelled_words(claim.text)):
-        return True
-    incidents = (term for term in terms(claim.text, claim.lang) if turn_cues(term.word, claim.lang) & INCIDENT)
-    return "2nd" in claim.text or (unsaid >= MOSTLY_NEW and any(is_new(term.key) for term in incidents))
+def _incident_terms(text: str, lang: str) -> Iterator[str]:
+    return (term.key for term in terms(text, lang) if word_kinds(term.word, lang).get("synonym") in INCIDENTS)
 
 
 def _says_further(part: Part) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.facts.claims import Claim, claim_of
+from engine.facts.claims import claim_of
 from engine.facts.corrections import Change, find_change, is_credible_denial
 from engine.facts.counts import TOLLS
 from engine.facts.denials import find_denials
@@ -205,7 +205,7 @@ def _is_overturned(tally: Tally, denial: Denial) -> bool:
 
 
 def _speaks_of(denial: Report, tally: Tally) -> bool:
-    return tally.stands.measure in Claim(denial.text, denial.post.lang).subject
+    return tally.stands.measure in claim_of(denial.text, denial.post.lang).subject
 
 
 def _shown(tallies: Sequence[Tally], denied: Set[Report]) -> tuple[StandingFigure, ...]:

@@ -79,7 +79,7 @@ class Ledger(Struct):
         )
         report = self._credit(story, development, post, analysis, is_copy and not post.is_repost)
         if report and report.standing and may_revise(report.key):
-            self._judge(story, development, post, neighbours(said))
+            self._judge(story, development, post, said, neighbours)
         return development, is_copy
 
     def restore(self, story: int, placement: Placement, said: TextFeatures | None) -> None:
@@ -103,15 +103,15 @@ class Ledger(Struct):
         if reports := self.reports.pop(other, None):
             self.reports.setdefault(keeper, {}).update(reports)
 
-    def forget(self, gone: Iterable[int], current_id: Callable[[int], int], is_live: Callable[[int], bool]) -> None:
+    def forget(self, gone: Iterable[int], current_id: Callable[[int], int], ended: Iterable[int]) -> None:
         """Drop some facts, and all that is kept for stories that have ended."""
         for development in gone:
             story = current_id(self.facts.pop(development).story)
             self.claims.get(story, {}).pop(development, None)
             self.reports.get(story, {}).pop(development, None)
-        for kept in (self.claims, self.reports):
-            for story in [story for story in kept if not is_live(story)]:
-                del kept[story]
+        for story in ended:
+            self.claims.pop(story, None)
+            self.reports.pop(story, None)
 
     def _keep_claim(self, story: int, development: int, analysis: Analysis) -> None:
         claims = self.claims.setdefault(story, {})
@@ -125,7 +125,7 @@ class Ledger(Struct):
 
         Whoever copies a report lends it their standing, but is no further witness.
         """
-        said, news, _ = analysis
+        said, news = analysis.features, analysis.news
         if not is_report(post, news) or is_stale_repost(post):
             return None
         reports, standing = self.reports.setdefault(story, {}), standing_of(post, said.cues)
@@ -148,14 +148,14 @@ class Ledger(Struct):
         report.standing = max(before, joint_standing((each, standing) for each in report.writers))
         return report if report.standing > before else None
 
-    def _judge(self, story: int, development: int, post: Post, neighbours: Iterable[int]) -> None:
+    def _judge(self, story: int, development: int, post: Post, said: TextFeatures, neighbours: Neighbours) -> None:
         """Find the facts that a report denies or updates, or else that it is itself behind the news."""
-        is_strong = standing_of(post) >= Standing.STRONG
+        is_strong = standing_of(post, said.cues) >= Standing.STRONG
         if post.original.is_reply and not is_strong:  # anyone can contradict in a reply
             return
         fact, report = self.facts[development], self.reports[story][development]
         revised: dict[Change, list[int]] = {Change.DENIED: [], Change.FIGURE: []}
-        for number, earlier, change in self._changes(story, report, neighbours):
+        for number, earlier, change in self._changes(story, report, neighbours(said)):
             is_lower = change is Change.FIGURE and gives_old_toll(report.claim, earlier.claim)
             # People go on writing an old figure, and their number does not make it true.
             if is_lower and (not is_strong or self._has_overtaken_toll(story, report)):
@@ -169,7 +169,7 @@ class Ledger(Struct):
 
     def _changes(self, story: int, report: _Report, neighbours: Iterable[int]) -> Iterator[tuple[int, _Report, Change]]:
         """The earlier reports whose words a report denies or updates, each with its development."""
-        is_open, own = could_revise(report.key, lambda: report.claim), self.reports[story]
+        is_open, own = could_revise(report.key, report.claim), self.reports[story]
         background = cache(lambda: background_of([each.key.terms for each in own.values()]))
         for place in dict.fromkeys([story, *neighbours]):
             for number, earlier in self.reports.get(place, {}).items():

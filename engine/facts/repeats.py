@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.facts.analysis import TextFeatures
-from engine.facts.claims import Claim, ClaimKey
+from engine.facts.claims import Claim, ClaimKey, claim_of
 from engine.facts.relations import Relation, relate
 from engine.facts.sameness import Overlap
 from engine.text.lexicon import ANY_TURN, Cue
@@ -23,13 +23,16 @@ def find_repeat(features: TextFeatures, earlier: Iterable[ClaimKey]) -> tuple[in
 
     None does if the post brings a new figure or turns it round.
     """
-    shared, size = frozenset(features.vector).intersection, len(features.vector) or 1
+    terms, size, sketch, lang = features.vector.keys(), len(features.vector) or 1, features.sketch, features.lang
+    least_translated = SAME_FACT_TRANSLATED if size >= DISTINCTIVE_TERMS else SAME_FACT
+    # Each bit that a claim lacks stands for a term that it lacks.
+    fewest_bits = sketch.bit_count() - size + int(least_translated * size)
     best, best_share = None, 0.0
     for place, claim in enumerate(earlier):
         if (
-            (share := len(shared(claim.terms)) / size) >= SAME_FACT_TRANSLATED
-            and (share >= SAME_FACT or (claim.lang != features.lang and size >= DISTINCTIVE_TERMS))
-            and share > best_share
+            (sketch & claim.sketch).bit_count() >= fewest_bits
+            and (share := len(terms & claim.terms) / size) > best_share
+            and share >= (SAME_FACT if claim.lang == lang else least_translated)
             and not revises(features, claim)
         ):
             best, best_share = place, share
@@ -49,7 +52,7 @@ class SummarySoFar:
 
     def add(self, text: str, lang: str, *, is_denial: bool) -> bool:
         """Note a point and return True, unless it repeats one. A denial does not repeat the claim that it quotes."""
-        new = Claim(text, lang)
+        new = claim_of(text, lang)
         denies = is_denial or new.is_negative
         if any(denies == denied and _repeats(new, old) for old, denied in self._points):
             return False

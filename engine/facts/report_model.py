@@ -6,14 +6,13 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import pairwise
-from operator import mul
+from itertools import chain, pairwise
+from operator import itemgetter, mul
 from pathlib import Path
 
 from engine.facts.form import Form
-from engine.text.memo import Memo
 
 WEIGHTS_FILE = Path(__file__).with_name("report_weights.json")
 START = "^"  # stands before the first word, so that a pair can say how a text opens
@@ -44,6 +43,8 @@ PRIOR = Form(
 
 _READ_WORDS = 30  # the posts that it learned from are no longer
 _STEM_LENGTH = 5
+_STEM_MARK = "-"
+_stem: Callable[[str], str] = itemgetter(slice(_STEM_LENGTH))
 _LINK = re.compile(r"https?://\S*")
 _WORD = re.compile(r"[\w#@&]+")
 _ONLY_WORDS = bytes(code if _WORD.match(chr(code)) else ord(" ") for code in range(256))
@@ -59,17 +60,15 @@ class Model:
         self.form = form
         self.words = words
         self.pairs = pairs
-        self._worth = Memo[str, float](lambda word: sum(words.get(key, 0.0) for key in word_keys(word)), limit=30_000)
+        self._stems = {key.removesuffix(_STEM_MARK): weight for key, weight in words.items() if key[-1] == _STEM_MARK}
 
     def score(self, form: Form, words: list[str], lang: str) -> float:
         """The chance that a text of this form and these words is a report."""
         if lang in self.languages:
             distinct, pairs = words_and_pairs(words)
-            odds = (
-                sum(map(mul, self.form, form))
-                + sum(map(self._worth.__getitem__, distinct))
-                + sum(filter(None, map(self.pairs.get, pairs)))
-            )
+            stems = map(_stem, distinct)
+            weights = chain(map(self.words.get, distinct), map(self._stems.get, stems), map(self.pairs.get, pairs))
+            odds = sum(map(mul, self.form, form)) + sum(filter(None, weights))
         else:
             odds = sum(map(mul, PRIOR, form))
         return round(1 / (1 + math.exp(-odds)), 3)
@@ -92,7 +91,7 @@ def words_and_pairs(words: list[str]) -> tuple[Iterable[str], Iterable[Pair]]:
 
 def word_keys(word: str) -> tuple[str, ...]:
     """A word has a weight of its own, and shares that of its stem with its other forms."""
-    return (word, word[:_STEM_LENGTH] + "-") if len(word) >= _STEM_LENGTH else (word,)
+    return (word, _stem(word) + _STEM_MARK) if len(word) >= _STEM_LENGTH else (word,)
 
 
 @cache

@@ -85,7 +85,8 @@ def read_reports(wordings: Sequence[SharedWording]) -> list[Report]:
     least = RARE_LANGUAGE * max(spoken.values())
     sample = _sample([wording for wording in wordings if spoken[wording.post.lang] >= least])
     usage = TagUsage([wording.post.text for wording in sample[:: len(sample) // USAGE_SAMPLE + 1]])
-    return [Report(wording, *analyze(wording.post.words, wording.post.lang)[:2], usage) for wording in sample]
+    analyses = (analyze(wording.post.words, wording.post.lang) for wording in sample)
+    return [Report(wording, read.features, read.news, usage) for wording, read in zip(sample, analyses, strict=True)]
 
 
 def language_shares(reports: Sequence[Report]) -> dict[str, float]:

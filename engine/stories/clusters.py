@@ -1,8 +1,7 @@
 """The live stories as centroids of terms: which one a post belongs to, and which two are the same."""
 
 import math
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
@@ -19,7 +18,9 @@ DAMPING = 0.8  # the power that keeps a story's most repeated terms from drownin
 IDLE_HALF_LIFE = 9 * HOUR  # likeness halves for each such stretch of silence
 HEAT_HALF_LIFE = HOUR / 4
 HEAT_PULL = 0.05  # a story that is busy now is the likelier home for a post...
+MOST_PULL = 1 + HEAT_PULL * math.log1p(100_000)  # of a story that has had so many posts just now
 SHARED_HEAT_PULL = 0.07  # ...and two that are busy at once are likelier to be one
+MOST_SHARED_PULL = 1 + SHARED_HEAT_PULL * math.log1p(100_000)
 HISTORY_PUSH = 0.125  # two stories that have each lived a life of their own are less likely to be
 LONG_HISTORY = 40  # posts
 # In a crowd of stories a post resembles some by chance, and many share the very word that the posts were collected
@@ -52,7 +53,7 @@ TERMS_PER_STORY = 100
 MERGE_TERMS = 12
 
 
-class Profile(NamedTuple):
+class Profile(Struct, gc=False):
     """What a wording is grouped by."""
 
     vector: Vector
@@ -93,15 +94,18 @@ class Cluster(Struct, array_like=True, gc=False):
         """1 if its articles are all alike or it has none, and less the more that they differ."""
         return float((math.hypot(*self.sums.values()) / self.wordings) ** (self.articles / self.wordings))
 
-    def hardly_has(self, term: str) -> bool:
-        return term not in self.sums or self.sums[term] < FAINT * max(self.sums.values())
+    def hardly_has(self) -> Callable[[str], bool]:
+        """A test of whether the story has hardly used a term."""
+        faint = FAINT * max(self.sums.values(), default=1)
+        return lambda term: self.sums.get(term, 0) < faint
 
     def heat_at(self, at: float) -> float:
         return _cooled(self.heat, at - self.last_seen)
 
     def touch(self, at: float) -> None:
-        self.heat = self.heat_at(at) + 1
-        self.last_seen = max(at, self.last_seen)
+        if at > self.last_seen:
+            self.heat, self.last_seen = self.heat_at(at), at
+        self.heat += 1
         self.size += 1
 
 
@@ -147,7 +151,7 @@ class Clusters(Struct):
         for term, story in (trunk.branches or {}).items():
             if term in vector and story in self.live:
                 return self.live[story]
-        own = sum(term in nearest.sums and trunk.hardly_has(term) for term in vector)
+        own = sum(map(trunk.hardly_has(), vector.keys() & nearest.sums.keys()))
         return nearest if own > 1 else trunk
 
     def _crowding(self, at: float) -> float:
@@ -161,6 +165,8 @@ class Clusters(Struct):
         discount = min(LONE_TERM_DISCOUNT + CROWD_DISCOUNT * crowding, 1)
         for cluster in self.candidates(vector.items()):
             shared = _shared(vector, cluster)
+            if sum(shared) - discount * max(shared) < best_likeness / MOST_PULL:
+                continue
             heat = cluster.heat_at(at)
             likeness = sum(shared) - (
                 1 if news >= REPORT and self._is_only_a_name(vector, cluster, heat) else discount
@@ -199,31 +205,30 @@ class Clusters(Struct):
         if not cluster.fed or (cluster.size == 1 and not cluster.parent):
             return None
         cluster.fed = False
-        centroid = {term: total**DAMPING for term, total in cluster.sums.items()}
-        parent, cluster.parent = self.live.get(cluster.parent or 0), None
-        if parent and not _is_borne_out(cluster, centroid, parent):
+        sums, parent, cluster.parent = cluster.sums, self.live.get(cluster.parent or 0), None
+        if parent and not _is_borne_out(cluster, parent):
             return parent
         if cluster.size == 1:
             return None
         best, best_margin = None, 1.0
-        for other in self.candidates((term, centroid[term]) for term in _strongest(centroid, MERGE_TERMS)):
+        for other in self.candidates([(term, sums[term] ** DAMPING) for term in _strongest(sums, MERGE_TERMS)]):
             if other is cluster or other.trunk == cluster.id or cluster.trunk == other.id:
                 continue
-            if (margin := self._margin(cluster, centroid, other)) > best_margin:
+            if (margin := self._margin(cluster, other)) > best_margin:
                 best, best_margin = other, margin
         return best
 
-    def _margin(self, cluster: Cluster, centroid: Vector, other: Cluster) -> float:
+    def _margin(self, cluster: Cluster, other: Cluster) -> float:
         """Two stories' likeness, as a multiple of that at which they become one."""
-        shared = _shared(centroid, other)
-        scale = 1 / math.sqrt(cluster.square)
-        if {*cluster.languages}.isdisjoint(other.languages):
-            scale *= TRANSLATED_PULL
+        shared = _shared_by_stories(cluster, other)
+        scale = TRANSLATED_PULL if {*cluster.languages}.isdisjoint(other.languages) else 1
         if cluster.is_of_articles and other.is_of_articles:
             return scale * sum(shared) * cluster.cohesion * other.cohesion / ARTICLE_MERGE if len(shared) > 1 else 0
+        if scale * sum(shared) < MERGE / MOST_SHARED_PULL:
+            return 0
         heat = other.heat_at(cluster.last_seen)
         discount = min(CROWD_MERGE_DISCOUNT * self._crowding(cluster.last_seen), 1)
-        is_only_a_name = self._is_only_a_name(centroid, other, max(cluster.heat, heat))
+        is_only_a_name = self._is_only_a_name(cluster.sums, other, max(cluster.heat, heat))
         return (
             scale
             * (sum(shared) - (1 if is_only_a_name else discount) * max(shared))
@@ -291,10 +296,13 @@ class Clusters(Struct):
         """
         return SMALL_LIFE / (1 + self._crowding(self.founded_at))
 
-    def retire(self, now: float) -> None:
-        small_life = self.small_life()
-        for cluster in [c for c in self.live.values() if now - c.last_seen > (small_life if c.size < SMALL else LIFE)]:
+    def retire(self, now: float) -> list[int]:
+        """End the stories that have been silent too long, and return their ids."""
+        idle, dead = now - self.small_life(), now - LIFE
+        ended = [c for c in self.live.values() if c.last_seen < idle and (c.size < SMALL or c.last_seen < dead)]
+        for cluster in ended:
             self._remove(cluster)
+        return [cluster.id for cluster in ended]
 
     def candidates(self, terms: Iterable[tuple[str, float]]) -> list[Cluster]:
         """The few stories that are roughly most like some weighted terms, the likest first."""
@@ -317,12 +325,11 @@ class Clusters(Struct):
                 del self.index[term]
 
 
-def _is_borne_out(cluster: Cluster, centroid: Vector, parent: Cluster) -> bool:
+def _is_borne_out(cluster: Cluster, parent: Cluster) -> bool:
     """Whether a story on trial has turned out to be one of its own."""
     if cluster.trunk:
         return cluster.wordings > 1
-    is_like = sum(_shared(centroid, parent)) > SAME_AS_PARENT * math.sqrt(cluster.square)
-    return cluster.size >= MIN_POSTS_TO_CONFIRM and not is_like
+    return cluster.size >= MIN_POSTS_TO_CONFIRM and sum(_shared_by_stories(cluster, parent)) <= SAME_AS_PARENT
 
 
 def _shared(vector: Vector, cluster: Cluster) -> list[float]:
@@ -331,12 +338,19 @@ def _shared(vector: Vector, cluster: Cluster) -> list[float]:
     return [weight * sums[term] ** DAMPING / length for term, weight in vector.items() if term in sums]
 
 
+def _shared_by_stories(one: Cluster, other: Cluster) -> list[float]:
+    """The terms of the dot product of two centroids of unit length."""
+    few, many = (one.sums, other.sums) if len(one.sums) < len(other.sums) else (other.sums, one.sums)
+    lengths = math.sqrt(one.square * other.square)
+    return [(few[term] * many[term]) ** DAMPING / lengths for term in filter(many.__contains__, few)]
+
+
 def _cooled(heat: float, elapsed: float) -> float:
-    return heat * math.exp2(-max(elapsed, 0) / HEAT_HALF_LIFE)
+    return heat * math.exp2(-elapsed / HEAT_HALF_LIFE) if elapsed > 0 else heat
 
 
 def _freshness(idle: float) -> float:
-    return math.exp2(-max(idle, 0) / IDLE_HALF_LIFE)
+    return math.exp2(-idle / IDLE_HALF_LIFE) if idle > 0 else 1.0
 
 
 def _strongest(vector: Vector, count: int) -> list[str]:

@@ -12,7 +12,6 @@ import msgspec
 from msgspec import Struct
 
 from engine.facts.analysis import Analysis, TextFeatures, analyze_post, is_report, texts_of
-from engine.facts.claims import claim_of
 from engine.facts.incidents import second_place
 from engine.facts.ledger import Ledger
 from engine.facts.repeats import DISTINCTIVE_TERMS, DISTINCTIVE_WORDS
@@ -73,10 +72,10 @@ def _interned(analysis: Analysis) -> Analysis:
     def interned(vector: Vector) -> Vector:
         return {sys.intern(term): weight for term, weight in vector.items()}
 
-    (vector, figures, cues, lang), news, article = analysis
-    return Analysis(
-        TextFeatures(interned(vector), figures, cues, sys.intern(lang)), news, article and interned(article)
-    )
+    said = analysis.features
+    said.vector, said.lang = interned(said.vector), sys.intern(said.lang)
+    analysis.article = analysis.article and interned(analysis.article)
+    return analysis
 
 
 class _KnownWording(Struct, array_like=True, gc=False):
@@ -206,7 +205,7 @@ class Tracker(Struct):
         profile = self._profile(analysis)
         cluster = self.stories.assign(profile, at, new_id, news)
         may_branch = said.cues & INCIDENT and cluster.is_big and is_report(post, news) and not post.is_reply
-        if may_branch and (place := second_place(claim_of(post.gist, post.lang), cluster.hardly_has)):
+        if may_branch and (place := second_place(post.gist, said, cluster.hardly_has())):
             cluster = self.stories.branch(cluster, place, at, new_id, news)
         self.stories.add(cluster, profile)
 
@@ -214,7 +213,7 @@ class Tracker(Struct):
         return _KnownWording(development, news, _is_distinctive(post, said)), is_copy
 
     def _profile(self, analysis: Analysis) -> Profile:
-        said, _, article = analysis
+        said, article = analysis.features, analysis.article
         return Profile(self.articles.weigh(article) if article else said.vector, said.lang, bool(article))
 
     def _neighbours(self, said: TextFeatures) -> list[int]:
@@ -228,18 +227,23 @@ class Tracker(Struct):
         return follow_merges(story, self.merged.get) if story in self.merged else story
 
     def _forget(self, now: float) -> None:
-        self.stories.retire(now)
-        if not self.stories.live:
+        ended, live = self.stories.retire(now), self.stories.live
+        if not live:
             self.articles = ArticleTerms()
-        live, small_life = self.stories.live, self.stories.small_life()
-        self.merged = {old: new for old in self.merged if (new := self._current_id(old)) in live}
+        if ended:
+            self.merged = {old: new for old in self.merged if (new := self._current_id(old)) in live}
+        idle, dead = now - self.stories.small_life(), now - clusters.LIFE
         gone = {
             key
             for key, fact in self.ledger.facts.items()
-            if now - fact.last_seen > (small_life if fact.size < clusters.SMALL else clusters.LIFE)
-            or not (fact.story in live or fact.story in self.merged)
+            if fact.last_seen < idle  # as is every fact of a story that has ended
+            and (
+                fact.size < clusters.SMALL
+                or fact.last_seen < dead
+                or not (fact.story in live or fact.story in self.merged)
+            )
         }
-        self.ledger.forget(gone, self._current_id, live.__contains__)
+        self.ledger.forget(gone, self._current_id, ended)
         for key in [key for key, wording in self.wordings.items() if wording.development in gone] if gone else ():
             del self.wordings[key]
 

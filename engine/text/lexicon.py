@@ -1,5 +1,6 @@
 """The small closed word lists of `lexicon.toml`, which explains each."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache, reduce
@@ -50,18 +51,21 @@ INCIDENTS = frozenset(
     {"fire", "blast", "quake", "flood", "storm", "crash", "shooting", "collapse", "sinking", "hostage"}
 )
 INCIDENT = 1 << ANY_TURN.bit_length()
+FURTHER = INCIDENT << 1  # `another`, `second`, `3rd`
+_ORDINAL_IN_DIGITS = re.compile(r"\d\d?(?:st|nd|rd|th|e|er|[eè]me|[oaºª])")
 
 
 def turn_bits(*kinds: str) -> int:
     return sum(_TURN_BITS[kind] for kind in kinds)
 
 
-def turn_cues(word: str, lang: str) -> int:
-    """A further bit beside those of `Cue` for each of TURNS that a word is in, and one if it is among INCIDENTS."""
-    if not (kinds := word_kinds(word, lang)):
-        return 0
+def kind_cues(word: str, lang: str) -> int:
+    """The bits beside those of `Cue`: one for each of TURNS that a word is in, INCIDENT and FURTHER."""
+    if not (kinds := _word_kinds(lang, word)):  # the caller remembers the answer
+        return FURTHER if word[0].isdigit() and _ORDINAL_IN_DIGITS.fullmatch(word) else 0
     synonym = kinds.get("synonym", "")
-    return sum(_TURN_BITS.get(kind, 0) for kind in {*kinds, synonym}) | INCIDENT * (synonym in INCIDENTS)
+    turns = sum(_TURN_BITS.get(kind, 0) for kind in {*kinds, synonym})
+    return turns | INCIDENT * (synonym in INCIDENTS) | FURTHER * ("another" in kinds or "ordinals" in kinds)
 
 
 def word_cues(word: str, lang: str) -> int:

@@ -16,7 +16,7 @@ from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, M
 from bot import access
 from bot.call import Call, Command, Handler
 from bot.commands import COMMANDS, NOT_A_COMMAND, UNKNOWN
-from bot.markup import text
+from bot.markup import text, without_joiners
 from bot.sender import RateLimitedSender
 from engine import StoreError, WiredeskError
 from engine.alerts.destinations import ChatAddress
@@ -69,8 +69,8 @@ class Router:
     async def _typed(self, update: Update, _: object) -> None:
         message = update.effective_message
         assert message and message.text
-        is_private = message.chat.type == Chat.PRIVATE
-        if found := _COMMAND.fullmatch(message.text.strip()):
+        typed, is_private = without_joiners(message.text).strip(), message.chat.type == Chat.PRIVATE
+        if found := _COMMAND.fullmatch(typed):
             command, argument = COMMANDS.get(found["name"].lower(), UNKNOWN), found["argument"] or ""
             addressee = (found["bot"] or "").lower()
             if addressee != self._sender.bot.username.lower() and (
@@ -78,7 +78,7 @@ class Router:
             ):
                 return  # it is for another bot
         elif is_private:
-            command, argument = NOT_A_COMMAND, message.text.strip()
+            command, argument = NOT_A_COMMAND, typed
         else:
             return
         user = None if message.sender_chat else message.from_user

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from bot import markup
 from bot.commands import COMMANDS
 from tests.servers.loopback import eventually
 
@@ -114,3 +115,11 @@ def test_status_shows_the_sources_and_no_other_chats_query(telegram, me):
 def test_an_edited_command_is_not_run_again(telegram, me):
     telegram.update("edited_message", telegram.message(me, text="/subscribe edited", edit_date=1))
     assert "No subscriptions" in telegram.ask(me, "/list").text
+
+
+def test_a_name_or_a_command_copied_from_a_message_works(telegram, me):
+    name = markup.text("@zoe@town.example")
+    assert "Muted @zoe@town.example" in telegram.ask(me, f"/mute {name}").text
+    assert "from:zoe@town.example." in telegram.ask(me, f"/subscribe from:{name[1:]}").text
+    telegram.wait_for(me, "No stories")
+    assert "Subscriptions" in telegram.ask(me, markup.text("/list")).text

@@ -38,6 +38,8 @@ def _problems(found: Status, destination: Destination, *, is_owner: bool) -> Ite
         if problem.kind is ProblemKind.QUERY:
             if queries := failing_subscriptions(problem, destination):
                 yield f"⚠️ {text(problem.source or '')} fails for {code(', '.join(queries))}: {text(problem.detail)}."
+        elif problem.kind is ProblemKind.DATABASE and not is_owner:  # its subject may name another chat
+            yield f"⚠️ A stored value: {text(problem.detail)}."
         elif is_owner or problem.kind not in _PRIVATE_KINDS:
             yield f"⚠️ {text(str(problem))}."
 

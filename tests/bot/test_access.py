@@ -1,4 +1,11 @@
+import time
+from contextlib import closing
+
 from bot import access
+from engine.alerts.destinations import Destination
+from engine.store import destinations
+from engine.store.database import transaction
+from engine.store.store import Store
 from tests.servers.telegram import flood
 
 STRANGER, MEMBER = 901, 902
@@ -69,3 +76,13 @@ def test_a_group_keeps_its_place_when_telegram_announces_its_migration(telegram,
     telegram.ask(group, "/mute @gossip", by=group)
     telegram.update("message", telegram.message(group, me, migrate_to_chat_id=group - 5000))
     assert "@gossip" in telegram.ask(group - 5000, "/list", MEMBER).text
+
+
+def test_status_names_a_chat_whose_record_is_damaged_only_to_an_owner(bot, telegram, me, group):
+    telegram.ask(group, "/admit", by=me)
+    with closing(Store(bot.database)) as store, transaction(store.db):
+        destinations.create(store.db, 987654321, 0, time.time())
+        Destination.of(store.db, destinations.find(store.db, 987654321, 0)._replace(preferences=b"{"))
+    assert "987654321" in telegram.ask(me, "/status").text
+    shown = telegram.ask(group, "/status", by=5).text
+    assert "is damaged" in shown and "987654321" not in shown

@@ -50,16 +50,19 @@ class ChannelDelivery(Delivery):
         super().__init__(Outbox(db))
         self._db, self.channels = db, by_chat
         self._threads = UnawaitedThreads()
-        self._faults: dict[str, str] = {}  # why each channel's last send failed
+        self._faults: dict[str, Failure] = {}  # of each channel's last send, if it failed
 
     def name_of(self, chat: int) -> str:
         return self.channels[chat].name
 
     async def empty(self, chat: int) -> None:
-        """Send one channel all that is waiting for it, unless it has failed."""
+        """Send one channel all that is waiting for it, unless it has failed.
+
+        A message that is refused has all of its tries now, since the next start counts them afresh.
+        """
         others = self.channels.keys() - {chat}
-        while self.channels[chat].key not in self._faults:
-            if not (messages := await self._outbox.due(math.inf, others, 1, self.audience)):
+        while messages := await self._outbox.due(math.inf, others, 1, self.audience):
+            if (fault := self._faults.get(self.channels[chat].key)) and not _can_be_skipped(messages[0], fault):
                 return
             await self.deliver(messages[0])
 
@@ -89,19 +92,24 @@ class ChannelDelivery(Delivery):
             return NO_ANSWER
 
     async def _failed(self, channel: Channel, message: OutboxMessage, failure: Failure, parts: int) -> None:
-        now, can_skip = time.time(), not isinstance(message.notice, Unconfirmed)
+        now = time.time()
         if failure.outcome is Outcome.IN_DOUBT:
             await self._outbox.failed(message, now, in_doubt=True, longest_wait=MAX_DOUBT_WAIT_SECONDS)
-        elif failure.outcome is Outcome.REFUSED and can_skip and message.failures + 1 >= REFUSALS:
+        elif _can_be_skipped(message, failure) and message.failures + 1 >= REFUSALS:
             await self._outbox.give_up(message, parts)
             await self._note_loss(channel, "a message that it kept refusing was skipped")
         else:
             await self._outbox.failed(message, now)
         await self._db.write(channels.note_fault, channel.key, failure.reason, now)
-        if self._faults.get(channel.key) != failure.reason:
+        if self._faults.get(channel.key) != failure:
             log.warning("%s: %s. Its messages are kept.", channel.name, failure.reason)
-        self._faults[channel.key] = failure.reason
+        self._faults[channel.key] = failure
 
     async def _note_loss(self, channel: Channel, detail: str) -> None:
         log.warning("%s: %s.", channel.name, detail)
         await self._db.write(channels.note_loss, channel.key, detail, time.time())
+
+
+def _can_be_skipped(message: OutboxMessage, failure: Failure) -> bool:
+    """Whether the fault may be the message's own. The notice that one was skipped is never skipped itself."""
+    return failure.outcome is Outcome.REFUSED and not isinstance(message.notice, Unconfirmed)

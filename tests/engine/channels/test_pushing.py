@@ -95,6 +95,17 @@ def test_a_message_that_is_always_refused_is_skipped_and_that_is_said(day, hook)
     assert "was skipped" in str(*day.status().problems)
 
 
+def test_single_rounds_skip_a_refused_message_too(day, hook):
+    day.configure((hook.address(), ("kesh",)))
+    day.collect(post(FERRY, 1))
+    hook.fail(400)
+    for _ in range(REFUSALS):
+        day.configure((hook.address(), ("kesh",)))  # as each `collect --once` does
+        day.push(15)
+    assert "was skipped" in " ".join(map(str, day.status().problems))
+    assert [each.waiting for each in day.status().channels] == [1]  # the notice that says so
+
+
 def test_a_channel_that_never_answers_loses_nothing(day, hook):
     day.configure((hook.address() + "?rto=0.2", ("kesh",)))
     day.collect(post(FERRY, 1))

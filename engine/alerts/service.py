@@ -153,13 +153,13 @@ class AlertService:
         return await self._pool.run(self._answers_for(destination).headlines, destination, query, spans, is_new, now)
 
     async def shown(self, destination: Destination, answer: Answer | StoryCard, now: float) -> None:
-        """Record headlines that were asked for as sent, so that they are corrected and not pushed again."""
+        """Record lines that were asked for as sent, so that they are corrected and not pushed again."""
         await self._commands_db.write(record_sent, destination.id, answer.claims, now)
 
     async def summary(
         self, destination: Destination, query: str, span: float | None, keywords: int, now: float
     ) -> Summary:
-        return await self._pool.run(self._answers_for(destination).summary, query, span, keywords, now)
+        return await self._pool.run(self._answers_for(destination).summary, destination, query, span, keywords, now)
 
     async def word_cloud(self, keywords: Sequence[Keyword]) -> bytes:
         return await self._pool.run(answers.draw_word_cloud, keywords)
@@ -168,7 +168,7 @@ class AlertService:
         return await self._pool.run(self._answers_for(destination).story, destination, story_id, part)
 
     async def story_summary(self, destination: Destination, story_id: str, keywords: int) -> Summary:
-        return await self._pool.run(self._answers_for(destination).story_summary, story_id, keywords)
+        return await self._pool.run(self._answers_for(destination).story_summary, destination, story_id, keywords)
 
     async def search(self, destination: Destination, query: str, span: float | None, now: float) -> list[Found]:
         return await self._pool.run(self._answers_for(destination).search, destination, query, span, now)

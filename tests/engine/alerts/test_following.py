@@ -102,6 +102,16 @@ def test_a_story_is_read_without_this_chats_muted_authors_and_with_another_chats
     assert [[entry.line.credit.author for entry in each] for each in firsts] == [["bob"], ["ann", "bob"]]
 
 
+def test_a_story_is_summarized_without_this_chats_muted_authors(day):
+    story = pushed(day, post(FERRY, 1, "ann"), post(FERRY_AGAIN, 2, "bob"))
+    day.run(day.chats.mute_author(day.destination(), "@ann"))
+    chat = day.destination()
+    for asked in (day.alerts.story_summary(chat, story, 5), day.alerts.summary(chat, story, None, 5, day.now)):
+        summary = day.run(asked)
+        assert (summary.posts, [point.post.author.handle for point in summary.sentences]) == (1, ["bob"])
+    assert day.run(day.alerts.story_summary(day.destination(ChatAddress(8)), story, 5)).posts == 2
+
+
 def test_an_old_toll_is_found_only_with_the_new_one(day):
     story = pushed(day, post(TOLLS[0], 1, "ann"), post(TOLLS[1], 5, followers=200_000), query="depot")
     [found] = day.run(day.alerts.search(day.destination(), "from:ann", None, day.now))

@@ -71,14 +71,17 @@ class Line:
 
 def known_lines(known: KnownNow) -> Iterator[Line]:
     """What we know now, with each denied claim and its denial as one line."""
-    block = list(known.lines())
+    block, measure = list(known.lines()), ""
     for place, each in enumerate(block):
         line = Line(each.text, each.post.original, each.label, each.earlier, section=Section.KNOWN)
         if each.kind is Kind.CLAIM:
             denial = block[place + 1]
             yield replace(line, correction=Line(denial.text, denial.post.original, denial.label))
+        elif each.kind is Kind.DISPUTED:  # it follows the figure that it disputes
+            yield replace(line, measure=f"{measure}, disputed")
         elif each.kind is not Kind.DENIAL:
-            yield replace(line, measure=each.label.partition(",")[0].rstrip(":"))
+            measure = each.label.partition(",")[0].rstrip(":")
+            yield replace(line, measure=measure)
 
 
 @dataclass(frozen=True, slots=True)

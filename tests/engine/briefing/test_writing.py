@@ -2,8 +2,9 @@ import pytest
 
 from engine import SAMPLE_DAY, Desk, Period
 from engine.briefing.choosing import MAIN_FACTS
-from engine.briefing.models import Edits, Section
+from engine.briefing.models import Edits, Section, known_lines
 from engine.briefing.writing import brief
+from engine.facts.known import what_we_know
 from tests.builders import NOON, desk_of, post
 from tests.engine.browse.news import FIRE
 
@@ -81,3 +82,13 @@ def test_one_post_without_a_time_is_a_headline_alone(text):
     desk = desk_of([post(text, created_at=None)])
     [story] = desk.briefing(stories=[next(desk.stories(top=None)).id]).stories
     assert (len(story.lines), story.first_at, story.size) == (1, None, "1 post by 1 author")
+
+
+def test_each_figure_of_a_post_that_disputes_two_is_dropped_by_itself():
+    posts = [
+        post("14 dead and 30 injured in the Kesh depot fire", 0, "wire", followers=500_000),
+        post("20 dead and 50 injured in the Kesh depot fire", 20, "radio", followers=9000),
+    ]
+    lines = list(known_lines(what_we_know(posts)))
+    assert [line.label for line in lines].count("Others say:") == 2
+    assert len({line.key for line in lines}) == len(lines)

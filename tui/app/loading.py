@@ -10,7 +10,7 @@ from textual.widgets import ProgressBar, Static
 
 from engine import Desk
 from engine.formats.options import Rejections
-from tui.app.context import AppContext, Archive
+from tui.app.context import AppContext, Archive, with_keys
 from tui.app.drawing import plain
 
 REDRAW = 0.1  # seconds
@@ -31,7 +31,7 @@ class Loading(Screen[None]):
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
-            box.border_title, box.border_subtitle = plain(self._archive.title), "q quits"
+            box.border_title, box.border_subtitle = plain(self._archive.title), plain(with_keys(self, "{quit} quits"))
             yield Static(id="task")
             yield ProgressBar(show_eta=False)
 

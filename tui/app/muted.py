@@ -7,7 +7,7 @@ from textual.content import Content
 from engine.browse.browser import Browser
 from engine.browse.pages import ListedStory
 from engine.store.marks import Mark
-from tui.app.context import AppContext, job
+from tui.app.context import AppContext, job, with_keys
 from tui.app.drawing import MUTED, NAME, dotted, plain
 from tui.app.rows import Row, Rows
 from tui.formatting import byline
@@ -24,7 +24,8 @@ class MutedList(Rows[ListedStory | str]):
     @job()
     async def on_mount(self) -> None:
         await self._app_context.quick.read(lambda _: None)  # after any mute that is still being written
-        self.show(await self._app_context.summaries.read(_muted), "Nothing is muted. m mutes a story, and M an author.")
+        hint = with_keys(self, "Nothing is muted. {mute_story} mutes a story, and {mute_author} an author.")
+        self.show(await self._app_context.summaries.read(_muted), hint)
 
     def draw(self, item: ListedStory | str) -> Row:
         if isinstance(item, ListedStory):

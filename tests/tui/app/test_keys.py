@@ -19,6 +19,14 @@ async def test_a_changed_key_works_and_is_the_one_that_is_shown(path):
         await user.see("i               Star the story", " add_beat")
 
 
+async def test_the_list_of_mutes_names_the_keys_in_force(path):
+    store(path, story(FIRE))
+    async with opened_on(path, Settings(sources=(), keys={"mute_story": "d", "mute_author": "D"})) as user:
+        await user.press("U")
+        await user.see("Nothing is muted.")
+        assert "d mutes a story, and D an author" in user.screen
+
+
 @pytest.mark.parametrize(
     ("written", "key", "name"),
     [

@@ -14,6 +14,7 @@ from engine.browse.browser import Browser
 from engine.browse.pages import StoryPage
 from engine.browse.scope import Scope
 from engine.store.marks import Mark
+from engine.watchlist import parse_stored
 from tui.app.context import AppContext, job, tell, with_keys
 from tui.app.drawing import MUTED, heading, plain
 from tui.app.rows import Row, Rows
@@ -65,7 +66,7 @@ class BeatList(Rows[Beat]):
 
     async def load(self) -> None:
         watched = await self._app_context.quick.read(lambda browser: browser.wire.watching())
-        beats = [EVERYTHING, STARRED, *(Beat(text, Query.parse(text)) for text in watched)]
+        beats = [EVERYTHING, STARRED, *(Beat(text, parse_stored(text)) for text in watched)]
         if beats != self.items:
             before = self.current
             self.update(beats)

@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,11 @@ from textual.keys import format_key
 
 from engine import Query
 from engine.browse.posts import Order
-from tests.tui.app.driving import demo
+from engine.collect.wire import USER
+from engine.store import sources
+from engine.store.store import Store
+from tests.engine.browse.news import FIRE, store, story
+from tests.tui.app.driving import demo, opened_on
 from tui.app.app import WiredeskApp
 from tui.app.beats import BeatList
 from tui.app.main_screen import MainScreen
@@ -164,3 +169,12 @@ async def matches_snapshot(user, name):
         await user.pilot.pause(1)
         file.write_text(shown(), "utf-8")
     await user.until(lambda: shown() == file.read_text("utf-8"))
+
+
+async def test_a_watched_query_that_can_no_longer_be_read_stops_no_other_beat(path):
+    store(path, story(FIRE))
+    with closing(Store(path)) as opened:
+        sources.add_watch(opened.db, USER, '"storm')
+    async with opened_on(path, settle=False) as user:
+        await user.until(lambda: user.notices or (user.desk and user.headlines))
+        assert not user.notices

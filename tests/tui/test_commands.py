@@ -98,3 +98,15 @@ def test_stories_name_their_other_languages(wiredesk, tmp_path):
     assert (
         "also in fr" in wiredesk("stories", "--from", write_lines(tmp_path / "day.jsonl", [*story(QUAKE), french])).out
     )
+
+
+def test_words_that_a_trusted_account_only_passed_on_are_not_marked_as_trusted(wiredesk, tmp_path):
+    (tmp_path / "trusted.txt").write_text("ann")
+    (config := tmp_path / "config.toml").write_text('sources = []\ntrusted = "trusted.txt"')
+    posts = [
+        post("RT @bob: Police say a fire has closed the Kesh bridge", by="ann"),
+        post("Teachers union calls a strike over pensions, spokesman says", by="ann"),
+    ]
+    file = write_lines(tmp_path / "posts.jsonl", posts)
+    shown = wiredesk("stories", "--from", file, "--all", WIREDESK_CONFIG=str(config)).out
+    assert "@bob via @ann" in shown and shown.count("★ trusted") == 1

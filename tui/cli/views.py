@@ -12,6 +12,7 @@ from rich.text import Text
 
 from engine import Headline, Period, Post, Story, Trend, is_report
 from engine.formats.fields import web_address
+from engine.notices import StandingWord, standing_word
 from engine.text.display import counted, one_line
 from engine.times import local
 from tui.formatting import TREND_MARKS, also_in, byline, clock, period_title, source_name
@@ -62,7 +63,8 @@ def _story(story: Story) -> Group:
 
 
 def _headline(headline: Headline, style: str) -> Text:
-    source = source_name(headline.lead) + (" ★ trusted" if headline.lead.author.trusted else "")
+    is_trusted = standing_word(headline.lead) is StandingWord.TRUSTED
+    source = source_name(headline.lead) + (" ★ trusted" if is_trusted else "")
     return Text.assemble(
         linked(one_line(headline.text), headline.lead.link, style), (f"  {source}" if source else "", "cyan")
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.briefing.models import Line
 from engine.facts.analysis import analyze, is_report, text_features
-from engine.facts.claims import Claim
+from engine.facts.claims import Claim, claim_of
 from engine.facts.relations import Relation, relate
 from engine.facts.repeats import find_repeat
 from engine.facts.standing import Standing, standing_behind
@@ -80,7 +80,7 @@ class _Said:
 
     def add(self, line: Line) -> bool:
         """Note a line and return True, unless it repeats one."""
-        claim = Claim(line.text, line.post.lang)
+        claim = claim_of(line.text, line.post.lang)
         is_covered = find_repeat(claim.features, [each.key for each in self._claims]) is not None
         if is_covered or any(relate(each, claim) is Relation.REPEAT for each in self._claims):
             return False

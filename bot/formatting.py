@@ -1,4 +1,4 @@
-"""How times, counts and authors are put into words in any message."""
+"""How a pace and a quoted line are put into words in any message."""
 
 from bot.markup import link, text
 from engine.alerts.preferences import Pace, Preferences

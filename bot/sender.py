@@ -18,9 +18,7 @@ RATE = FloodLimit.MESSAGES_PER_SECOND - 2
 GAP = 1 / RATE
 CHAT_GAP = 1.05 / FloodLimit.MESSAGES_PER_SECOND_PER_CHAT
 GROUP_GAP = 63 / FloodLimit.MESSAGES_PER_MINUTE_PER_GROUP
-REPLY_BURST = (
-    20  # replies that a chat gets at once; after so many it gets one a second, and leaves the rest their share
-)
+REPLY_BURST = 20  # replies that a chat gets at once; after so many it gets one a second, for the others' sake
 REPLY_TRIES = 3
 MAX_REPLY_WAIT_SECONDS = 60  # seconds; an answer that comes later only confuses
 

@@ -180,7 +180,7 @@ class Downtime(Struct, frozen=True, tag="downtime"):
 
 
 class Unconfirmed(Struct, frozen=True, tag="unconfirmed"):
-    """A message was sent twice, and neither time was it known to arrive."""
+    """A message was given up, since it was refused, damaged, or sent twice with no answer."""
 
 
 Notice = Bulletin | Outage | Recovery | Downtime | Unconfirmed

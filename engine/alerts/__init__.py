@@ -1,1 +1,1 @@
-"""Who is told what, and when. Nothing here knows how a message looks or how it is sent."""
+"""Chats and channels: their schedule, the words of their notices, and the record of what they were sent."""

@@ -68,7 +68,7 @@ class StatusLine(Widget):
 
 
 def health(status: Status, width: int, hint: Callable[[str], str]) -> Content:
-    """Name every source by name if there is room, and otherwise those at fault."""
+    """Name every source if there is room, and otherwise those at fault."""
     sources = [source for source in status.sources if source.state is not State.OFF]
     faulty = [source for source in sources if source.state.is_fault]
     posts = counted(status.posts, "post")

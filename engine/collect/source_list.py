@@ -121,14 +121,15 @@ def _named(typed: str, in_use: list[NamedSource]) -> list[NamedSource]:
             raise InputError(f"That could be any of {len(found)} sources; name one, such as {names}.")
         if found:
             return found
-    if found := [source for source in in_use if name.rpartition("/")[2] in _group_names(source.origin)]:
+    if found := [source for source in in_use if _names_group(name, source.origin)]:
         return found
     nearest = get_close_matches(typed, [source.name for source in in_use], n=1)
     remedy = f"try '{nearest[0]}'" if nearest else "take a name from the list of sources"
     raise InputError(f"No source in use has that name; {remedy}.")
 
 
-def _group_names(origin: str) -> tuple[str, ...]:
-    """What a preset or a list may be called: `preset fr-ca`, `fr-ca` or `fr`."""
+def _names_group(name: str, origin: str) -> bool:
+    """Whether a name is that of a preset, as `preset fr-ca`, `fr-ca` or `fr`, or of a list, perhaps with its folder."""
     kind, _, group = fold(origin).partition(" ")
-    return (fold(origin), group, group.partition("-")[0] if kind == "preset" else group) if group else ()
+    short = group.partition("-")[0] == name if kind == "preset" else group == name.rpartition("/")[2]
+    return bool(group) and (short or name in (fold(origin), group))

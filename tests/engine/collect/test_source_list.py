@@ -204,6 +204,14 @@ def test_a_name_stays_when_its_namesake_goes(sources, site):
     assert names(sources) == ["Ledger (2)"]
 
 
+@pytest.mark.parametrize("address", ["https://courier.example/fr", "courier.example/news/fr-FR"])
+def test_an_address_that_ends_in_a_language_does_not_remove_its_preset(defaults, address):
+    defaults.add("fr")
+    with pytest.raises(InputError, match="No source in use has that name"):
+        defaults.remove(address)
+    assert "Courier" in names(defaults)
+
+
 def test_the_first_preset_gives_the_desk_its_language(defaults):
     assert defaults.add("French").summary == "Added 2 sources. Stories are now headed in French where they can be."
     assert names(defaults) == ["rss localhost", "rss 127.0.0.1", "Google News fr-FR", "Courier"]

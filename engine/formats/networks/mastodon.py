@@ -17,7 +17,8 @@ _ACCOUNT_ADDRESS = re.compile(r"https?://[^/]+/(?:@|users/)([^/]+)")
 
 
 def is_public(status: Record) -> bool:
-    return status.get("visibility") not in ("private", "direct")
+    """Other servers with Mastodon's API have more ways to limit a post, such as Pleroma's `local` and `list`."""
+    return (status.get("visibility") or "public") in ("public", "unlisted")
 
 
 def parse_public_status(status: Record) -> Post:

@@ -38,10 +38,11 @@ def test_post_seen_on_two_servers_is_stored_once(room, server):
     assert room.texts() == ["River is up #flood"]
 
 
-def test_token_searches_full_text_but_takes_no_private_post(room):
+@pytest.mark.parametrize("visibility", ["direct", "private", "local", "list"])
+def test_token_searches_full_text_but_takes_no_private_post(room, visibility):
     server = room.add("mastodon", MastodonServer(), token=MastodonServer.TOKEN)
     server.post("The flood has reached the bridge")
-    server.statuses[server.post("Off the record: the flood is our fault")]["visibility"] = "direct"
+    server.statuses[server.post("Off the record: the flood is our fault")]["visibility"] = visibility
     room.watch("flood")
     room.once()
     assert room.texts() == ["The flood has reached the bridge"]

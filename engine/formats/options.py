@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from engine.dates import DateOrder, parse_zone
 from engine.errors import InputError, suggest
-from engine.formats.files.columns import FIELDS
+from engine.formats.files.columns import NAMEABLE_FIELDS
 
 REJECTIONS_KEPT = 1000  # more than anyone reads; a file of nothing but faults must not fill the memory
 
@@ -23,8 +23,8 @@ class ReadOptions:
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        for name in self.columns.keys() - FIELDS:
-            raise InputError(f"Posts have no field '{name}' to put a column in; {suggest(name, FIELDS)}.")
+        for name in self.columns.keys() - NAMEABLE_FIELDS:
+            raise InputError(f"Posts have no field '{name}' to put a column in; {suggest(name, NAMEABLE_FIELDS)}.")
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):

@@ -11,7 +11,7 @@ from engine.formats.fields import first
 REMOVED = ("[deleted]", "[removed]")  # what Reddit leaves of an author or a text
 NOTHING = {"", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "null", "NULL", "None", "[]", *REMOVED}
 _YES = {"true", "yes", "1", "1.0"}
-_ADDRESS = re.compile(r"""https?://(?:(?![,;|]https?://|'[,\]}])[^\s"<>\\])+""")
+_ADDRESS = re.compile(r"""https?://(?:(?![,;|](?:https?://|\s)|'[,\]}])[^\s"<>\\])+""")
 _VIDEO = re.compile(r"\.(?:mp4|m3u8|mov|webm)\b")
 _ADDRESS_KEYS = (
     "unwound_url",

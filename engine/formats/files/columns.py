@@ -13,6 +13,7 @@ from engine.formats.fields import ONLY_AN_ID, Record
 from engine.formats.files.cells import at_path, is_something
 
 FIELDS = ("id", "text", "created_at", "author", "followers", "lang", "url", "media", "reposts", "likes", "replies")
+NAMEABLE_FIELDS = (*FIELDS, "author_bio", "author_location", "author_joined")  # those that `--column` takes
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _IN_UTC = re.compile(r"\s*[(\[](?:UTC|GMT)[)\]]\s*$", re.IGNORECASE)

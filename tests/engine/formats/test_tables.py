@@ -68,6 +68,20 @@ def test_columns_can_be_named(table):
         ReadOptions({"txt": "Remark"})
 
 
+def test_columns_of_a_profile_can_be_named(table):
+    named = {"author_bio": "About", "author_location": "Town", "author_joined": "Since"}
+    (post,), _ = table("text,author,About,Town,Since\nQuay floods,anna,Harbour pilot,Kesh,2019-05-01\n", columns=named)
+    assert (post.author.bio, post.author.location, post.author.joined.year) == ("Harbour pilot", "Kesh", 2019)
+
+
+@pytest.mark.parametrize("between", [",", ", ", "; ", " | ", "|\n", " "])
+def test_addresses_in_one_cell_keep_no_separator(table, between):
+    addresses = ("https://a.example/w_9,h_9/1.jpg", "https://b.example/2.jpg")
+    cell = between.join(addresses)
+    (post,), _ = table(f'text,links,media\nQuay floods,"{cell}","{cell}"\n')
+    assert post.links == post.pictures == addresses
+
+
 @pytest.mark.parametrize("rounded", ["2.031E+18", "2,03E+18", "2031000000000000000"])
 def test_rounded_ids_never_merge_posts_and_an_address_restores_them(tmp_path, rounded):
     twins = [ONE, TWO._replace(id=str(int(ONE.id) + 1))]

@@ -12,7 +12,7 @@ from engine.query import Query
 from engine.summaries import context
 from engine.summaries.context import nearby_hashtags
 from engine.summaries.models import FEW_POSTS, LayeredThresholds, Summary
-from engine.times import ALL_TIME, Period
+from engine.times import ALL_TIME, UNDATED, Period, to_datetime
 
 SUMMARY_METHODS = ("coverage", "layered")
 MAX_SENTENCES = 500
@@ -31,7 +31,6 @@ class Request(NamedTuple):
 
 
 def summarize(collection: Collection, request: Request, thresholds: LayeredThresholds) -> Summary:
-
     query, period, story, sentences, keywords, method = request
     if method not in SUMMARY_METHODS:
         raise InputError(f"There is no method '{method}'; {suggest(method, SUMMARY_METHODS)}.")
@@ -54,7 +53,7 @@ def _nothing(collection: Collection, empty: Summary, query: Query, period: Perio
     recent = list(collection.latest(Query(), period.start, period.end, RECENT_POSTS))
     nearby = nearby_hashtags(recent, query)
     if newest := next(collection.latest(query, ALL_TIME.start, ALL_TIME.end, 1), None):
-        when = f"the newest that does is from {newest.created_at:%Y-%m-%d %H:%M} UTC" if newest.created_at else None
+        when = f"the newest that does is from {at:%Y-%m-%d %H:%M} UTC" if (at := to_datetime(newest.at)) else None
         note = f"No post of this period matches; {when or 'those that do have no time'}."
     elif any(collection.latest(Query(), ALL_TIME.start, ALL_TIME.end, 1)):
         note = "No posts match." if nearby else "No posts match. Try fewer words."
@@ -67,16 +66,13 @@ def compose(
     posts: Sequence[Post], query: Query, method: str, sentences: int, keywords: int, thresholds: LayeredThresholds
 ) -> Summary:
     """Put a summary together. `posts` are in time order, and there is at least one."""
-    from engine.summaries import (
-        coverage,
-        layered,  # they bring numpy and networkx
-    )
+    from engine.summaries import coverage, layered  # they bring numpy and networkx
 
     if method == "layered":
         (points, phrases), known = layered.summarize(posts, sentences, thresholds), what_we_know(posts)
     else:
         points, phrases, known = coverage.summarize(posts, sentences, query)
-    dated = [post for post in posts if post.created_at]
+    dated = [post for post in posts if post.at != UNDATED]
     own = [post for post in posts if not post.is_repost]
     summary = Summary(
         query=str(query),
@@ -85,8 +81,8 @@ def compose(
         authors=len({post.account for post in own}),
         has_authors=any(post.author.handle for post in posts),
         reposts=len(posts) - len(own),
-        first_at=dated[0].created_at if dated else None,
-        last_at=dated[-1].created_at if dated else None,
+        first_at=to_datetime(dated[0].at) if dated else None,
+        last_at=to_datetime(dated[-1].at) if dated else None,
         volume=context.volume(dated),
         known=known,
         sentences=tuple(points),

@@ -19,6 +19,14 @@ def test_the_numbers_around_the_points():
     assert summary.links[0] == Shared("https://news.example/0", 61)
 
 
+@pytest.mark.parametrize("claimed", [-300, 10**6], ids=["a late article", "a time to come"])
+def test_the_period_of_live_posts_is_that_of_their_arrival(claimed):
+    first = post(FACTS[0], 0, observed_at=at(0), by_arrival=True)
+    last = post(FACTS[1], claimed, observed_at=at(20), by_arrival=True)
+    summary = desk_of([first, last]).summarize()
+    assert (summary.first_at, summary.last_at) == (at(0), at(20))
+
+
 def test_links_count_accounts_and_ignore_trackers_and_stumps():
     posts = [post("https://a.example/x?utm_source=app"), post("http://www.a.example/x/"), post("http://t.co/aB")]
     posts += [post("https://b.example", minute, by="loud") for minute in range(5)]

@@ -192,4 +192,7 @@ def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
     """A file named in the settings is found from their folder, wherever Wiredesk is started."""
     for holder, name in [(table, "trusted"), *((source, "path") for source in _listed(table, "sources"))]:
         if isinstance(holder.get(name), str):
-            holder[name] = str(folder.absolute() / Path(holder[name]).expanduser())
+            try:
+                holder[name] = str(folder.absolute() / Path(holder[name]).expanduser())
+            except RuntimeError:
+                raise InputError(f"{name} = '{holder[name]}' begins with no known home; give the whole path.") from None

@@ -32,6 +32,11 @@ def test_example_is_valid_with_its_optional_lines_switched_on(tmp_path):
     assert settings.trusted == str(tmp_path / "trusted.txt")
 
 
+def test_path_in_the_home_of_nobody_is_a_mistake_and_no_crash(tmp_path):
+    with pytest.raises(SettingsError, match="trusted = '~no-such-user/list' begins with no known home"):
+        load(tmp_path, 'trusted = "~no-such-user/list"')
+
+
 def test_no_file_is_needed(monkeypatch):
     monkeypatch.delenv("WIREDESK_CONFIG")
     assert Settings.load().slot_seconds == 900

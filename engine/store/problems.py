@@ -1,5 +1,6 @@
 """The problems that `status` shows, and reading a stored value that may be damaged."""
 
+import json
 import logging
 import sqlite3
 import time
@@ -57,11 +58,12 @@ _IS_CURRENT = f":now - last_seen < iif(kind = '{ProblemKind.IMPORT}', {IMPORT_SH
 def current(db: Database, now: float, source_names: Mapping[str, str]) -> list[Problem]:
     """The latest problems, without those of sources that are no longer in use. `source_names` is by source id."""
     sql = f"""SELECT kind, subject, detail, since, last_seen, source FROM problems
-        WHERE {_IS_CURRENT} ORDER BY since DESC LIMIT {MAX_SHOWN}"""
+        WHERE {_IS_CURRENT} AND source IN (SELECT value FROM json_each(:sources))
+        ORDER BY since DESC LIMIT {MAX_SHOWN}"""
+    parameters = {"now": now, "sources": json.dumps(["", *source_names])}
     return [
         Problem(ProblemKind(kind), subject, detail, _time(since), _time(last_seen), source_names.get(source))
-        for kind, subject, detail, since, last_seen, source in db.execute(sql, {"now": now})
-        if not source or source in source_names
+        for kind, subject, detail, since, last_seen, source in db.execute(sql, parameters)
     ]
 
 

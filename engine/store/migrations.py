@@ -1,6 +1,7 @@
 """The schema, as numbered steps. Once released, a step never changes: add another."""
 
 import re
+import time
 
 import regex
 from sqlite_utils import Database, Migrations
@@ -212,8 +213,9 @@ def _create_stream_tables(db: Database) -> None:
     db.table("reviews").create({"key": str, "due": float, "since": float}, pk="key")
     db.table("reviews").create_index(["due"])
     db.execute(
-        """INSERT INTO reviews SELECT key, 0, 0 FROM posts WHERE key > 'bluesky:' AND key < 'bluesky;'
-        AND timeline IN ('live', 'history') AND instr(body, '"handle":"did:')"""
+        """INSERT INTO reviews SELECT key, 0, ? FROM posts WHERE key > 'bluesky:' AND key < 'bluesky;'
+        AND timeline IN ('live', 'history') AND instr(body, '"handle":"did:')""",
+        [time.time()],
     )
 
 

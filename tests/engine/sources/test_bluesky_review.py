@@ -240,3 +240,20 @@ def test_upgrade_lists_the_collected_posts_whose_authors_have_no_name(room, serv
     room.once()
     assert authors(room) == ["ann", "did:plc:bob"]
     assert "bob" not in str(server.requests)  # what was imported is never sent
+
+
+def test_post_that_an_upgrade_lists_is_asked_about_again_after_a_failure(room, server, monkeypatch):
+    monkeypatch.setattr(bluesky_review, "RETRY_SECONDS", 0.2)
+    with closing(Store(room.path)) as store:
+        posts.add_posts(store.db, [Post(server.post(REPORT), REPORT, BLUESKY, Author("did:plc:ann"))], HISTORY)
+        store.db.executescript("DROP TABLE streams; DROP TABLE reviews")
+        with transaction(store.db):
+            migrations._create_stream_tables(store.db)
+    with room.wire() as wire:
+        wire.unwatch("flood")
+    server.refused["getProfiles"] = 503
+    room.once()
+    server.refused.clear()
+    with room.collecting():
+        room.watch("from:clerk.bsky.social")
+        eventually(lambda: authors(room) == ["ann"])

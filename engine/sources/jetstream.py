@@ -8,7 +8,7 @@ from contextlib import suppress
 from urllib.parse import urlencode, urlsplit
 
 from websockets.asyncio.client import ClientConnection
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.typing import Subprotocol
 
 from engine.errors import InputError
@@ -112,8 +112,6 @@ class Jetstream:
             headers = {name.lower(): value for name, value in refused.response.headers.raw_items()}
             reply = http.Reply(refused.response.status_code, headers, bytes(refused.response.body or b""))
             raise client.refusal(reply) from None
-        except (OSError, WebSocketException) as error:
-            raise SourceError(State.UNREACHABLE, f"the connection failed ({type(error).__name__})") from None
 
 
 class Connection:

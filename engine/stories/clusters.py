@@ -48,6 +48,7 @@ LIFE = 48 * HOUR
 
 # These bounds keep the cost of a post the same on a quiet day and a busy one.
 STORIES_PER_TERM = 14
+ENOUGH_STORIES = 48
 CANDIDATES = 3
 TERMS_PER_STORY = 100
 MERGE_TERMS = 12
@@ -163,7 +164,7 @@ class Clusters(Struct):
         bar = JOIN * (1 + CROWD_PUSH * crowding)
         best, best_likeness = None, bar
         discount = min(LONE_TERM_DISCOUNT + CROWD_DISCOUNT * crowding, 1)
-        for cluster in self.candidates(vector.items()):
+        for cluster in self.candidates(vector):
             shared = _shared(vector, cluster)
             if sum(shared) - discount * max(shared) < best_likeness / MOST_PULL:
                 continue
@@ -178,7 +179,7 @@ class Clusters(Struct):
 
     def _nearest_article(self, profile: Profile) -> tuple[Cluster | None, float]:
         best, best_likeness = None, ARTICLE_JOIN
-        for cluster in self.candidates(profile.vector.items()):
+        for cluster in self.candidates(profile.vector, math.inf):
             shared = _shared(profile.vector, cluster)
             discount = ARTICLE_DISCOUNT if len(shared) > 1 else 1
             likeness = (sum(shared) - discount * max(shared)) * cluster.cohesion**COHESION_POWER
@@ -211,7 +212,7 @@ class Clusters(Struct):
         if cluster.size == 1:
             return None
         best, best_margin = None, 1.0
-        for other in self.candidates([(term, sums[term] ** DAMPING) for term in _strongest(sums, MERGE_TERMS)]):
+        for other in self.candidates({term: sums[term] ** DAMPING for term in _strongest(sums, MERGE_TERMS)}):
             if other is cluster or other.trunk == cluster.id or cluster.trunk == other.id:
                 continue
             if (margin := self._margin(cluster, other)) > best_margin:
@@ -304,14 +305,22 @@ class Clusters(Struct):
             self._remove(cluster)
         return [cluster.id for cluster in ended]
 
-    def candidates(self, terms: Iterable[tuple[str, float]]) -> list[Cluster]:
-        """The few stories that are roughly most like some weighted terms, the likest first."""
+    def candidates(self, vector: Vector, enough: float = ENOUGH_STORIES) -> list[Cluster]:
+        """The few stories that are roughly most like some weighted terms, the likest first.
+
+        The weightiest terms are looked up first, until `enough` stories have been met.
+        """
         rough: dict[int, float] = {}
-        so_far, index = rough.get, self.index
-        for term, weight in terms:
-            if term in index:
-                for story, weight_there in index[term].items():
-                    rough[story] = so_far(story, 0.0) + weight * weight_there
+        for term in _strongest(vector):
+            if stories := self.index.get(term):
+                weight = vector[term]
+                for story, weight_there in stories.items():
+                    if story in rough:
+                        rough[story] += weight * weight_there
+                    else:
+                        rough[story] = weight * weight_there
+                if len(rough) >= enough:
+                    break
         return [self.live[story] for story in sorted(rough, key=rough.__getitem__, reverse=True)[:CANDIDATES]]
 
     def _remove(self, cluster: Cluster) -> None:
@@ -353,5 +362,5 @@ def _freshness(idle: float) -> float:
     return math.exp2(-idle / IDLE_HALF_LIFE) if idle > 0 else 1.0
 
 
-def _strongest(vector: Vector, count: int) -> list[str]:
+def _strongest(vector: Vector, count: int | None = None) -> list[str]:
     return sorted(vector, key=vector.__getitem__, reverse=True)[:count]

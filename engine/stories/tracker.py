@@ -218,7 +218,7 @@ class Tracker(Struct):
 
     def _neighbours(self, said: TextFeatures) -> list[int]:
         """The stories in which a post may deny or update a fact, though it has not joined them."""
-        return [cluster.id for cluster in self.stories.candidates(said.vector.items())]
+        return [cluster.id for cluster in self.stories.candidates(said.vector)]
 
     def _current(self, story: int) -> Cluster:
         return self.stories.live[self._current_id(story)]

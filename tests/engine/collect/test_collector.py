@@ -162,6 +162,7 @@ def test_killed_at_random_it_loses_and_repeats_nothing(room, server):
     bluesky = room.add("bluesky", BlueskyServer())
     room.watch("#rail")
     room.once()
+    eventually(lambda: not bluesky.listeners)
     chance, sent = random.Random(1), []
     for _ in range(4):
         process = room.spawn()

@@ -136,6 +136,7 @@ def test_after_a_night_new_posts_come_first_and_the_night_is_filled_in_behind(ro
             eventually(lambda: room.texts("now"))
             assert room.status().stream.lag == pytest.approx(7 * HOUR, abs=120)
             assert "new posts come first, with 42" in wiredesk("status").out
+        eventually(lambda: not server.listeners)  # or the two that have just left pass for the next two
         with room.collecting():  # the gap outlasts a restart
             eventually(lambda: server.listeners == 2)
             server.delete(regretted)

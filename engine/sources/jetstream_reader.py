@@ -52,9 +52,9 @@ async def follow_all(jetstream: Jetstream, cursor: Cursor) -> AsyncGenerator[Rea
             ahead = await tip.read() if lag > MAX_LAG_SECONDS or tip.is_open else []
             events = await in_order.read()
             lag = max((tip.at or (tip.now if events else 0)) - in_order.at, 0)
-            if not lag:
+            if tip.at and not lag:  # until the tip has had an event, no lag may only mean that both are slow to begin
                 await tip.aclose()
-            yield Reading(events, ahead, missed, lag, tip.is_open, in_order.is_compressed)
+            yield Reading(events, ahead, missed, lag, tip.is_open and lag > 0, in_order.is_compressed)
             missed = []
 
 

@@ -151,6 +151,23 @@ def test_after_a_night_new_posts_come_first_and_the_night_is_filled_in_behind(ro
     assert [post.by_arrival for post in room.posts("midnight, now")] == [False, True]
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_new_posts_come_first_even_if_both_connections_are_slow_to_begin(room, version):
+    server = room.add("bluesky", BlueskyServer(version))
+    room.watch("flood")
+    slept(room, server)
+    server.post("flood at midnight", ago=7 * HOUR)
+    server.replay_until, stopped = 0, room.status().last_success
+    with room.collecting():
+        eventually(lambda: room.status().last_success != stopped)  # a first reading, with nothing from either
+        server.post("flood now")
+        assert eventually(room.texts) == ["flood now"]
+        eventually(lambda: room.status().state is State.CATCHING_UP)
+        server.replay_until = None
+        eventually(lambda: room.status().state is State.OK and server.listeners == 1)
+    assert sorted(room.texts()) == ["flood at midnight", "flood now"]
+
+
 def test_server_that_allows_one_connection_is_read_in_order(room, server):
     slept(room, server)
     eventually(lambda: not server.listeners)

@@ -136,6 +136,7 @@ def test_after_a_night_new_posts_come_first_and_the_night_is_filled_in_behind(ro
             eventually(lambda: room.texts("now"))
             assert room.status().stream.lag == pytest.approx(7 * HOUR, abs=120)
             assert "new posts come first, with 42" in wiredesk("status").out
+        eventually(lambda: not server.listeners)  # or the two that have just left pass for the next two
         with room.collecting():  # the gap outlasts a restart
             eventually(lambda: server.listeners == 2)
             server.delete(regretted)
@@ -148,6 +149,23 @@ def test_after_a_night_new_posts_come_first_and_the_night_is_filled_in_behind(ro
             eventually(lambda: room.status().state is State.OK and server.listeners == 1)
     assert sorted(room.texts()) == ["flood again", "flood at dawn", "flood at dawn", "flood at midnight", "flood now"]
     assert [post.by_arrival for post in room.posts("midnight, now")] == [False, True]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_new_posts_come_first_even_if_both_connections_are_slow_to_begin(room, version):
+    server = room.add("bluesky", BlueskyServer(version))
+    room.watch("flood")
+    slept(room, server)
+    server.post("flood at midnight", ago=7 * HOUR)
+    server.replay_until, stopped = 0, room.status().last_success
+    with room.collecting():
+        eventually(lambda: room.status().last_success != stopped)  # a first reading, with nothing from either
+        server.post("flood now")
+        assert eventually(room.texts) == ["flood now"]
+        eventually(lambda: room.status().state is State.CATCHING_UP)
+        server.replay_until = None
+        eventually(lambda: room.status().state is State.OK and server.listeners == 1)
+    assert sorted(room.texts()) == ["flood at midnight", "flood now"]
 
 
 def test_server_that_allows_one_connection_is_read_in_order(room, server):

@@ -1,6 +1,5 @@
 """Work in other processes: a share of one long job, to use a second core, or whole jobs that must delay nothing else.
 
-
 A worker is a plain child on two pipes. The standard process pool would import a Python user's script again, and its
 workers outlive a parent that is killed.
 """
@@ -21,6 +20,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
 from types import GenericAlias
@@ -34,7 +34,7 @@ A = TypeVar("A")
 R = TypeVar("R")
 Work = Callable[[A], Iterator[R]]  # a module's function that depends only on its argument, in types that msgspec knows
 
-START_AFTER_SECONDS = 0.3  # seconds of work, which is about what the process takes to be of use
+START_AFTER_SECONDS = 0.05  # of work; nothing waits for the process while it starts, so it is started early
 MAX_JOBS_AHEAD = 16  # jobs that may be taken before the first of them is given back
 
 _ROOT = str(Path(__file__).parents[1])
@@ -62,7 +62,7 @@ class ParallelMap:
                 spent = time.monotonic() - began if number else 0  # the first job may be the only one
                 if not self._process and spent >= self._start_after and _cores() > 1:
                     with suppress(OSError):
-                        self._process = WorkerProcess()
+                        self._process = WorkerProcess(preload=work.__module__)
                 away = self._process.submit(_run_packed, work, msgpack.encode(sent)) if self._process else None
                 waiting.append((kept, _MappedJob(work, sent, away)))
                 if len(waiting) > (MAX_JOBS_AHEAD if self._process else 0):
@@ -130,7 +130,8 @@ class WorkerDiedError(RuntimeError):
 class WorkerProcess(Executor):
     """One child process that runs module-level functions in turn, and ends the moment that its parent does."""
 
-    def __init__(self) -> None:
+    def __init__(self, preload: str = __name__) -> None:
+        """No job counts as begun, and so all can be cancelled, until the child has imported the module `preload`."""
         self._child = subprocess.Popen(
             # -P: no module is taken from the folder that the user is in.
             [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
@@ -139,7 +140,8 @@ class WorkerProcess(Executor):
             env=os.environ | {"PYTHONPATH": os.pathsep.join([*filter(None, sys.path), _ROOT])},
             start_new_session=True,  # Ctrl+C is for the parent
         )
-        self._threads = ThreadPoolExecutor(2, "worker")  # one job is on its way while another is worked on
+        # One job is on its way while another is worked on.
+        self._threads = ThreadPoolExecutor(2, "worker", self._wait_for_import, (preload,))
         self._sending, self._receiving = threading.Lock(), threading.Lock()
         self._has_ended = False
 
@@ -152,6 +154,10 @@ class WorkerProcess(Executor):
         with suppress(OSError), self._child:
             self._child.kill()
             self._threads.shutdown(cancel_futures=True)
+
+    def _wait_for_import(self, module: str) -> None:
+        with suppress(WorkerDiedError):  # each job will find that out too
+            self._ask(partial(_import, module))
 
     def _ask(self, job: Callable[[], R]) -> R:
         requests, replies = cast(tuple[IO[bytes], IO[bytes]], (self._child.stdin, self._child.stdout))
@@ -181,6 +187,10 @@ class WorkerProcess(Executor):
         return error
 
 
+def _import(module: str) -> None:
+    import_module(module)
+
+
 def _send(message: bytes, pipe: IO[bytes]) -> None:
     pickle.dump(message, pipe)
     pipe.flush()
@@ -193,6 +203,7 @@ def _serve() -> None:
     os.dup2(2, sys.stdout.fileno())  # whatever a library prints must not be taken for a reply
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=[requests], daemon=True).start()
+    sender = ThreadPoolExecutor(1)  # a busy parent is slow to take a long reply, and the next job need not wait
     while True:
         request = requests.get()
         try:
@@ -200,8 +211,7 @@ def _serve() -> None:
         except Exception as error:
             error.add_note(f"In a worker process:\n{traceback.format_exc()}")
             reply = pickle.dumps((None, error))
-        with suppress(BrokenPipeError):
-            _send(reply, replies)
+        sender.submit(_send, reply, replies)
 
 
 def _listen(requests: "SimpleQueue[bytes]") -> None:

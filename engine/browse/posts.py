@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from engine.placements import Placement
+from engine.placements import Placement, overtaken_among
 from engine.post import Post, earliness, is_backdated
 from engine.stories.wordings import developments_of
 
@@ -39,7 +39,7 @@ class StoryPosts:
     def of(cls, placements: list[Placement]) -> Self:
         posts = [placement.post for placement in placements]
         fitness: dict[str, float] = defaultdict(float)
-        for development in developments_of(placements):
+        for development in developments_of(placements, overtaken_among(placements)):
             for wording in development.wordings:
                 words = wording.post.wording
                 fitness[words] = max(fitness[words], wording.fitness)

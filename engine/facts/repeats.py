@@ -1,5 +1,6 @@
 """Whether a text repeats what has been said: in a story, in a summary, or to a chat."""
 
+import math
 from collections.abc import Iterable
 
 from engine.facts.analysis import TextFeatures
@@ -24,19 +25,17 @@ def find_repeat(features: TextFeatures, earlier: Iterable[ClaimKey]) -> tuple[in
     None does if the post brings a new figure or turns it round.
     """
     terms, size, sketch, lang = features.vector.keys(), len(features.vector) or 1, features.sketch, features.lang
-    least_translated = SAME_FACT_TRANSLATED if size >= DISTINCTIVE_TERMS else SAME_FACT
-    # Each bit that a claim lacks stands for a term that it lacks.
-    fewest_bits = sketch.bit_count() - size + int(least_translated * size)
-    best, best_share = None, 0.0
+    fewest = math.ceil(SAME_FACT * size)
+    fewest_translated = math.ceil(SAME_FACT_TRANSLATED * size) if size >= DISTINCTIVE_TERMS else fewest
+    unseen = size - sketch.bit_count()  # the terms that share a bit with another
+    best, most = None, 0
     for place, claim in enumerate(earlier):
-        if (
-            (sketch & claim.sketch).bit_count() >= fewest_bits
-            and (share := len(terms & claim.terms) / size) > best_share
-            and share >= (SAME_FACT if claim.lang == lang else least_translated)
-            and not revises(features, claim)
-        ):
-            best, best_share = place, share
-    return None if best is None else (best, best_share)
+        needed = fewest if claim.lang == lang else fewest_translated
+        if (sketch & claim.sketch).bit_count() + unseen < needed:
+            continue
+        if (shared := len(terms & claim.terms)) >= needed and shared > most and not revises(features, claim):
+            best, most = place, shared
+    return None if best is None else (best, most / size)
 
 
 def revises(features: TextFeatures, earlier: ClaimKey) -> bool:

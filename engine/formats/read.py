@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr
 
 from engine.errors import InputError
 from engine.formats.options import ReadOptions, Rejections
@@ -15,7 +15,6 @@ from engine.progress import Progress, no_progress
 from engine.text.language import UNKNOWN, language_of, not_guessing
 
 BATCH = 3000  # posts
-LARGE = 3  # batches
 
 
 def read_posts(
@@ -33,22 +32,17 @@ def read_posts(
 def with_languages(posts: Iterator[Post]) -> Iterator[Post]:
     """The same posts as the parsers would give by themselves."""
     batches = _batches(posts)
-    first = list(islice(batches, LARGE))
+    first = list(islice(batches, 1))
+    is_large = any(len(batch) == BATCH and texts for batch, texts in first)
     # Taking a job back would mean loading the language model here too, which takes longer than waiting.
-    parallel = ParallelMap(start_after=0, takes_back=False) if len(first) == LARGE and first[0][1] else IN_PROCESS
+    parallel = ParallelMap(start_after=0, takes_back=False) if is_large else IN_PROCESS
     for (batch, texts), languages in parallel.map(_guess_all, ((job, job[1]) for job in chain(first, batches))):
         guesses = dict(zip(texts, map(sys.intern, languages), strict=True))
-        originals: dict[int, Post] = {}  # reposts go on sharing their original
         for post in batch:
-            if post.lang != UNKNOWN:
-                yield post
-            elif original := post.repost_of:
-                lang = guesses[post.text]
-                yield replace(
-                    post, lang=lang, repost_of=originals.setdefault(id(original), replace(original, lang=lang))
-                )
-            else:
-                yield replace(post, lang=guesses[post.text])
+            if post.lang == UNKNOWN:  # nobody has seen it yet, and a copy would part reposts from their one original
+                force_setattr(post, "lang", lang := guesses[post.text])
+                force_setattr(post.original, "lang", lang)
+        yield from batch
 
 
 def _batches(posts: Iterator[Post]) -> Iterator[tuple[list[Post], list[str]]]:

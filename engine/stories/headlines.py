@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from engine.facts.analysis import TextFeatures, news_score, text_features
@@ -41,21 +40,6 @@ class StoryText(NamedTuple):
     other_languages: tuple[Headline, ...] = ()
 
 
-class HeadlineJob(NamedTuple):
-    """One slot's stories, to be written up."""
-
-    stories: list[list[Placement]]  # the best first
-    top: int | None  # None asks for all of them, fit to print or not
-    language: str | None  # the reader's
-
-
-def write_slot(job: HeadlineJob) -> Iterator[tuple[int, StoryText]]:
-    """The copy for the first stories that are fit to print, each with its place in the assignment."""
-    stories, top, language = job
-    texts = enumerate(map(HeadlineWriter(language).write, stories))
-    return islice(((place, text) for place, text in texts if text.fit_to_print or top is None), top)
-
-
 class _Draft(NamedTuple):
     readable: bool
     is_report: bool
@@ -82,7 +66,8 @@ class HeadlineWriter:
         self._printed: deque[ClaimKey] = deque(maxlen=LINES_REMEMBERED)
 
     def write(self, placements: list[Placement]) -> StoryText:
-        groups = developments_of(placements)
+        overtaken = overtaken_among(placements)
+        groups = developments_of(placements, overtaken)
         wordings = sorted((wording for group in groups for wording in group.wordings), key=lambda w: -w.fitness)
         subject = StoryCentre(wordings)
         lead = self._best_draft(wordings, subject)
@@ -91,7 +76,7 @@ class HeadlineWriter:
             return StoryText(
                 Headline(last_resort(post.text, post.lang), post, development), (), subject.keywords(), False
             )
-        if lead.wording.development in overtaken_among(placements):  # it had only late copies of what is outdated
+        if lead.wording.development in overtaken:  # it had only late copies of what is outdated
             return StoryText(lead.headline, (), subject.keywords(), False)
         repeats = self._repeats(lead.features)
         if lead.readable:

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from engine.facts.analysis import is_report
 from engine.facts.support import Support, measure_support
 from engine.ids import format_id
 from engine.parallel import IN_PROCESS, ParallelMap
 from engine.placements import Placement, Successors, id_at
-from engine.stories.headlines import HeadlineJob, StoryText, write_slot
+from engine.stories.headlines import HeadlineWriter, StoryText
 from engine.stories.models import Headline, Story, Trend, choose_picture
 from engine.stories.trends import PostCount, trend_score
 from engine.stories.view import Slot, View
@@ -28,11 +31,11 @@ NEWS_FOR_MANY = 0.04  # ...falling to this as independent authors bear it out
 HALFWAY_AUTHORS = 2
 
 
-class _Scored(NamedTuple):
-    score: float
+class _SlotStory(Struct, array_like=True, gc=False):
+    """A story's posts in one slot, and its size in the slot before."""
+
     story: int
     placements: list[Placement]
-    support: Support
     before: PostCount
 
     @property
@@ -40,34 +43,47 @@ class _Scored(NamedTuple):
         return not any(is_report(placement.post, placement.news) for placement in self.placements)
 
 
+class _SlotJob(NamedTuple):
+    """One slot's stories, to be ranked and written up."""
+
+    stories: list[_SlotStory]
+    is_busy: bool
+    top: int | None  # None asks for all of them, news or not
+    language: str | None  # the reader's
+
+
 def rank_stories(
     placements: Iterable[Placement], successors: Successors, view: View, parallel: ParallelMap = IN_PROCESS
 ) -> Iterator[Story]:
     """Yield each slot's stories by rank, from placements in time order that begin at `view.lookback`."""
-    slots = ((slot.start, _newsworthy(slot, successors, view)) for slot in view.slots(placements, lambda p: p.post.at))
-    jobs = (
-        ((start, ranked), HeadlineJob([each.placements for each in ranked], view.top, view.language))
-        for start, ranked in slots
-    )
-    for (start, ranked), printed in parallel.map(write_slot, jobs):
-        for rank, (place, text) in enumerate(printed, 1):
-            yield _story(ranked[place], text, start, rank)
+    jobs = ((slot.start, _job(slot, successors, view)) for slot in view.slots(placements, lambda p: p.post.at))
+    for (start, job), ranked in parallel.map(_rank_slot, ((kept, kept[1]) for kept in jobs)):
+        for rank, (place, support, text) in enumerate(ranked, 1):
+            yield _story(job.stories[place], support, text, start, rank)
 
 
-def _newsworthy(slot: Slot[Placement], successors: Successors, view: View) -> list[_Scored]:
-    """The slot's stories that are news, the best first, and those without a report last."""
+def _job(slot: Slot[Placement], successors: Successors, view: View) -> _SlotJob:
+    """The slot's stories, without those that have too few posts to be news."""
     stories, previous = (_by_story(members, successors, slot.end) for members in (slot.items, slot.before))
-    everything = view.top is None
-    busy = not view.query and len(slot.items) >= QUIET_SLOT
-    least_accounts = MIN_ACCOUNTS if busy and not everything else 1
-    all_scored = (
-        _score(story, group, previous.get(story, ()))
+    is_busy = not view.query and len(slot.items) >= QUIET_SLOT
+    fewest = MIN_ACCOUNTS if is_busy and view.top is not None else 1
+    possible = [
+        _SlotStory(story, group, _count_accounts(previous.get(story, ())))
         for story, group in stories.items()
-        if len(group) >= least_accounts or any(placement.post.author.trusted for placement in group)
-    )
-    news_for_one = NEWS_FOR_ONE if busy else NEWS_WHEN_ASKED
-    fit = (each for each in all_scored if everything or _is_news(each, least_accounts, news_for_one))
-    return sorted(fit, key=lambda scored: (scored.is_talk, -scored.score))
+        if len(group) >= fewest or any(placement.post.author.trusted for placement in group)
+    ]
+    return _SlotJob(possible, is_busy, view.top, view.language)
+
+
+def _rank_slot(job: _SlotJob) -> Iterator[tuple[int, Support, StoryText]]:
+    """The stories that are news and fit to print, each with its place in the job. Those without a report come last."""
+    stories, is_busy, top, language = job
+    supports = [measure_support(story.placements) for story in stories]
+    places = [at for at, story in enumerate(stories) if top is None or _is_news(story, supports[at], is_busy)]
+    places.sort(key=lambda at: (stories[at].is_talk, -_score(supports[at], stories[at].before)))
+    write = HeadlineWriter(language).write
+    written = ((at, supports[at], write(stories[at].placements)) for at in places)
+    return islice((each for each in written if each[2].fit_to_print or top is None), top)
 
 
 def _by_story(placements: Iterable[Placement], successors: Successors, end: float) -> dict[int, list[Placement]]:
@@ -80,64 +96,59 @@ def _by_story(placements: Iterable[Placement], successors: Successors, end: floa
 
 def story_under(headline: Headline, story: int, placements: list[Placement]) -> Story:
     """Some placements as one story, under a headline that has been chosen already."""
-    return _story(_score(story, placements, ()), StoryText(headline, (), (), True), placements[0].post.at, 1)
+    text, start = StoryText(headline, (), (), True), placements[0].post.at
+    return _story(_SlotStory(story, placements, PostCount()), measure_support(placements), text, start, 1)
 
 
-def _story(scored: _Scored, text: StoryText, start: float, rank: int) -> Story:
-    posts = tuple(placement.post for placement in scored.placements)
-    first_seen = min(placement.first_seen for placement in scored.placements)
+def _story(found: _SlotStory, support: Support, text: StoryText, start: float, rank: int) -> Story:
+    posts = tuple(placement.post for placement in found.placements)
+    first_seen = min(placement.first_seen for placement in found.placements)
     return Story(
-        id=format_id(scored.story),
+        id=format_id(found.story),
         slot=to_datetime(start),
         rank=rank,
         headline=text.headline,
         developments=text.developments,
         keywords=text.keywords,
         posts=posts,
-        authors=scored.support.authors,
-        reposts=sum(placement.echo for placement in scored.placements),
+        authors=support.authors,
+        reposts=sum(placement.echo for placement in found.placements),
         image=choose_picture(text.headline.lead, posts),
         first_seen=to_datetime(first_seen),
-        trend=Trend.of(first_seen >= start, scored.support.accounts, scored.before.posts),
-        is_talk=scored.is_talk,
+        trend=Trend.of(first_seen >= start, support.accounts, found.before.posts),
+        is_talk=found.is_talk,
         other_languages=text.other_languages,
     )
 
 
-def _score(story: int, placements: list[Placement], previous: Sequence[Placement]) -> _Scored:
-    now = measure_support(placements)
-    before = _count_accounts(measure_support(previous)) if previous else PostCount()
-    trend = min(
-        max(trend_score(_count_accounts(now), before._replace(posts=before.posts + TREND_PRIOR)), TREND_RANGE[0]),
-        TREND_RANGE[1],
-    )
-    return _Scored(
-        now.weight * now.news ** (NEWS_POWER * _single_source_factor(now)) * trend**TREND_POWER,
-        story,
-        placements,
-        now,
-        before,
-    )
+def _score(support: Support, before: PostCount) -> float:
+    now = PostCount(support.accounts, support.accounts - support.authors)
+    trend = trend_score(now, PostCount(before.posts + TREND_PRIOR, before.reposts))
+    news: float = support.news ** (NEWS_POWER * _single_source_factor(support))
+    growth: float = min(max(trend, TREND_RANGE[0]), TREND_RANGE[1]) ** TREND_POWER
+    return support.weight * news * growth
 
 
-def _count_accounts(backing: Support) -> PostCount:
+def _count_accounts(placements: Sequence[Placement]) -> PostCount:
     """A story's size in accounts and not in posts, so that flooding cannot make a trend."""
-    return PostCount(backing.accounts, backing.accounts - backing.authors)
+    authors = {placement.post.account for placement in placements if not placement.echo}
+    others = {placement.post.account for placement in placements if placement.echo} - authors
+    return PostCount(len(authors) + len(others), len(others))
 
 
-def _single_source_factor(backing: Support) -> float:
+def _single_source_factor(support: Support) -> float:
     """How far a story rests on one source: 1 for a lone author, and towards 0 as independent authors show that
     something is happening.
     """
-    return HALFWAY_AUTHORS / (HALFWAY_AUTHORS + max(backing.witnesses - 1, 0))
+    return HALFWAY_AUTHORS / (HALFWAY_AUTHORS + max(support.witnesses - 1, 0))
 
 
-def _is_news(scored: _Scored, least_accounts: int, news_for_one: float) -> bool:
-    backing = scored.support
-    told = min(placement.earlier for placement in scored.placements)
-    if backing.voices < min(3 * told, MIN_ACCOUNTS_FOR_OLD_REPOSTS) and all(
-        placement.post.is_repost for placement in scored.placements
+def _is_news(found: _SlotStory, support: Support, is_busy: bool) -> bool:
+    least_accounts, news_for_one = (MIN_ACCOUNTS, NEWS_FOR_ONE) if is_busy else (1, NEWS_WHEN_ASKED)
+    told = min(placement.earlier for placement in found.placements)
+    if support.voices < min(3 * told, MIN_ACCOUNTS_FOR_OLD_REPOSTS) and all(
+        placement.post.is_repost for placement in found.placements
     ):
         return False
-    least_news = NEWS_FOR_MANY + (news_for_one - NEWS_FOR_MANY) * _single_source_factor(backing)
-    return (backing.voices >= least_accounts or backing.trusted) and backing.news >= least_news
+    least_news = NEWS_FOR_MANY + (news_for_one - NEWS_FOR_MANY) * _single_source_factor(support)
+    return (support.voices >= least_accounts or support.trusted) and support.news >= least_news

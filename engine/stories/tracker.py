@@ -123,10 +123,10 @@ class Tracker(Struct):
         if wording := self.wordings.get(fingerprint):
             copied = wording.distinctive
         else:
-            wording, copied = self._place_wording(post, analysis or analyze_post(*texts_of(post)))
+            wording, copied = self._place_wording(post, at, analysis or analyze_post(*texts_of(post)))
             self.wordings[fingerprint] = wording
         fact = self.ledger.facts[wording.development]
-        cluster = self._current(fact.story)
+        cluster = self.stories.live.get(fact.story) or self._current(fact.story)
         cluster.touch(at)
         fact.last_seen = at
         fact.size += 1
@@ -137,17 +137,19 @@ class Tracker(Struct):
 
     def close(self, start: int, placements: list[Placement]) -> ClosedSlot:
         """Merge the stories that have turned out to be one, and make the slot's placements final."""
-        merges = []
-        for story in dict.fromkeys(placement.story for placement in placements):
+        merges, stories = [], {placement.story: None for placement in placements}
+        for story in stories:
             cluster = self.stories.live.get(story)
             while cluster and (duplicate := self.stories.find_duplicate(cluster)):
                 # The id that readers have seen most lives on.
                 cluster, other = sorted((duplicate, cluster), key=lambda c: (-c.settled, -c.size, c.first_seen))
                 self._merge(cluster, other)
                 merges.append(Merge(start, other.id, cluster.id))
+        final = {story: self._current(story) for story in stories}
         for placement in placements:
-            cluster = self._current(placement.story)
+            cluster = final[placement.story]
             placement.story, placement.first_seen = cluster.id, cluster.first_seen
+        for cluster in final.values():
             if cluster.settled != cluster.size:
                 self.stories.trim_terms(cluster)
         return ClosedSlot(start, placements, merges)
@@ -198,9 +200,9 @@ class Tracker(Struct):
         for fact in self.ledger.facts.values():
             fact.last_seen = min(fact.last_seen, now)
 
-    def _place_wording(self, post: Post, analysis: Analysis) -> tuple[_KnownWording, bool]:
+    def _place_wording(self, post: Post, at: float, analysis: Analysis) -> tuple[_KnownWording, bool]:
         """Find the story and development of words not seen before, and whether they are nearly a copy."""
-        said, news, at = analysis.features, analysis.news, post.at
+        said, news = analysis.features, analysis.news
         new_id = digest(f"{self.timeline} {post.key}")
         profile = self._profile(analysis)
         cluster = self.stories.assign(profile, at, new_id, news)

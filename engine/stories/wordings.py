@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.facts.analysis import TextFeatures, is_report, text_features
 from engine.facts.support import Support, credibility, measure_support
-from engine.placements import Placement, overtaken_among
+from engine.placements import Placement
 from engine.post import Post
 from engine.text.cleaning import TagUsage
 from engine.text.terms import Vector, dot, is_keyword, terms
@@ -40,13 +40,12 @@ class Development(NamedTuple):
     wordings: list[Wording]  # fittest first
 
 
-def developments_of(placements: list[Placement]) -> list[Development]:
+def developments_of(placements: list[Placement], overtaken: set[int]) -> list[Development]:
     """The fact with the fittest wording comes first.
 
     A rumour or an old toll is often shared more than its correction, so what has been overtaken is left out, unless
     there is nothing else.
     """
-    overtaken = overtaken_among(placements)
     by_development = defaultdict(list)
     for placement in [each for each in placements if each.development not in overtaken] or placements:
         by_development[placement.development].append(placement)

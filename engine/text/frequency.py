@@ -24,6 +24,8 @@ _TABLES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 def word_frequency(word: str, lang: str) -> float:
     """The word's share of all words in the language."""
     listed = word.lower() if word.isascii() and lang != "tr" else lower(word, lang).casefold()
+    if lang == "en":
+        return _english().get(listed, MIN_FREQUENCY)
     (hashes, shares), wanted = _table(lang), hash(listed.encode(errors="replace"))
     at = bisect_right(hashes, wanted) - 1
     return shares[at] if hashes[at] == wanted else MIN_FREQUENCY
@@ -38,6 +40,12 @@ def ordinary_words(lang: str) -> frozenset[str]:
     return frozenset(
         word for common, words in _words_by_frequency(lang).items() if common > ORDINARY_FREQUENCY for word in words
     )
+
+
+@cache
+def _english() -> dict[str, float]:
+    """The tagger asks for a score of forms of every word, so English has a table that is larger and quicker."""
+    return {word: common for common, words in _words_by_frequency("en").items() for word in words}
 
 
 @cache

@@ -4,6 +4,7 @@ import html
 import re
 from enum import StrEnum
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 import regex
@@ -48,7 +49,9 @@ _TAG_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|
 _PLAIN_LINK = re.compile(r"http(?<!\Shttp)s?://[\w./?=&%#~+-]*(?!\S)", re.ASCII)
 # Most chunks, read several times faster than by _TOKEN.
 _PLAIN_TOKEN = re.compile(
-    r"[\"“(]*(?:(?P<word>[A-Za-zÀ-ÖØ-öø-ɏ]+|\d+)|#(?P<hashtag>[A-Za-z]\w*)|@(?P<mention>\w+))[,.:;!?\"”)…]*", re.ASCII
+    r"(?P<link>https?://[\w./?=&%#~+-]*+)"
+    r"|[\"“(]*+(?:(?P<word>[A-Za-zÀ-ÖØ-öø-ɏ]++|\d++)|#(?P<hashtag>[A-Za-z]\w*+)|@(?P<mention>\w++))[,.:;!?\"”)…]*+",
+    re.ASCII,
 )
 _LONG_RUN = re.compile(r"[^\0-\u02ff]{31}")  # a quick test that few texts pass
 _PILE_OF_MARKS = regex.compile(r"([\p{M}ﾞﾟ]{30})[\p{M}ﾞﾟ]+")
@@ -84,11 +87,13 @@ def prose_chunks(text: str) -> list[str]:
 
 def scan(chunk: str) -> tuple[Token, ...]:
     """The tokens of a piece of readable text."""
+    return tuple([Token(_KINDS[kind], text) for kind, text in _kinds_and_texts(chunk)])
+
+
+def _kinds_and_texts(chunk: str) -> list[tuple[str, str]]:
     if (plain := _PLAIN_TOKEN.fullmatch(chunk)) and (name := plain.lastgroup):
-        return (Token(_KINDS[name], plain[name]),)
-    if _PLAIN_LINK.fullmatch(chunk):
-        return (Token(TokenKind.LINK, chunk),)
-    return tuple(Token(_KINDS[found.lastgroup], found[found.lastgroup]) for found in _TOKEN.finditer(chunk))
+        return [(name, plain[name])]
+    return [(found.lastgroup, found[found.lastgroup]) for found in _TOKEN.finditer(chunk)]
 
 
 _scanned = Memo(scan)
@@ -104,15 +109,13 @@ _MARKED = re.compile(r"[#＃@＠]|://|www\.")
 @lru_cache(maxsize=20_000)  # an original comes again inside each repost
 def marked(text: str) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
     """The distinct hashtags, mentions and links of a text."""
-    found = [token for chunk in filter(_MARKED.search, readable(text).split()) for token in scan(chunk)]
-    if not found:
-        return (), (), ()
-    found = list(dict.fromkeys(found))
-    return (
-        tuple(token.text for token in found if token.kind is TokenKind.HASHTAG),
-        tuple(token.text for token in found if token.kind is TokenKind.MENTION),
-        tuple(token.text.rstrip(".,;:!?)'’") for token in found if token.kind is TokenKind.LINK),
-    )
+    found: dict[str, dict[str, None]] = {"hashtag": {}, "mention": {}, "link": {}}
+    for chunk in filter(_MARKED.search, filterfalse(str.isalnum, readable(text).split())):
+        for kind, token in _kinds_and_texts(chunk):
+            if kind in found:
+                found[kind][token] = None
+    hashtags, mentions, links = found.values()
+    return tuple(hashtags), tuple(mentions), tuple([link.rstrip(".,;:!?)'’") for link in links]) if links else ()
 
 
 def tag_words(tag: str) -> list[str]:

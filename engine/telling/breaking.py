@@ -37,13 +37,12 @@ def next_alert(
     lately = [
         read_happenings(claim.line.text, claim.lang).terms for claim in told if claim.posted_at > now - RECALLED_SECONDS
     ]
+    language = reader.post_filter.reading_language(desk_language)
     for point, query in sorted(allowed, key=lambda each: -each[0].accounts):
-        if not point.is_new_after(lately) or not (
-            story := point.story(reader.post_filter.reading_language(desk_language))
-        ):
+        if not (point.is_only_a_correction or point.is_new_after(lately)) or not (story := point.story(language)):
             continue
         builder = BulletinBuilder(reader, history)
-        builder.add_turning_point(story, point.placements)
+        builder.add_turning_point(story, point.placements, only_as_correction=point.is_only_a_correction)
         if builder:
             builder.name_matches({each: {point.story_id for point in found} for each, found in points.items()})
             return Alert(builder, query, story)

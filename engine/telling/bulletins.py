@@ -98,12 +98,12 @@ class BulletinBuilder:
     def _length(self) -> int:
         return sum(len(claim.line.text) + CREDIT_LENGTH for claim in self.claims) + COUNTS_LENGTH * len(self._items)
 
-    def add_turning_point(self, story: Story, placements: list[Placement]) -> None:
+    def add_turning_point(self, story: Story, placements: list[Placement], *, only_as_correction: bool) -> None:
         """Tell a turning point as a correction if it is one, and otherwise as a line, if it is news."""
         leading = (each for each in placements if each.post.original.key == story.headline.lead.key)
         revisions = RevisionFinder(leading, self._history)
         self.add_corrections(self._history.of_reader(self.reader.id), revisions, -math.inf)
-        if not self:
+        if not (self or only_as_correction):
             self.add_stories([iter([Candidate.of(story)])], 1, 1)
 
     def name_matches(self, stories: Mapping[str, set[str]]) -> None:

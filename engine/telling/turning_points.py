@@ -65,8 +65,9 @@ class TurningPoint:
     """One fact that enough accounts bear out, in the words of one or more posts."""
 
     def __init__(
-        self, pair: Pair, wordings: Iterable[_Wording], accounts: int, *, is_surge: bool, is_flash: bool
+        self, pair: Pair, wordings: Iterable[_Wording], accounts: int, *, is_surge: bool = False, is_flash: bool = False
     ) -> None:
+        """Without a pair, it is a strong source's denial."""
         self.pair, self.accounts = pair, accounts
         self._stories: dict[str | None, Story | None] = {}  # by the reader's language
         self._is_surge = is_surge
@@ -76,6 +77,11 @@ class TurningPoint:
         )
         self._terms = frozenset().union(*(each.said.terms for each in self._wordings))
         self.story_id = format_id(self._wordings[0].placements[-1].story)
+
+    @property
+    def is_only_a_correction(self) -> bool:
+        """Whether it is urgent for those alone who were sent what it denies."""
+        return not self.pair
 
     def is_new_after(self, told: Iterable[frozenset[str]]) -> bool:
         """Whether it turns the story, for a reader who has lately had lines with these terms."""
@@ -147,9 +153,13 @@ class RecentReports:
         self._surge = max(SURGE_ACCOUNTS, SURGE_SHARE * len(self._accounts))
         self._pair_up(self._shared_among({term for each in arrived for term in each.terms}))
         pairs = {pair for wording in arrived if wording.is_paired for pair in wording.said.pairs}
-        return sorted(
-            filter(None, map(self._turning_point, pairs)), key=lambda each: (-each.accounts, sorted(each.pair))
-        )
+        denials = [
+            TurningPoint(Pair(), [wording], len(wording.accounts))
+            for wording in arrived
+            if wording.standing >= Standing.STRONG and wording.placements[-1].verdict.denies
+        ]
+        points = [*denials, *filter(None, map(self._turning_point, pairs))]
+        return sorted(points, key=lambda each: (-each.accounts, sorted(each.pair)))
 
     def _shared_among(self, terms: Iterable[str]) -> set[str]:
         """The terms that enough reports have for them to be a part of a turning point."""

@@ -148,3 +148,12 @@ def test_the_sample_days_outcomes_and_findings_are_all_told():
     for words in ("212 people on board", "radar had been reported faulty", "keep all three"):
         assert words in told
     assert "Un ferry heurte" not in told and "La police dément" not in told
+
+
+def test_a_strong_denial_is_an_alert_only_for_those_who_were_sent_the_claim():
+    claim = "Kesh harbour board has sold the old lighthouse to a hotel group"
+    denial = post("Kesh harbour board denies that it has sold the old lighthouse", 35, followers=500_000)
+    *_, last = desk_of([post(claim, 20), denial]).timeline()
+    assert (last.at, last.relation, last.earlier, last.urgent) == (at(35), "denies", claim, True)
+    unsent = list(desk_of([post(claim, 31), denial]).timeline())
+    assert unsent and not any(line.urgent for line in unsent)

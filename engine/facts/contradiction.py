@@ -29,7 +29,7 @@ def denies(negation: Negation, overlap: Overlap) -> bool:
     if overlap.common.isdisjoint(covered) and said[0] not in TOLLS:
         return False
     circumstances = set(negation.scope) - set(negation.core)
-    is_of_the_same = earlier.keys <= covered or not overlap.shared.isdisjoint(later.names.intersection(covered))
+    is_of_the_same = not overlap.dropped or not overlap.shared.isdisjoint(later.names.intersection(covered))
     if circumstances and earlier.keys.isdisjoint(circumstances) and not is_of_the_same:
         return False
     if circumstances & overlap.added & later.names and overlap.shared.isdisjoint(circumstances):
@@ -37,7 +37,8 @@ def denies(negation: Negation, overlap: Overlap) -> bool:
     if negation.manner is Manner.NEGATED:
         return _negates(negation, said, overlap)
     is_whole = negation.manner is Manner.UNTRUE and earlier.share_in(negation.core) >= SAME_SUBJECT
-    return (said[-1] in earlier.affirmed or is_whole) and _share(negation.core, earlier) >= SAME_SUBJECT
+    is_named = max(_share(negation.core, earlier), earlier.share_in(negation.scope)) >= SAME_SUBJECT
+    return (earlier.affirms(said)[-1] or is_whole) and is_named
 
 
 def is_spelled_out(negation: Negation, earlier: Claim) -> bool:
@@ -59,7 +60,8 @@ def _is_of_a_cause(claim: Claim) -> bool:
 def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
     """A plain `not` mostly denies nothing, so its verb, its subject and its object must all be the earlier text's."""
     earlier = overlap.earlier
-    if negation.is_of_the_future and "future" not in earlier.kinds:  # a vow, and no denial
+    is_planned = "future" in earlier.kinds or ("to", said[0]) in earlier.word_pairs  # "Mayor to resign"
+    if negation.is_of_the_future and not is_planned:  # a vow, and no denial
         return False
     affirmed = earlier.affirms(said)
     if not affirmed[0] or (negation.opener and not _follows(negation.core[0], negation.opener, earlier)):

@@ -12,6 +12,8 @@ TRAPS = [line.split("\t") for line in Path(__file__).with_name("traps.tsv").read
 
 DENIALS = """
 The Varn dam has burst, residents say | Water board denies that the Varn dam has burst
+Ilka Dorn to chair the Varn water board | Ilka Dorn will not chair the Varn water board
+Ilka Dorn has resigned | Office of Ilka Dorn rebuts reports that she has resigned
 The Varn dam has burst, residents say | The Varn dam hasn't burst, engineers say
 Five dead after gas blast at Lome school | No one died in the Lome school blast, mayor says
 Coach Ilka Dorn has quit | Rumours that Ilka Dorn has resigned are untrue, club says

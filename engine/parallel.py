@@ -46,8 +46,7 @@ log = logging.getLogger("wiredesk.workers")
 class ParallelMap:
     """Shares a series of jobs with a worker process, which lives only during `map`. It belongs to one thread."""
 
-    def __init__(self, start_after: float = START_AFTER_SECONDS, *, takes_back: bool = True) -> None:
-        self._takes_back = takes_back
+    def __init__(self, start_after: float = START_AFTER_SECONDS) -> None:
         self._start_after = start_after
         self._maps = 0
         self._process: WorkerProcess | None = None
@@ -78,7 +77,7 @@ class ParallelMap:
     def _first(self, waiting: deque[tuple[K, "_MappedJob[A, R]"]]) -> tuple[K, Iterable[R]]:
         """The first job's results. Rather than wait for it, do the jobs that the process has not reached."""
         kept, first = waiting[0]
-        while self._takes_back and first.is_away and any(job.take_back() for _, job in waiting):
+        while first.is_away and any(job.take_back() for _, job in waiting):
             pass
         waiting.popleft()
         return kept, first.result()

@@ -1,4 +1,4 @@
-"""Where the user's database and settings are."""
+"""Where the user's database, settings and cache are."""
 
 import os
 from pathlib import Path
@@ -16,6 +16,10 @@ def named_settings_path() -> Path | None:
 
 def settings_path() -> Path:
     return named_settings_path() or platformdirs.user_config_path("wiredesk") / "config.toml"
+
+
+def cache_path() -> Path:
+    return platformdirs.user_cache_path("wiredesk")
 
 
 def _from_environment(name: str) -> Path | None:

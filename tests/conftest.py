@@ -28,6 +28,7 @@ def own_home(tmp_path, tmp_path_factory, monkeypatch):
     """No test can reach the user's database or settings, or the default sources, which are real services."""
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
     for name in [name for name in os.environ if name.startswith("WIREDESK_") or name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("WIREDESK_DB", str(tmp_path / "desk.db"))

@@ -22,6 +22,7 @@ PRIVATE_POSTS = "direct or followers-only posts"
 PRIVATE_MESSAGES = "messages of private chats"
 _NOBODY = Author()
 _MAX_COUNT = 2**53
+_SMALL_COUNTS = list(range(30_000))  # posts share these, where each would hold a number of its own
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' \xa0\u202f]\d{3})+|\d{1,15}")
 _DECIMAL_NUMBER = re.compile(r"(\d{1,15}(?:[.,]\d{1,17})?(?:[eE]\+?\d\d?)?) ?([kKmM]?)")
 _SCALES = {"": 1, "k": 1000, "m": 1_000_000}
@@ -147,6 +148,8 @@ def no_later_than(claimed: datetime | None, seen: object) -> datetime | None:
 
 def count(value: object) -> int | None:
     if type(value) is int:
+        if 0 <= value < len(_SMALL_COUNTS):
+            return _SMALL_COUNTS[value]
         return value if 0 <= value < _MAX_COUNT else None
     if value is None:
         return None

@@ -34,8 +34,7 @@ def with_languages(posts: Iterator[Post]) -> Iterator[Post]:
     batches = _batches(posts)
     first = list(islice(batches, 1))
     is_large = any(len(batch) == BATCH and texts for batch, texts in first)
-    # Taking a job back would mean loading the language model here too, which takes longer than waiting.
-    parallel = ParallelMap(start_after=0, takes_back=False) if is_large else IN_PROCESS
+    parallel = ParallelMap(start_after=0) if is_large else IN_PROCESS
     for (batch, texts), languages in parallel.map(_guess_all, ((job, job[1]) for job in chain(first, batches))):
         guesses = dict(zip(texts, map(sys.intern, languages), strict=True))
         for post in batch:

@@ -7,7 +7,10 @@ from contextvars import ContextVar
 from functools import cache, lru_cache
 from typing import Any
 
+from msgspec import Struct
+
 from engine.text.frequency import ordinary_words
+from engine.text.unpacked import unpacked
 
 UNKNOWN = "und"
 
@@ -78,11 +81,32 @@ def _is_mostly_latin(prose: str) -> bool:
     return 2 * sum(letter < "\u0250" for letter in prose if letter.isalpha()) > sum(map(str.isalpha, prose))
 
 
+class _Model(Struct):
+    """py3langid's model, for the languages that are guessed."""
+
+    languages: list[str]
+    priors: memoryview
+    weights: memoryview
+    moves: memoryview  # of the automaton that finds a text's features
+    rows: list[int]
+    features: list[int]
+
+
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    import numpy as np
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages(_GUESSED.split())
-    identifier.nb_ptc = identifier.nb_ptc.copy()  # choosing languages leaves it in column order, and it is read by rows
-    return identifier
+    def unpack() -> _Model:
+        read = LanguageIdentifier.from_model_file(MODEL_FILE)
+        read.set_languages(_GUESSED.split())
+        priors, weights = np.ascontiguousarray(read.nb_pc, np.float32), np.ascontiguousarray(read.nb_ptc, np.float16)
+        moves = np.asarray(read.tk_nextmove, np.uint32)
+        return _Model(read.nb_classes, priors.data, weights.data, moves.data, list(read.tk_row), read.tk_output)
+
+    model = unpacked("languages", (MODEL_DIR / MODEL_FILE).read_bytes() + _GUESSED.encode(), _Model, unpack)
+    weights = np.frombuffer(model.weights, np.float16).reshape(-1, len(model.languages))
+    priors = np.frombuffer(model.priors, np.float32)
+    return LanguageIdentifier(
+        weights, priors, model.languages, model.moves.cast("I"), model.features, tk_row=model.rows
+    )

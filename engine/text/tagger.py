@@ -97,7 +97,7 @@ def _forms(word: str) -> list[str]:
 
 
 _EDGE = _WordFeatures([], [b"<edge"], [b">edge"])
-_features_of = Memo(_word_features, limit=60_000)
+_features_of = Memo(_word_features, limit=20_000)
 
 
 def _split_chunk(chunk: str) -> list[str]:

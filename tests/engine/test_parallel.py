@@ -2,9 +2,11 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 
 import psutil
 import pytest
@@ -30,8 +32,16 @@ def two_cores(monkeypatch):
     monkeypatch.setattr(parallel, "_cores", lambda: 2)
 
 
+class WaitingMap(ParallelMap):
+    """Takes no job back."""
+
+    def _first(self, waiting):
+        kept, job = waiting.popleft()
+        return kept, job.result()
+
+
 def doing_all():
-    return ParallelMap(start_after=0, takes_back=False)
+    return WaitingMap(start_after=0)
 
 
 def doubled(number: int) -> Iterator[tuple[int, int]]:
@@ -79,6 +89,15 @@ def test_short_work_and_a_single_core_start_no_process(monkeypatch):
     assert {pid for _, (_, pid) in results(ParallelMap(start_after=60), doubled, range(50))} == {HERE}
     monkeypatch.setattr(parallel, "_cores", lambda: 1)
     assert {pid for _, (_, pid) in results(doing_all(), doubled, range(50))} == {HERE}
+
+
+def test_no_job_waits_for_a_worker_that_is_still_starting(monkeypatch):
+    started = threading.Event()
+    monkeypatch.setattr(parallel.WorkerProcess, "_wait_for_import", lambda *_: started.wait(30))
+    with closing(ParallelMap(start_after=0).map(doubled, enumerate(range(40)))) as mapped:
+        found = [pid for _, [(_, pid)] in islice(mapped, 40)]
+        started.set()
+    assert found == [HERE] * 40
 
 
 def test_alone_nothing_is_done_before_it_is_asked_for():
@@ -131,6 +150,7 @@ def test_a_script_is_run_once_and_its_worker_dies_with_it(tmp_path):
 def none_done_here(monkeypatch):
     """Fail if a job does not cross to the worker and back."""
     result = parallel._MappedJob.result
+    monkeypatch.setattr(parallel._MappedJob, "take_back", lambda job: False)
     monkeypatch.setattr(parallel._MappedJob, "result", lambda job: job.future.result() and result(job))
 
 

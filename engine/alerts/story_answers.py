@@ -6,10 +6,10 @@ from typing import NamedTuple
 from engine.facts.analysis import is_report
 from engine.facts.known import KnownNow
 from engine.notices import Credit, Line
-from engine.placements import Placement, overtaken_among
 from engine.post import Post, earliness
 from engine.stories.dossier import Dossier
 from engine.stories.headlines import HeadlineWriter
+from engine.stories.hindsight import Hindsight, Revision
 from engine.stories.models import Headline
 from engine.telling.rankings import standing_quotations, whole_line
 from engine.telling.sent import SentLine
@@ -43,6 +43,7 @@ class StoryReader:
     def __init__(self, dossier: Dossier, can_grow: bool) -> None:
         self.id = dossier.id
         self._dossier, self._can_grow = dossier, can_grow
+        self._hindsight = Hindsight(dossier)
         self._placed = {each.post.original.key: each for each in dossier.placements}
 
     def everything(self) -> tuple[StoryCard, Entry, list[Entry]]:
@@ -50,8 +51,8 @@ class StoryReader:
         return self.card(), self.whole(self._dossier.earliest), self.timeline()
 
     def card(self) -> StoryCard:
-        dossier, known, (headline, *_) = self._dossier, self._dossier.known, self._headlines
-        told = [Headline(text, post, self._development(post)) for text, post in standing_quotations(known)]
+        dossier, known, (headline, *_) = self._dossier, self._hindsight.known, self._headlines
+        told = [Headline(text, post, self._hindsight.development(post)) for text, post in standing_quotations(known)]
         lead = None if known.happened or known.quotes(headline.text) else headline
         return StoryCard(
             dossier.id,
@@ -82,30 +83,18 @@ class StoryReader:
         return [self.whole(post) for post in {p.key: p for p in [*posts[:FIRST_ACCOUNTS], of_standing]}.values()]
 
     def whole(self, post: Post) -> Entry:
-        return self.entry(whole_line(post).text, post.original)
+        return _entry(whole_line(post).text, post.original, self._hindsight.revision_of_post(post.original))
 
     def entry(self, text: str, post: Post) -> Entry:
-        development = self._development(post)
-        if development not in self._overtaken:
-            return Entry(Line(text, Credit.of(post)))
-        revising = [each for each in self._dossier.placements if development in each.verdict.revises]
-        return Entry(Line(text, Credit.of(post), is_overtaken=True), self._best_line(revising))
-
-    def _best_line(self, revising: list[Placement]) -> Line | None:
-        """The line of the first that still stands, or else of the last."""
-        if not (chosen := [each for each in revising if each.development not in self._overtaken] or revising[-1:]):
-            return None
-        return whole_line(chosen[0].post)
-
-    def _development(self, post: Post) -> int:
-        return placed.development if (placed := self._placed.get(post.original.key)) else 0
-
-    @cached_property
-    def _overtaken(self) -> set[int]:
-        return overtaken_among(self._dossier.placements)
+        return _entry(text, post, self._hindsight.revision(Headline(text, post)))
 
     @cached_property
     def _headlines(self) -> list[Headline]:
-        standing = [each for each in self._dossier.placements if each.development not in self._overtaken]
-        text = HeadlineWriter(self._dossier.language).write(standing or list(self._dossier.placements))
-        return [text.headline, *text.other_languages]
+        text = HeadlineWriter(self._dossier.language).write(self._hindsight.standing)
+        lead = self._hindsight.lead(text) or text
+        return [lead.headline, *lead.other_languages]
+
+
+def _entry(text: str, post: Post, revision: Revision | None) -> Entry:
+    fate, by = revision or (None, None)
+    return Entry(Line(text, Credit.of(post), is_overtaken=fate is not None), whole_line(by.post) if by else None)

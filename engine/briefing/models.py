@@ -48,6 +48,7 @@ class Line:
     measure: str = ""  # what it counts, if it is a figure; one post may give several
     section: Section = Section.FACTS
     is_shown: bool = True
+    may_lead: bool = True  # a doubt bars it, even one that is too slight for a label
 
     @property
     def key(self) -> str:
@@ -99,7 +100,8 @@ class BriefedStory:
     @property
     def headline(self) -> Line:
         """The first line, or if that was dropped, the next that can stand alone."""
-        return next((line for line in self.lines if line.is_shown and not line.label), self.lines[0])
+        alone = (line for line in self.lines if line.is_shown and line.may_lead and not line.label)
+        return next(alone, self.lines[0])
 
     @property
     def size(self) -> str:

@@ -9,14 +9,19 @@ from engine.briefing.models import BriefedStory, Edits, Line, Section, known_lin
 from engine.facts.analysis import is_report
 from engine.facts.repeats import SummarySoFar
 from engine.facts.support import measure_support
-from engine.placements import Placement, overtaken_among
+from engine.placements import Placement
 from engine.post import Post
 from engine.stories.dossier import Dossier
 from engine.stories.headlines import HeadlineWriter
+from engine.stories.hindsight import Fate, Hindsight, quote
+from engine.stories.models import Headline
 from engine.times import to_datetime
 
 RECENT_SHARE = 1 / 3  # of a story's reports, from which its headline comes...
 RECENT_REPORTS = 20  # ...but no fewer than these
+
+# For a line and for its correction.
+_LABELS = {Fate.DENIED: ("Denied claim:", "Denial:"), Fate.OVERTAKEN: ("Overtaken:", "Later:"), None: ("", "Later:")}
 
 
 def brief(dossier: Dossier, edits: Edits | None = None) -> BriefedStory:
@@ -43,27 +48,14 @@ class _Story:
     """A dossier, looked up by post and by development."""
 
     def __init__(self, dossier: Dossier) -> None:
-        self._dossier = dossier
+        self._dossier, self._hindsight = dossier, Hindsight(dossier)
         self._placed: dict[str, Placement] = {}
         self._developments: dict[int, list[Placement]] = defaultdict(list)
-        self._revisions: dict[int, list[Placement]] = defaultdict(list)
         for each in dossier.placements:
             self._placed.setdefault(each.post.original.key, each)
             self._developments[each.development].append(each)
-            for revised in each.verdict.revises:
-                self._revisions[revised].append(each)
-        self._denials = {
-            self._placed[claim.post.original.key].development: Line(*denial, "Denial:")
-            for claim, denial in dossier.known.denied
-        }
-        self._overtaken = overtaken_among(dossier.placements) | self._denials.keys()
-        self._later_figures = {
-            each.post.original.key: Line(stands.quotation, stands.figure.post.original, "Later:")
-            for stands in dossier.known.figures
-            for each in stands.earlier
-        }
-        self._standing = [each for each in dossier.placements if self._stands(each)] or list(dossier.placements)
-        reports = [each for each in self._standing if is_report(each.post, each.news)] or self._standing
+        standing = self._hindsight.standing
+        reports = [each for each in standing if is_report(each.post, each.news)] or standing
         self._recent = reports[-max(int(len(reports) * RECENT_SHARE), RECENT_REPORTS) :]
 
     def headline(self) -> Line:
@@ -71,39 +63,38 @@ class _Story:
 
         Where there is a toll, a recent account of what happened comes before them, unless it is an article's prose.
         """
-        known, language = self._dossier.known, self._dossier.language
+        known, language = self._hindsight.known, self._dossier.language
         if known.happened and known.figures:
             words, post = known.happened
             if self._is_recent(post) and language in (None, post.lang) and not post.is_article:
-                return self._corrected(Line(words, post.original, section=Section.HEADLINE))
+                return Line(words, post.original, section=Section.HEADLINE)
         text = HeadlineWriter(language).write(self._recent)
         if not text.fit_to_print:
-            text = HeadlineWriter(language).write(self._standing)
-        return self._corrected(Line(text.headline.text, text.headline.lead, section=Section.HEADLINE))
+            text = HeadlineWriter(language).write(self._hindsight.standing)
+        best = (self._hindsight.lead(text) or text).headline
+        return self._corrected(Line(best.text, best.lead.original, section=Section.HEADLINE))
 
     def known(self, headline: Line) -> Iterator[Line]:
         """What we know now, without what the headline has just said. An early account is left to the facts."""
         said = SummarySoFar()
         said.add(headline.text, headline.post.lang, is_denial=False)
-        for line in known_lines(self._dossier.known):
-            if line.label:
-                yield line
-            elif (
+        for line in known_lines(self._hindsight.known):
+            if line.label or (
                 line.key != headline.key
                 and self._is_recent(line.post)
                 and said.add(line.text, line.post.lang, is_denial=False)
             ):
-                yield self._corrected(line)
+                yield line
 
     def facts(self, above: Sequence[Line], added: Sequence[str]) -> list[Line]:
         """The story's other lines in time order, of which only the main ones are shown."""
         lines = {each.development: Line(each.text, each.lead) for each in self._dossier.timeline}
         for placement in filter(None, map(self._placed.get, added)):  # it keeps the source that the reporter chose
             if (line := lines.get(placement.development)) is None or line.key != placement.post.original.key:
-                lines[placement.development] = self._quoted(placement)
+                lines[placement.development] = Line(*quote(placement))
         taken = {line.key for line in above}
         facts = [Fact(line, self._developments[number]) for number, line in lines.items() if line.key not in taken]
-        chosen = main_facts([fact for fact in facts if self._may_be_chosen(self._placed[fact.line.key])], above)
+        chosen = main_facts([fact for fact in facts if self._may_be_chosen(fact.line)], above)
         ordered = sorted((self._corrected(fact.line) for fact in facts), key=lambda line: line.post.claimed_at)
         return [replace(line, is_shown=line.key in chosen) for line in ordered if line.correction or not line.label]
 
@@ -122,29 +113,15 @@ class _Story:
     def _is_recent(self, post: Post) -> bool:
         return self._placed[post.original.key].post.at >= self._recent[0].post.at
 
-    def _stands(self, placement: Placement) -> bool:
-        return placement.development not in self._overtaken and placement.post.original.key not in self._later_figures
-
-    def _may_be_chosen(self, placement: Placement) -> bool:
+    def _may_be_chosen(self, line: Line) -> bool:
         """Whether a fact stands, and is not one more denial of a claim whose denial is shown already."""
-        return self._stands(placement) and self._denials.keys().isdisjoint(placement.verdict.denies)
+        stands = self._hindsight.stands(Headline(line.text, line.post))
+        return stands and not self._hindsight.repeats_a_denial(self._placed[line.key])
 
     def _corrected(self, line: Line) -> Line:
         """A line with whatever denied or updated it."""
-        placement = self._placed[line.key]
-        if self._stands(placement):
+        if self._hindsight.stands(judged := Headline(line.text, line.post)):
             return line
-        number = placement.development
-        if number in self._denials:
-            return replace(line, label="Denied claim:", correction=self._denials[number])
-        if denial := next((each for each in self._revisions[number] if number in each.verdict.denies), None):
-            return replace(line, label="Denied claim:", correction=replace(self._quoted(denial), label="Denial:"))
-        later = self._later_figures.get(line.key)
-        if not later and (updates := self._revisions[number]):
-            later = replace(self._quoted(updates[-1]), label="Later:")
-        return replace(line, label="Overtaken:", correction=later)
-
-    @staticmethod
-    def _quoted(placement: Placement) -> Line:
-        headline = HeadlineWriter().write([placement]).headline
-        return Line(headline.text, headline.lead)
+        fate, by = self._hindsight.revision(judged) or (None, None)
+        label, of_correction = _LABELS[fate]
+        return replace(line, label=label, correction=Line(*by, of_correction) if by else None, may_lead=False)

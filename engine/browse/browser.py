@@ -25,7 +25,7 @@ from engine.browse.pages import (
 )
 from engine.browse.posts import StoryPosts
 from engine.browse.scope import Scope
-from engine.browse.story_now import Hindsight, StoryNow
+from engine.browse.story_now import StoryNow, story_now
 from engine.collect.wire import Wire
 from engine.collection import Filtered, InMemory
 from engine.desk import Desk
@@ -41,6 +41,7 @@ from engine.store.marks import Mark
 from engine.store.store import Store
 from engine.store.thread import DatabaseThread
 from engine.stories.dossier import Dossier
+from engine.stories.hindsight import Hindsight
 from engine.stories.models import Story
 from engine.stories.ranking import rank_stories
 from engine.stories.view import View
@@ -213,7 +214,7 @@ class Browser:
             subject = self.marks.apply([replace(ListedStory.of(story, ()), posts=len(rows))], with_muted=True)[0]
         if not (shown := [each.post for each in reversed(placements) if each.post.at >= newest[0][1]]):
             return None
-        now = Hindsight(Dossier(number, tuple(placements), self.desk.language)).story_now(subject.story)
+        now = story_now(Hindsight(Dossier(number, tuple(placements), self.desk.language)), subject.story)
         return FirstLook(subject, StoryPosts.newest_only(shown), replace(now, known=(), whole=False))
 
     def story_posts(self, entry: ListedStory) -> StoryPosts:

@@ -9,8 +9,9 @@ from textual.content import Content
 
 from engine import Headline, Post
 from engine.browse.pages import ListedStory
-from engine.browse.story_now import Fact, Fate, StoryNow
+from engine.browse.story_now import Fact, StoryNow
 from engine.facts.known import TITLE, Kind, KnownLine
+from engine.stories.hindsight import Fate
 from engine.summaries.models import Point, Role
 from engine.text.display import one_line
 from engine.times import local

@@ -14,7 +14,7 @@ from textual.worker import WorkerCancelled
 from engine.browse.pages import ListedStory
 from engine.browse.posts import Order, StoryPosts
 from engine.browse.scope import Scope
-from engine.browse.story_now import Fact, StoryNow
+from engine.browse.story_now import Fact, StoryNow, newest_facts, story_now
 from tui.app.brief import BriefRows, brief, language_rows
 from tui.app.context import AppContext, job, tell, with_keys
 from tui.app.dialogs import Sheet
@@ -176,5 +176,5 @@ async def _parts(subject: Shown, told: LoadedParts, context: AppContext) -> Asyn
     if not (hindsight := await thread.read(lambda browser: browser.hindsight(subject, story_posts))):
         yield LoadedParts(story_posts, StoryNow(None, None, (), ()), ())
         return
-    yield (told := told._replace(now=await thread.read(lambda _: hindsight.story_now(subject.story))))
-    yield told._replace(facts=await thread.read(lambda _: hindsight.newest_facts()))
+    yield (told := told._replace(now=await thread.read(lambda _: story_now(hindsight, subject.story))))
+    yield told._replace(facts=await thread.read(lambda _: newest_facts(hindsight)))

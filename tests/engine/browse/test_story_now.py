@@ -3,7 +3,8 @@ import pytest
 from engine import SAMPLE_DAY, Desk, Headline, Period
 from engine.browse.browser import LARGE_STORY
 from engine.browse.scope import Scope
-from engine.browse.story_now import Fate
+from engine.browse.story_now import newest_facts, story_now
+from engine.stories.hindsight import Fate
 from tests.builders import at, post, reposts
 from tests.engine.browse.news import FIRE, store, story
 
@@ -25,10 +26,10 @@ def first_slot(browser):
 def test_an_old_slots_headline_does_not_lead_once_it_has_fallen(browser, path, first, later, fate):
     store(path, story(first, shares=30, followers=200_000) + story(later, 40, shares=2, followers=200_000))
     listed, hindsight = first_slot(browser)
-    now = hindsight.story_now(listed)
+    now = story_now(hindsight, listed)
     assert listed.headline.text in first
     assert (now.listed_fate, now.headline.text in later) == (fate, True)
-    facts = hindsight.newest_facts()
+    facts = newest_facts(hindsight)
     assert (facts[0].line.text in later, facts[0].fate) == (True, None)
     assert (facts[-1].line.text in first, facts[-1].fate) == (True, fate)
 
@@ -36,7 +37,7 @@ def test_an_old_slots_headline_does_not_lead_once_it_has_fallen(browser, path, f
 def test_a_headline_that_stands_is_kept_and_not_said_twice(browser, path):
     store(path, story(FIRE))
     listed, hindsight = first_slot(browser)
-    now = hindsight.story_now(listed)
+    now = story_now(hindsight, listed)
     assert (now.headline, now.listed_fate) == (listed.headline, None)
     assert listed.headline.text not in [line.text for line in now.known]
 
@@ -58,7 +59,7 @@ def test_the_denial_of_a_rumour_does_not_mark_the_event_itself(browser, path):
     with Desk.from_files([SAMPLE_DAY]) as desk:
         store(path, list(desk.search()))
     ferry = browser.page(Scope()).entries[0]
-    facts = browser.hindsight(ferry, browser.story_posts(ferry)).newest_facts()
+    facts = newest_facts(browser.hindsight(ferry, browser.story_posts(ferry)))
     assert [fact.line.text[:28] for fact in facts if fact.fate is Fate.DENIED] == ["Three people reportedly dead"]
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 from msgspec import structs
 
 from engine.briefing.models import BRIEFED, Briefing
-from engine.collection import Collection, InMemory, find_story
+from engine.collection import Collection, Filtered, InMemory, find_story
 from engine.errors import InputError, suggest
 from engine.formats.options import ReadOptions, Rejections
 from engine.formats.read import read_posts
@@ -26,6 +26,7 @@ from engine.query import Query
 from engine.settings import Settings
 from engine.status import Problem
 from engine.stories.dossier import Dossier
+from engine.stories.filters import PostFilter
 from engine.stories.models import Story
 from engine.stories.ranking import rank_stories
 from engine.stories.view import STORY_METHODS, View
@@ -62,7 +63,7 @@ class Desk:
         parallel: ParallelMap = IN_PROCESS,
     ) -> None:
         self._collection = collection
-        self._store: Store | None = None  # the collection, if it is the database itself
+        self._store: Store | None = None  # the database, of which the collection may be only a part
         self._parallel = parallel
         self._progress = progress
         self.settings = settings
@@ -77,10 +78,17 @@ class Desk:
 
     @classmethod
     def of_store(
-        cls, store: "Store", settings: Settings, progress: Progress = no_progress, parallel: ParallelMap = IN_PROCESS
+        cls,
+        store: "Store",
+        settings: Settings,
+        progress: Progress = no_progress,
+        parallel: ParallelMap = IN_PROCESS,
+        *,
+        wanted: PostFilter | None = None,
     ) -> Self:
-        """A desk over a database that is already open. Closing the desk closes it."""
-        desk = cls(store, settings, progress, parallel=parallel)
+        """A desk over a database that is already open, or over its `wanted` posts. Closing the desk closes it."""
+        collection = store if wanted is None or wanted.admits_all else Filtered(store, lambda: wanted)
+        desk = cls(collection, settings, progress, parallel=parallel)
         desk._store = store
         return desk
 
@@ -171,7 +179,8 @@ class Desk:
 
             posts = self._collection.posts(Query(), view.lookback, view.period.end)
             return find_stories(posts, view, self.settings.twibing, self._parallel)
-        if self._store and self._store.has_imports and length and top and not query:
+        is_everything = self._collection is self._store and not query
+        if self._store and self._store.has_imports and length and top and is_everything:
             from engine.collect.ranked_slots import RankedSlots
 
             return RankedSlots(self._store, length, view.language).stories(view.period, top, self._parallel)
@@ -242,7 +251,8 @@ class Desk:
         """
         if not self._store:
             return ALL_TIME
-        newest_matches = (self._store.latest(each, -math.inf, horizon(time.time()), 1) for each in (query, Query()))
+        now = horizon(time.time())
+        newest_matches = (self._collection.latest(each, -math.inf, now, 1) for each in (query, Query()))
         newest = next(chain.from_iterable(newest_matches), None)
         if newest is None or newest.at == UNDATED:
             return ALL_TIME

@@ -102,12 +102,15 @@ class Answers:
         return Answer(bulletin, [claim for candidate in candidates for claim in candidate.claims], fetched)
 
     def summary(self, destination: Destination, text: str, span: float | None, keywords: int, now: float) -> Summary:
-        """The summary of a query, or of the story whose id the text is. Many a word has the shape of an id."""
+        """The summary of a query, or of the story whose id the text is. Many a word has the shape of an id.
+
+        The chat's muted authors are left out.
+        """
         with suppress(InputError):
             return self.story_summary(destination, text, keywords, _last(span, now) if span else ALL_TIME)
         query, period = Query.parse(text), _last(span, now) if span else ALL_TIME
         fetched = self._fetch(query, period)
-        with Desk.of_store(Store(self._path, imports=self._imports), self._settings) as desk:
+        with self._unmuted_desk(destination) as desk:
             summary = dataclasses.replace(desk.summarize(query, period, keywords=keywords), fetched=tuple(fetched))
         if self._imports:
             with Wire(self._path, self._settings) as wire:
@@ -120,8 +123,7 @@ class Answers:
         self, destination: Destination, story_id: str, keywords: int, period: Period = ALL_TIME
     ) -> Summary:
         """The summary of a story. The chat's muted authors are left out."""
-        store = Store(self._path, imports=self._imports)
-        with Desk(_unmuted(store, destination), self._settings) as desk, _or_no_story(story_id):
+        with self._unmuted_desk(destination) as desk, _or_no_story(story_id):
             return desk.summarize(period=period, story=story_id, keywords=keywords)
 
     def story(self, destination: Destination, story_id: str, part: Callable[[StoryReader], T]) -> tuple[str, T]:
@@ -149,9 +151,13 @@ class Answers:
                 for post in shown
             ]
 
+    def _unmuted_desk(self, destination: Destination) -> Desk:
+        store = Store(self._path, imports=self._imports)
+        return Desk.of_store(store, self._settings, wanted=PostFilter(destination.muted_authors))
+
     def _story(self, store: Store, destination: Destination, story_id: str) -> StoryReader:
         language = destination.post_filter.reading_language(desk_language(self._settings, store.db))
-        dossier = find_story(_unmuted(store, destination), story_id, language)
+        dossier = find_story(Filtered(store, lambda: PostFilter(destination.muted_authors)), story_id, language)
         return StoryReader(dossier, can_grow(store.db, dossier.id))
 
     def status(self) -> Status:
@@ -170,10 +176,6 @@ def _or_no_story(story_id: str) -> Iterator[None]:
         yield
     except InputError:
         raise InputError(f"There is no story '{story_id[:40]}'; each one's id is under its headline.") from None
-
-
-def _unmuted(store: Store, destination: Destination) -> Filtered:
-    return Filtered(store, lambda: PostFilter(destination.muted_authors))
 
 
 def _last(span: float, now: float) -> Period:

@@ -125,3 +125,19 @@ def test_a_word_in_the_shape_of_an_id_is_summarized_as_a_word(day):
         day.run(day.alerts.summary(day.destination(), each, None, 5, day.now)) for each in (story, "assessment")
     ]
     assert [(each.story, each.posts) for each in summaries] == [(story, 1), (None, 1)]
+
+
+def test_a_query_is_summarized_for_its_last_day_without_this_chats_muted_authors(day):
+    day.collect(post(FERRY_LATER, -3000, "cat"), post(FERRY, 1, "ann"), post(FERRY_AGAIN, 2, "bob"))
+    day.run(day.chats.mute_author(day.destination(), "@ann"))
+    mine, other = (
+        day.run(day.alerts.summary(day.destination(place), "ferry", None, 5, day.now)) for place in (ME, ChatAddress(8))
+    )
+    assert (mine.posts, [point.post.author.handle for point in mine.sentences], other.posts) == (1, ["bob"], 2)
+
+
+def test_a_muted_authors_post_does_not_set_the_day_that_is_summarized(day):
+    day.collect(post(FERRY, -3000, "bob"), post(FERRY_AGAIN, 1, "ann"))
+    day.run(day.chats.mute_author(day.destination(), "@ann"))
+    summary = day.run(day.alerts.summary(day.destination(), "ferry", None, 5, day.now))
+    assert [point.post.author.handle for point in summary.sentences] == ["bob"]

@@ -64,11 +64,12 @@ class Wire:
         return query
 
     def unwatch(self, text: str) -> Query:
-        """Stop collecting a query. Its posts stay."""
-        query = Query.parse(text)
+        """Stop collecting a query. Its posts stay. One that no longer parses is named as it was stored."""
         with translate_db_errors(self._path):
             own = sources.watched_queries(self._db, USER)
-            if stored := same_query(query, own):
+            as_stored = next((each for each in own if each.split() == text.split()), None)
+            query = parse_stored(as_stored) if as_stored else Query.parse(text)
+            if stored := as_stored or same_query(query, own):
                 sources.remove_watch(self._db, USER, stored)
                 return query
         if same_query(query, self._settings.watch):

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from engine.alerts.destinations import Destination, can_grow
 from engine.alerts.story_answers import Entry, StoryReader
 from engine.collect import backlog
-from engine.collect.wire import Wire
+from engine.collect.wire import Asked, Wire
 from engine.collection import Filtered, find_story
 from engine.desk import WHOLE_PERIOD, Desk
 from engine.errors import InputError
@@ -87,7 +87,7 @@ class Answers:
         queries = [text] if text else [subscription.query for subscription in destination.subscriptions]
         parse = Query.parse if text else parse_stored
         query = Query(tuple(alternative for each in queries for alternative in parse(each).alternatives))
-        fetched = self._fetch(query, _last(spans[-1], now), always=is_new) if text else []
+        fetched = self._fetch(query, _last(spans[-1], now), always=is_new).fetched if text else []
         if any(source.posts for source in fetched):
             on_database(self._path, backlog.catch_up, self._path, HISTORY)
         store = Store(self._path, imports=self._imports)
@@ -109,15 +109,12 @@ class Answers:
         with suppress(InputError):
             return self.story_summary(destination, text, keywords, _last(span, now) if span else ALL_TIME)
         query, period = Query.parse(text), _last(span, now) if span else ALL_TIME
-        fetched = self._fetch(query, period)
+        asked = self._fetch(query, period)
         with self._unmuted_desk(destination) as desk:
-            summary = dataclasses.replace(desk.summarize(query, period, keywords=keywords), fetched=tuple(fetched))
-        if self._imports:
-            with Wire(self._path, self._settings) as wire:
-                if wire.sources() and (word := wire.private_word(query)):
-                    note = f"No source was asked, since '{word}' is in your imported files; /subscribe asks them."
-                    return dataclasses.replace(summary, note=" ".join(filter(None, [summary.note, note])))
-        return summary
+            summary = desk.summarize(query, period, keywords=keywords)
+        caution = asked.caution("/subscribe asks them.") if self._imports else None  # no other chat may learn of a word
+        note = " ".join(filter(None, [summary.note, caution])) or None
+        return dataclasses.replace(summary, fetched=tuple(asked.fetched), note=note)
 
     def story_summary(
         self, destination: Destination, story_id: str, keywords: int, period: Period = ALL_TIME
@@ -164,9 +161,9 @@ class Answers:
         with Wire(self._path, self._settings) as wire:
             return wire.status()
 
-    def _fetch(self, query: Query, period: Period, *, always: bool = False) -> list[Fetched]:
+    def _fetch(self, query: Query, period: Period, *, always: bool = False) -> Asked:
         with Wire(self._path, self._settings) as wire:
-            return wire.fetch(query) if always or wire.needs_fetching(query, period) else []
+            return wire.fetch_if_needed(query, period, always=always)
 
 
 @contextmanager

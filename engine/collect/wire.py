@@ -35,6 +35,18 @@ class Rechecked(NamedTuple):
     unfinished: str | None  # why, if it stopped early
 
 
+class Asked(NamedTuple):
+    """What the sources gave for a query, or the private word that kept it from them."""
+
+    fetched: list[Fetched]
+    private_word: str | None = None
+
+    def caution(self, remedy: str) -> str | None:
+        """Why no source was asked, if a private word is why, and then how to ask them all the same."""
+        word = self.private_word
+        return word and f"No source was asked, since '{word}' is in your imported files. {remedy}"
+
+
 class Wire:
     """The watch list, the sources' status, and fetching on demand."""
 
@@ -115,16 +127,24 @@ class Wire:
 
         Not when a running collector already follows it, the period is long past, or it has a private word.
         """
+        return self._is_lacking(query, period) and not self._private_word(query)
+
+    def fetch_if_needed(self, query: Query, period: Period = ALL_TIME, *, always: bool = False) -> Asked:
+        """Fetch a query if it needs fetching, or `always` if the user has asked for that."""
+        if always or self.needs_fetching(query, period):
+            return Asked(self.fetch(query))
+        return Asked([], self._private_word(query) if self._is_lacking(query, period) else None)
+
+    def _is_lacking(self, query: Query, period: Period) -> bool:
+        """Whether the sources may have posts for a query that nothing is collecting."""
         terms = [anchor(alternative) for alternative in query.alternatives]
         if not query or not all(terms) or not self.sources() or period.end < time.time() - 7 * DAY:
             return False
         with translate_db_errors(self._path):
             followed = {each.groups for text in self._everything_watched() for each in _whole_terms(text)}
-            if all(term and term.groups in followed for term in terms) and is_collecting(self._path):
-                return False
-        return not self.private_word(query)
+            return not (all(term and term.groups in followed for term in terms) and is_collecting(self._path))
 
-    def private_word(self, query: Query) -> str | None:
+    def _private_word(self, query: Query) -> str | None:
         """A word of a query that is in the imported files, as a word, a hashtag or a name, at whatever time.
 
         Such a query is sent to no source unless the user asks for that.

@@ -54,6 +54,13 @@ def test_no_word_of_an_imported_file_is_fetched_unasked(room, notes, query):
         assert wire.needs_fetching(Query.parse("otherword"))
 
 
+def test_an_imported_word_is_given_as_the_reason_only_where_it_kept_the_sources_from_being_asked(room, notes, wiredesk):
+    server = room.add("rss", FeedServer(), "/search?q={query}")
+    assert "imported files" not in wiredesk("summarize", "Quozzlewick", "--until", "2020-01-01").err
+    assert "imported files" not in wiredesk("summarize", "-Quozzlewick").err  # --fetch would refuse it
+    assert server.requests == []
+
+
 def test_the_command_says_why_it_asked_no_source_and_asks_when_told_to(room, notes, wiredesk):
     server = room.add("rss", FeedServer(), "/search?q={query}")
     assert "'Quozzlewick' is in your imported files" in wiredesk("summarize", "Quozzlewick", "--since", "2d").err

@@ -133,10 +133,10 @@ class SummaryScreen(Screen[None]):
 
 def _fetch(browser: Browser, scope: Scope, is_asked_for: bool, hint: str) -> list[str]:
     """Ask the sources for a query that nobody watches. Returns a line for each that failed or was not asked."""
-    if not (is_asked_for and scope.query) and not browser.wire.needs_fetching(scope.query, scope.period):
-        word = browser.wire.sources() and browser.wire.private_word(scope.query)
-        return [f"No source was asked, since '{word}' is in your imported files. {hint}"] if word else []
-    return [f"{each.source}: {each.problem}" for each in browser.wire.fetch(scope.query) if each.problem]
+    asked = browser.wire.fetch_if_needed(scope.query, scope.period, always=is_asked_for and bool(scope.query))
+    if caution := asked.caution(hint):
+        return [caution]
+    return [f"{each.source}: {each.problem}" for each in asked.fetched if each.problem]
 
 
 def _weighed(phrases: Sequence[tuple[str, float]], title: str) -> Iterator[WeightedPhrase]:

@@ -78,15 +78,14 @@ def _fetch(selection: Selection, settings: Settings, is_asked_for: bool) -> list
     from engine import Wire  # and with it the database, which files do not need
 
     with Wire(None, settings) as wire:
-        is_needed = is_asked_for or wire.needs_fetching(selection.query, selection.period)
-        fetched = wire.fetch(selection.query) if is_needed else []
-        if not is_needed and wire.sources() and (word := wire.private_word(selection.query)):
-            warn(f"No source was asked, since '{word}' is in your imported files. --fetch asks them all the same.")
-    for each in fetched:
+        asked = wire.fetch_if_needed(selection.query, selection.period, always=is_asked_for)
+    if caution := asked.caution("--fetch asks them all the same."):
+        warn(caution)
+    for each in asked.fetched:
         period = f", {clock(each.oldest)} to {clock(each.newest, each.oldest)}" if each.oldest and each.newest else ""
         problem = f" ({each.problem})" if each.problem else ""
         warn(f"{each.source} gave {counted(each.posts, 'post')}{period}{problem}.")
-    return fetched
+    return asked.fetched
 
 
 def _save_cloud(summary: Summary, path: Path, font: Path | None, overwrite: bool) -> None:

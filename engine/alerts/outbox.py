@@ -95,11 +95,12 @@ class Outbox:
 
 
 def _update(db: Database, message: OutboxMessage, not_before: float = 0) -> None:
-    outbox.update(db, message.id, message.part, message.unconfirmed_sends, message.failures, not_before)
+    outbox.update(db, message.id, message.unconfirmed_sends, message.failures, not_before)
 
 
 def _advance(db: Database, message: OutboxMessage, parts: int) -> None:
     if message.part + 1 < parts:
-        _update(db, message._replace(part=message.part + 1, unconfirmed_sends=0, failures=0))
+        outbox.next_part(db, message.id, message.notice)
+        _update(db, message._replace(unconfirmed_sends=0, failures=0))
     else:
         outbox.remove(db, message.id)

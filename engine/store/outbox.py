@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -80,9 +81,20 @@ def _encoded(notice: Notice) -> str:
     return msgspec.json.encode(notice).decode()
 
 
-def update(db: Database, message: int, part: int, unconfirmed_sends: int, failures: int, not_before: float) -> None:
-    sql = "UPDATE outbox SET part = ?, doubts = ?, failures = ?, not_before = ? WHERE id = ?"
-    db.execute(sql, (part, unconfirmed_sends, failures, not_before, message))
+def update(db: Database, message: int, unconfirmed_sends: int, failures: int, not_before: float) -> None:
+    sql = "UPDATE outbox SET doubts = ?, failures = ?, not_before = ? WHERE id = ?"
+    db.execute(sql, (unconfirmed_sends, failures, not_before, message))
+
+
+def next_part(db: Database, message: int, notice: Notice) -> None:
+    """Count one more part of a notice as sent, unless it has been rewritten meanwhile and so starts again.
+
+    The words are compared, since a rewriting during the first part leaves the count as it was.
+    """
+    for (body,) in db.execute("SELECT CAST(body AS BLOB) FROM outbox WHERE id = ?", [message]).fetchall():
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # the next reading reports the damage
+            if _encoded(_decode(body)) == _encoded(notice):
+                db.execute("UPDATE outbox SET part = part + 1 WHERE id = ?", [message])
 
 
 def retry_now(db: Database, destination: int, *, from_the_start: bool) -> None:

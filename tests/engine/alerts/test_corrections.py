@@ -3,6 +3,7 @@ import pytest
 from bot.messages import render
 from engine.alerts.destinations import ChatAddress
 from engine.facts.corrections import Change
+from engine.store import outbox
 from tests.builders import post, reposts
 from tests.engine.alerts.day import ME, lines
 from tests.engine.alerts.news import FERRY, REPORTS
@@ -143,6 +144,27 @@ def test_a_bulletin_that_may_have_arrived_is_repeated_without_the_deleted_line_a
     day.collect(deleted=[gone.key])
     assert lines(day.delivered()[ME]) == [FIRE]
     assert corrections(day.slot(30)) == [(Change.DELETED, None)]
+
+
+@pytest.mark.parametrize("page", [0, 1])
+@pytest.mark.parametrize("outcome", ["sent", "give_up", "failed", "postpone"])
+def test_a_long_bulletin_that_is_rewritten_while_a_page_is_being_sent_starts_again(day, page, outcome):
+    def waiting():
+        return day.run(day.outbox.due(day.now + 60, (), 1))[0]
+
+    day.subscribe("kesh")
+    day.collect(gone := post(BRIDGE, 1), post(FIRE, 2))
+    day.publish(15)
+    for _ in range(page):
+        day.run(day.outbox.sent(waiting(), 3))
+    day.run(day.outbox.sending(message := waiting()))
+    assert message.part == page
+    day.collect(deleted=[gone.key])
+    outbox.erase_deleted(day.db)
+    day.run(getattr(day.outbox, outcome)(message, 3 if outcome in ("sent", "give_up") else day.now))
+    assert (waiting().part, lines([waiting().notice])) == (0, [FIRE])
+    day.run(day.outbox.sent(waiting(), 3))
+    assert waiting().part == 1
 
 
 def test_a_waiting_correction_stops_quoting_a_claim_that_is_deleted(day):

@@ -66,9 +66,14 @@ def warm_up() -> None:
 
 
 def draw_word_cloud(keywords: Sequence[Keyword]) -> bytes:
-    from engine.export.word_cloud import word_cloud
+    from engine.export.word_cloud import NoFontError, word_cloud
 
-    return word_cloud(keywords).png
+    try:
+        return word_cloud(keywords).png
+    except NoFontError:
+        raise InputError(
+            "There is no word cloud, since the bot has no font for these words; whoever runs it can install one."
+        ) from None
 
 
 class Answers:

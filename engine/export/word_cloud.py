@@ -15,7 +15,7 @@ from PIL.ImageFont import FreeTypeFont
 from engine.errors import InputError
 from engine.summaries.models import CLOUD_WORDS, Keyword
 
-FONT_REMEDY = "install the Noto fonts for their script (and FriBiDi for Arabic, Hebrew or Indic), or give --font FILE."
+FONT_REMEDY = "install the Noto fonts for their script (and FriBiDi for Arabic, Hebrew or Indic)"
 
 # Pillow looks for each of these in the platform's font folders.
 _LINUX = """DejaVuSans.ttf NotoSans-Regular.ttf LiberationSans-Regular.ttf NotoSansArabic-Regular.ttf
@@ -38,6 +38,10 @@ BACKGROUND = "#ffffff"
 INKS = ("#12355b", "#b3261e", "#1b6b6f", "#44474f", "#8a5300")
 
 
+class NoFontError(InputError):
+    """No font can draw any of the words. What can be done about that depends on who asked."""
+
+
 class Cloud(NamedTuple):
     """A drawn word cloud."""
 
@@ -54,7 +58,7 @@ def word_cloud(keywords: Sequence[Keyword], font: Path | None = None) -> Cloud:
     chosen = [(keyword, fonts.for_word(keyword.text)) for keyword in keywords[:CLOUD_WORDS]]
     drawable = [(keyword, face) for keyword, face in chosen if face]
     if not drawable:
-        raise InputError(f"No font here can draw these words; {FONT_REMEDY}")
+        raise NoFontError(f"No font here can draw these words; {FONT_REMEDY}.")
     draw(drawable).save(png := BytesIO(), "PNG")
     return Cloud(png.getvalue(), tuple(keyword.text for keyword, face in chosen if not face))
 

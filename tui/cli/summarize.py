@@ -89,15 +89,19 @@ def _fetch(selection: Selection, settings: Settings, is_asked_for: bool) -> list
 
 
 def _save_cloud(summary: Summary, path: Path, font: Path | None, overwrite: bool) -> None:
-    from engine.export.word_cloud import FONT_REMEDY, word_cloud
+    from engine.export.word_cloud import FONT_REMEDY, NoFontError, word_cloud
 
     if not summary.keywords:
         warn("No word cloud was drawn: there are no keywords.")
         return
-    png, left_out = word_cloud(summary.keywords, font)
+    remedy = f"{FONT_REMEDY}, or give --font FILE."
+    try:
+        png, left_out = word_cloud(summary.keywords, font)
+    except NoFontError:
+        raise InputError(f"No font here can draw these words; {remedy}") from None
     with saving(path, overwrite=overwrite) as draft:
         draft.write_bytes(png)
     warn(f"Saved the word cloud as {path}.")
     if left_out:
         lacking = counted(len(left_out), "word")
-        warn(f"It lacks {lacking} that no font here can draw, such as {left_out[0]}; {FONT_REMEDY}")
+        warn(f"It lacks {lacking} that no font here can draw, such as {left_out[0]}; {remedy}")

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from engine import InputError, word_cloud
+from engine.alerts.answers import draw_word_cloud
 from engine.export import word_cloud as drawing
 from engine.export.word_cloud import Fonts
 from engine.summaries.models import Keyword
@@ -52,3 +53,9 @@ def test_arabic_is_left_out_where_its_letters_cannot_be_joined(monkeypatch):
 def test_nothing_to_draw(keywords, message):
     with pytest.raises(InputError, match=message):
         word_cloud(keywords)
+
+
+def test_a_chat_is_not_told_of_an_option_that_only_the_command_has():
+    with pytest.raises(InputError, match="no font") as raised:
+        draw_word_cloud([Keyword(NO_FONT_HAS, 1)])
+    assert "--font" not in str(raised.value)

@@ -46,6 +46,7 @@ from engine.stories.models import Story
 from engine.stories.ranking import rank_stories
 from engine.stories.view import View
 from engine.summaries.models import Summary
+from engine.summaries.summarize import counted_as_a_story
 from engine.telling.breaking import next_alert
 from engine.telling.reader import Reader, Subscription
 from engine.telling.sent import ToldInMemory
@@ -243,8 +244,9 @@ class Browser:
 
     def summarize(self, subject: ListedStory | Scope, sentences: int, method: str) -> Summary:
         if isinstance(subject, ListedStory):
-            desk = Desk(InMemory(self.story_posts(subject).posts, no_progress), self.desk.settings)
-            return desk.summarize(sentences=sentences, method=method)
+            told = self.story_posts(subject)
+            desk = Desk(InMemory(told.posts, no_progress), self.desk.settings)
+            return counted_as_a_story(desk.summarize(sentences=sentences, method=method), told.placements)
         period = self.calendar.resolve(subject).period
         return self.desk.summarize(subject.query, period, sentences=sentences, method=method)
 

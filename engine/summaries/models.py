@@ -80,7 +80,7 @@ class Summary:
     method: str
     story: str | None = None  # its id now, after any merges
     posts: int = 0
-    authors: int = 0  # accounts that posted something other than a repost
+    authors: int = 0  # accounts that posted something other than a repost or, in a story, a copy
     has_authors: bool = True  # any post names its author; if none does, `authors` counts posts
     reposts: int = 0
     first_at: datetime | None = None

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from engine.collection import Collection, find_story
 from engine.errors import InputError, suggest
 from engine.facts.known import what_we_know
+from engine.facts.support import measure_support
+from engine.placements import Placement
 from engine.post import Post
 from engine.query import Query
 from engine.summaries import context
@@ -36,15 +38,26 @@ def summarize(collection: Collection, request: Request, thresholds: LayeredThres
         raise InputError(f"There is no method '{method}'; {suggest(method, SUMMARY_METHODS)}.")
     if not 1 <= sentences <= MAX_SENTENCES or keywords < 0:
         raise InputError(f"A summary has 1 to {MAX_SENTENCES} sentences, and 0 or more keywords.")
+    placements: list[Placement] = []
     if story is None:
         posts = list(collection.posts(query, period.start, period.end))
     else:
         dossier = find_story(collection, story)
         story = dossier.id
-        posts = [post for post in dossier.posts if period.start <= post.at < period.end and query.matches(post)]
+        within = (each for each in dossier.placements if period.start <= each.post.at < period.end)
+        placements = [each for each in within if query.matches(each.post)]
+        posts = [each.post for each in placements]
     if not posts:
         return _nothing(collection, Summary(str(query), method, story), query, period)
-    return replace(compose(posts, query, method, sentences, keywords, thresholds), story=story)
+    summary = replace(compose(posts, query, method, sentences, keywords, thresholds), story=story)
+    return counted_as_a_story(summary, placements)
+
+
+def counted_as_a_story(summary: Summary, placements: Sequence[Placement]) -> Summary:
+    """A summary with the counts of its story, if its posts have been placed. Only then are copies known for echoes."""
+    if not placements:
+        return summary
+    return replace(summary, authors=measure_support(placements).authors, reposts=sum(each.echo for each in placements))
 
 
 def _nothing(collection: Collection, empty: Summary, query: Query, period: Period) -> Summary:

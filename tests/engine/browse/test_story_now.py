@@ -77,3 +77,10 @@ def test_the_first_look_at_a_large_story_knows_of_a_correction_among_its_older_p
 def test_a_small_story_needs_no_first_look(browser, path):
     store(path, story(FIRE))
     assert browser.first_look(browser.page(Scope()).entries[0]) is None
+
+
+def test_a_storys_summary_does_not_count_one_who_copied_it_as_an_author(browser, path):
+    store(path, [*story(FIRE), post(FIRE[0], 3)])
+    entry = browser.page(Scope()).entries[0]
+    summary = browser.summarize(entry, 5, "coverage")
+    assert (summary.authors, summary.reposts) == (entry.story.authors, entry.story.reposts) == (3, 5)

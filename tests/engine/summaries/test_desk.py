@@ -95,3 +95,11 @@ def test_a_story_reads_the_same_from_files_and_from_the_database(tmp_path):
 def test_mistakes_are_explained(options, message):
     with pytest.raises(InputError, match=message):
         desk_of(fire()).summarize(**options)
+
+
+def test_a_storys_summary_counts_its_authors_and_reposts_as_the_story_does():
+    with Desk.from_files([SAMPLE_DAY]) as desk:
+        story = next(desk.stories("", slot="all"))
+        summary = desk.summarize(story=story.id)
+    assert story.reposts > sum(each.is_repost for each in story.posts)  # it has a copy
+    assert (summary.posts, summary.authors, summary.reposts) == (len(story.posts), story.authors, story.reposts)

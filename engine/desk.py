@@ -162,7 +162,7 @@ class Desk:
         *,
         slot: str | None = None,
         top: int | None = 10,
-        method: str = "tracker",
+        method: str = STORY_METHODS[0],
     ) -> Iterator[Story]:
         """Each slot's stories, in slot order and then by rank.
 

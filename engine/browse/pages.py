@@ -20,6 +20,7 @@ from engine.query import Query
 from engine.store import marks, pages, posts, problems, stories, trusted
 from engine.store.store import Store
 from engine.stories.models import Story, Trend
+from engine.stories.view import STORY_METHODS
 from engine.times import UNDATED, Period
 
 SPARK_BARS = 8
@@ -132,7 +133,7 @@ class PageRanker:
         return problems.decoded(self._db, _decode, body, "copy of a ranked page", "was ranked again") if body else None
 
     def is_kept(self, scope: Scope) -> bool:
-        return scope.method == "tracker" and self._calendar.is_closed(scope.period)
+        return scope.method == STORY_METHODS[0] and self._calendar.is_closed(scope.period)
 
     def entries(self, scope: Scope) -> list[ListedStory]:
         if (stored := self._stored_page(scope)) is not None:
@@ -159,7 +160,7 @@ class PageRanker:
 
     def _from_ranked_slot(self, scope: Scope) -> list[ListedStory] | None:
         """The entries from what an import has ranked, if the reader sees all of that slot's posts."""
-        is_whole_slot = scope.method == "tracker" and not scope.query and self._calendar.is_slot(scope.period)
+        is_whole_slot = scope.method == STORY_METHODS[0] and not scope.query and self._calendar.is_slot(scope.period)
         if not is_whole_slot or marks.muted_authors(self._db, marks.TERMINAL):
             return None
         if (kept := RankedSlots(self._store, self._slot, self._desk.language).kept(scope.period.start, TOP)) is None:
@@ -177,7 +178,7 @@ class PageRanker:
         first, last = time_span(stories)
         if not is_slot:
             stories = [trending(story, last, self._slot) for story in stories]
-        if scope.method != "tracker":
+        if scope.method != STORY_METHODS[0]:
             return [entry for story in stories if (entry := self._adopted(story, spark_of(story.posts, first, last)))]
         if is_slot:
             entries = [ListedStory.of(story, ()) for story in stories]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from engine.query import Query
+from engine.stories.view import STORY_METHODS
 from engine.times import ALL_TIME, Period
 
 
@@ -14,7 +15,7 @@ class Scope:
     query: Query = field(default_factory=Query)
     period: Period = ALL_TIME
     latest: int | None = None  # seconds; the period is then the latest of that length, and moves with the posts
-    method: str = "tracker"
+    method: str = STORY_METHODS[0]
     starred: bool = False  # the starred stories, whole, in place of a ranking
     story: str | None = None  # one story, whole, in place of a ranking
 

@@ -19,6 +19,7 @@ from engine.browse.browser import Browser
 from engine.browse.pages import UNRANKED, ListedStory, StoryPage
 from engine.browse.scope import Scope
 from engine.store.marks import Mark
+from engine.stories.view import STORY_METHODS
 from engine.text.display import counted, one_line
 from tui.app.briefing import BriefingScreen, copy_briefing, save_briefing
 from tui.app.context import AppContext, job, tell, with_keys
@@ -250,7 +251,8 @@ class Stories(Horizontal):
 
     def _write_titles(self) -> None:
         entries, scope = self.list.entries, self.scope
-        name = "Starred" if scope.starred else "Stories" + (f" by {scope.method}" if scope.method != "tracker" else "")
+        method = f" by {scope.method}" if scope.method != STORY_METHODS[0] else ""
+        name = "Starred" if scope.starred else f"Stories{method}"
         unread = sum(entry.unread for entry in entries)
         self.list.border_title = name + (
             " · ranking…" if self.is_ranking else (f" · {unread} unread" if unread else "")
@@ -263,7 +265,7 @@ class Stories(Horizontal):
     def _why_empty(self) -> str:
         if not self.scope.is_ranked:
             return "Nothing here. {star} stars a story, and the starred stories make your briefing."
-        if self.scope.method != "tracker":
+        if self.scope.method != STORY_METHODS[0]:
             return "The paper's method finds no story here. It needs hashtags and many posts; {method} goes back."
         if self.scope.period or self.context.archive:
             return (

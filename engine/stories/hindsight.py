@@ -4,7 +4,6 @@ The terminal, the briefing and the bot's answers all go by this.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
@@ -199,8 +198,8 @@ class Hindsight:
 
     def _update(self, development: int) -> Placement | None:
         """The first update that still stands, through any that were updated in their turn, or else the latest."""
-        seen, found = {development}, []
-        revised: Sequence[int] = [development]
+        seen, revised = {development}, [development]
+        found: list[Placement] = []
         while revised:
             updates = {n: each for old in revised for n, each in self._updated_by.get(old, {}).items() if n not in seen}
             if standing := next((each for n, each in updates.items() if n not in self._fallen), None):

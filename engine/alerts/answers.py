@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from engine.alerts.destinations import Destination, can_grow
 from engine.alerts.story_answers import Entry, StoryReader
 from engine.collect import backlog
-from engine.collect.wire import Wire
+from engine.collect.wire import Asked, Wire
 from engine.collection import Filtered, find_story
 from engine.desk import WHOLE_PERIOD, Desk
 from engine.errors import InputError
@@ -66,9 +66,14 @@ def warm_up() -> None:
 
 
 def draw_word_cloud(keywords: Sequence[Keyword]) -> bytes:
-    from engine.export.word_cloud import word_cloud
+    from engine.export.word_cloud import NoFontError, word_cloud
 
-    return word_cloud(keywords).png
+    try:
+        return word_cloud(keywords).png
+    except NoFontError:
+        raise InputError(
+            "There is no word cloud, since the bot has no font for these words; whoever runs it can install one."
+        ) from None
 
 
 class Answers:
@@ -87,7 +92,7 @@ class Answers:
         queries = [text] if text else [subscription.query for subscription in destination.subscriptions]
         parse = Query.parse if text else parse_stored
         query = Query(tuple(alternative for each in queries for alternative in parse(each).alternatives))
-        fetched = self._fetch(query, _last(spans[-1], now), always=is_new) if text else []
+        fetched = self._fetch(query, _last(spans[-1], now), always=is_new).fetched if text else []
         if any(source.posts for source in fetched):
             on_database(self._path, backlog.catch_up, self._path, HISTORY)
         store = Store(self._path, imports=self._imports)
@@ -102,26 +107,25 @@ class Answers:
         return Answer(bulletin, [claim for candidate in candidates for claim in candidate.claims], fetched)
 
     def summary(self, destination: Destination, text: str, span: float | None, keywords: int, now: float) -> Summary:
-        """The summary of a query, or of the story whose id the text is. Many a word has the shape of an id."""
+        """The summary of a query, or of the story whose id the text is. Many a word has the shape of an id.
+
+        The chat's muted authors are left out.
+        """
         with suppress(InputError):
             return self.story_summary(destination, text, keywords, _last(span, now) if span else ALL_TIME)
         query, period = Query.parse(text), _last(span, now) if span else ALL_TIME
-        fetched = self._fetch(query, period)
-        with Desk.of_store(Store(self._path, imports=self._imports), self._settings) as desk:
-            summary = dataclasses.replace(desk.summarize(query, period, keywords=keywords), fetched=tuple(fetched))
-        if self._imports:
-            with Wire(self._path, self._settings) as wire:
-                if wire.sources() and (word := wire.private_word(query)):
-                    note = f"No source was asked, since '{word}' is in your imported files; /subscribe asks them."
-                    return dataclasses.replace(summary, note=" ".join(filter(None, [summary.note, note])))
-        return summary
+        asked = self._fetch(query, period)
+        with self._unmuted_desk(destination) as desk:
+            summary = desk.summarize(query, period, keywords=keywords)
+        caution = asked.caution("/subscribe asks them.") if self._imports else None  # no other chat may learn of a word
+        note = " ".join(filter(None, [summary.note, caution])) or None
+        return dataclasses.replace(summary, fetched=tuple(asked.fetched), note=note)
 
     def story_summary(
         self, destination: Destination, story_id: str, keywords: int, period: Period = ALL_TIME
     ) -> Summary:
         """The summary of a story. The chat's muted authors are left out."""
-        store = Store(self._path, imports=self._imports)
-        with Desk(_unmuted(store, destination), self._settings) as desk, _or_no_story(story_id):
+        with self._unmuted_desk(destination) as desk, _or_no_story(story_id):
             return desk.summarize(period=period, story=story_id, keywords=keywords)
 
     def story(self, destination: Destination, story_id: str, part: Callable[[StoryReader], T]) -> tuple[str, T]:
@@ -149,18 +153,22 @@ class Answers:
                 for post in shown
             ]
 
+    def _unmuted_desk(self, destination: Destination) -> Desk:
+        store = Store(self._path, imports=self._imports)
+        return Desk.of_store(store, self._settings, wanted=PostFilter(destination.muted_authors))
+
     def _story(self, store: Store, destination: Destination, story_id: str) -> StoryReader:
         language = destination.post_filter.reading_language(desk_language(self._settings, store.db))
-        dossier = find_story(_unmuted(store, destination), story_id, language)
+        dossier = find_story(Filtered(store, lambda: PostFilter(destination.muted_authors)), story_id, language)
         return StoryReader(dossier, can_grow(store.db, dossier.id))
 
     def status(self) -> Status:
         with Wire(self._path, self._settings) as wire:
             return wire.status()
 
-    def _fetch(self, query: Query, period: Period, *, always: bool = False) -> list[Fetched]:
+    def _fetch(self, query: Query, period: Period, *, always: bool = False) -> Asked:
         with Wire(self._path, self._settings) as wire:
-            return wire.fetch(query) if always or wire.needs_fetching(query, period) else []
+            return wire.fetch_if_needed(query, period, always=always)
 
 
 @contextmanager
@@ -170,10 +178,6 @@ def _or_no_story(story_id: str) -> Iterator[None]:
         yield
     except InputError:
         raise InputError(f"There is no story '{story_id[:40]}'; each one's id is under its headline.") from None
-
-
-def _unmuted(store: Store, destination: Destination) -> Filtered:
-    return Filtered(store, lambda: PostFilter(destination.muted_authors))
 
 
 def _last(span: float, now: float) -> Period:

@@ -78,27 +78,30 @@ def _fetch(selection: Selection, settings: Settings, is_asked_for: bool) -> list
     from engine import Wire  # and with it the database, which files do not need
 
     with Wire(None, settings) as wire:
-        is_needed = is_asked_for or wire.needs_fetching(selection.query, selection.period)
-        fetched = wire.fetch(selection.query) if is_needed else []
-        if not is_needed and wire.sources() and (word := wire.private_word(selection.query)):
-            warn(f"No source was asked, since '{word}' is in your imported files. --fetch asks them all the same.")
-    for each in fetched:
+        asked = wire.fetch_if_needed(selection.query, selection.period, always=is_asked_for)
+    if caution := asked.caution("--fetch asks them all the same."):
+        warn(caution)
+    for each in asked.fetched:
         period = f", {clock(each.oldest)} to {clock(each.newest, each.oldest)}" if each.oldest and each.newest else ""
         problem = f" ({each.problem})" if each.problem else ""
         warn(f"{each.source} gave {counted(each.posts, 'post')}{period}{problem}.")
-    return fetched
+    return asked.fetched
 
 
 def _save_cloud(summary: Summary, path: Path, font: Path | None, overwrite: bool) -> None:
-    from engine.export.word_cloud import FONT_REMEDY, word_cloud
+    from engine.export.word_cloud import FONT_REMEDY, NoFontError, word_cloud
 
     if not summary.keywords:
         warn("No word cloud was drawn: there are no keywords.")
         return
-    png, left_out = word_cloud(summary.keywords, font)
+    remedy = f"{FONT_REMEDY}, or give --font FILE."
+    try:
+        png, left_out = word_cloud(summary.keywords, font)
+    except NoFontError:
+        raise InputError(f"No font here can draw these words; {remedy}") from None
     with saving(path, overwrite=overwrite) as draft:
         draft.write_bytes(png)
     warn(f"Saved the word cloud as {path}.")
     if left_out:
         lacking = counted(len(left_out), "word")
-        warn(f"It lacks {lacking} that no font here can draw, such as {left_out[0]}; {FONT_REMEDY}")
+        warn(f"It lacks {lacking} that no font here can draw, such as {left_out[0]}; {remedy}")

@@ -11,8 +11,9 @@ from engine.post import Post
 from engine.query import Query
 from engine.status import Problem, ProblemKind
 from engine.store import checkpoints, posts, problems, stories
-from engine.store.database import open_database, translate_db_errors
+from engine.store.database import get_meta, lock_for, open_database, translate_db_errors
 from engine.store.search import Condition, matching
+from engine.text.search_terms import INDEX_VERSION
 
 STEPS_BETWEEN_CHECKS = 50_000  # of SQLite's machine: a few milliseconds
 
@@ -30,7 +31,9 @@ class Store:
         self.has_imports = imports
         self.is_abandoned: Callable[[], bool] = _never  # whether nobody waits for the work under way any more
         with translate_db_errors(path):
-            posts.refresh_index(self.db)
+            if get_meta(self.db, "index_version") != str(INDEX_VERSION):
+                with lock_for(path, "setup"):  # a rebuild can take longer than another connection would wait to write
+                    posts.refresh_index(self.db)
 
     def close(self) -> None:
         self.db.close()

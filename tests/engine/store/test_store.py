@@ -1,5 +1,6 @@
 import sqlite3
 import stat
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import pytest
 
 from engine import SAMPLE_DAY, Desk, ImportReport, InputError, Period, StoreError
 from engine.ids import format_id
+from engine.store import database, search
 from engine.store.migrations import FORMAT_VERSION, migrations
 from tests.builders import at, post, reposts, write_lines
 
@@ -165,6 +167,24 @@ def test_index_of_another_version_is_rebuilt(path, load):
     sql(path, "UPDATE meta SET value = '0' WHERE name = 'index_version'")
     with Desk.open(path) as desk:
         assert len(list(desk.search("bridge"))) == 1
+
+
+def test_those_who_open_during_a_long_rebuild_wait_for_it_and_do_not_repeat_it(path, load, monkeypatch):
+    def slowly_clear(db, clear=search.clear_index):
+        rebuilds.append(clear(db))
+        time.sleep(0.5)
+
+    def found(_):
+        with Desk.open(path) as desk:
+            return len(list(desk.search("bridge")))
+
+    rebuilds = []
+    load([post("The bridge is shut")])
+    sql(path, "UPDATE meta SET value = '0' WHERE name = 'index_version'")
+    monkeypatch.setattr(search, "clear_index", slowly_clear)
+    monkeypatch.setattr(database, "BUSY_TIMEOUT_SECONDS", 0.2)
+    with ThreadPoolExecutor(3) as pool:
+        assert (list(pool.map(found, range(3))), len(rebuilds)) == ([1, 1, 1], 1)
 
 
 def test_newer_database_is_refused(path):

@@ -16,7 +16,7 @@ from engine.text.frequency import is_stop_word
 from engine.text.language import UNKNOWN, language_code
 from engine.text.normalize import STEMMED_LANGUAGES, fold, stem_language
 from engine.text.search_terms import SearchTerms
-from engine.text.tokens import TokenKind, scan, tokens, without_long_marks
+from engine.text.tokens import TokenKind, marked, scan, tokens, without_long_marks
 
 MAX_TERMS = 200
 BROAD_PREFIX = 2  # letters
@@ -176,7 +176,9 @@ class Query:
 
 
 def search_terms_of(post: Post) -> SearchTerms:
-    unwritten = [f" #{tag}" for tag in post.hashtags if f"#{tag}" not in post.text]  # some networks keep tags apart
+    """A post's index entry. Raise `INDEX_VERSION` when anything changes what this returns."""
+    written = marked(post.text)[0] if post.hashtags else ()
+    unwritten = [f" #{tag}" for tag in post.hashtags if tag not in written]  # some networks keep tags apart
     return search_terms.search_terms(post.text + "".join(unwritten), post.lang, post.author.handle, post.found_by)
 
 

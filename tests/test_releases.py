@@ -1,6 +1,8 @@
 """A database written by any release opens whole, and its work goes on."""
 
 import gzip
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
@@ -9,9 +11,13 @@ import pytest
 from engine import SAMPLE_DAY, Desk, Period, Wire
 from engine.browse.marks import Marks
 from engine.ids import format_id
+from engine.store import changes, posts, search
+from engine.store.database import transaction
 from engine.store.marks import Mark
 from engine.store.migrations import FORMAT_VERSION
-from tests.builders import NOON
+from engine.store.store import Store
+from engine.text.search_terms import search_terms
+from tests.builders import NOON, post
 from tests.engine.alerts.day import ME, Day, lines
 from tests.engine.alerts.news import FERRY, FERRY_LATER
 
@@ -52,3 +58,20 @@ def test_bot_and_reader_carry_on(path):
         [update] = day.slot(13)
     assert (lines([waiting])[0], lines([update])) == (FERRY, [FERRY_LATER])
     assert update.items[0].story == waiting.items[0].story
+
+
+def test_tag_that_an_earlier_index_missed_is_found_and_can_be_erased(path):
+    tagged = post("Stay in #floodwatch", hashtags=("floodwatch", "flood"))
+    with closing(sqlite3.connect(path)) as db, db:
+        sql = "INSERT INTO posts (id, key, at, timeline, body) VALUES (9000, ?, ?, 'history', ?)"
+        db.execute(sql, (tagged.key, tagged.at, posts.body_of(tagged)))
+        entry = search_terms(tagged.text, tagged.lang, tagged.author.handle)
+        db.execute("INSERT INTO post_index (rowid, words, keys) VALUES (9000, ?, ?)", entry)
+    with Desk.open(path) as desk:
+        assert list(desk.search("#flood")) == [tagged]
+    with closing(Store(path)) as store:
+        with transaction(store.db):
+            changes.erase(store.db, [tagged.key], tagged.at)
+        search.compact_index(store.db)
+        store.db.execute("CREATE VIRTUAL TABLE temp.tokens USING fts5vocab(main, post_index, instance)")
+        assert store.db.execute("SELECT term FROM tokens WHERE doc = 9000").fetchall() == []

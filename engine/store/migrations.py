@@ -3,13 +3,11 @@
 import re
 import time
 
-import regex
 from sqlite_utils import Database, Migrations
 
 from engine import ids
 from engine.errors import QueryError
 from engine.query import Query
-from engine.text.tokens import readable
 
 _ALERT_TABLES = (
     "CREATE TABLE admitted (id INTEGER PRIMARY KEY, name TEXT NOT NULL, is_owner INTEGER NOT NULL)",
@@ -146,11 +144,6 @@ def m006_trust(db: Database) -> None:
     db.execute("UPDATE posts SET original = NULL WHERE deleted IS NOT NULL AND original IS NOT NULL")
     db.execute("DELETE FROM checkpoints")  # they have no checksum, and may hold deleted words
     _quote_refused_terms(db)
-    # Version 2 of the index differs only for a post with a pile of combining marks, and rebuilding it is slow.
-    bodies = db.execute("SELECT CAST(body AS BLOB) FROM posts")
-    texts = (body.decode(errors="replace") for (body,) in bodies if not body.isascii() or b"&" in body)
-    if not any(regex.search(r"[\p{M}ﾞﾟ]{30}", readable(text)) for text in texts):
-        db.execute("UPDATE meta SET value = 2 WHERE name = 'index_version' AND value = '1'")
 
 
 @migrations()

@@ -8,7 +8,7 @@ from engine.text.normalize import fold, stem, stem_language
 from engine.text.tokens import Token, TokenKind, prose_chunks, scan
 
 # Raise this when anything changes what `search_terms` returns. Databases then rebuild their index.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 
 TEXTS_KEPT = 10_000  # most posts are reposts of a recent one
 

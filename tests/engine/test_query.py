@@ -119,3 +119,12 @@ def test_mistake_is_explained(query, remedy):
 
 def test_query_prints_as_it_was_understood():
     assert str(Query.parse("  -drill “storm surge”  OR #Kesh")) == '"storm surge" -drill, #Kesh'
+
+
+@pytest.mark.parametrize("text", ["Stay in #floodwatch", "See https://kesh.example/#flood", "Stay in", "A #flood"])
+def test_tag_that_is_given_apart_is_found_whatever_the_text_has(tmp_path, text):
+    tagged = post(text, source="mastodon", hashtags=("flood",))
+    with Desk.open(tmp_path / "desk.db") as desk:
+        desk.import_files([write_lines(tmp_path / "posts.jsonl", [tagged])])
+        assert [found.id for found in desk.search("#flood")] == [tagged.id]
+    assert Query.parse("#flood").matches(tagged)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from telegram.constants import MessageLimit
 
+from engine.joiners import JOINER
 from engine.links import is_safe_link
 from engine.text.display import shortened
 
@@ -16,7 +17,6 @@ MAX_MARKUP_LENGTH = 9000  # characters; Telegram refuses about 9,500 of link add
 # Telegram makes a mention of @name, a command of /word and a link of tg://place, in any text.
 # A word joiner, which has no width, keeps it from seeing them.
 _LIVE = re.compile(r"(?<=@)(?=\w)|(?<=(?<![A-Za-z0-9])/)(?=[\w/])")
-_JOINER = "\u2060"
 _TAG = re.compile(r"<[^>]*>")
 
 
@@ -40,12 +40,7 @@ class MessagePart(NamedTuple):
 
 def text(outside: str, longest: int = MAX_TEXT_LENGTH) -> str:
     """Escape words from a post, a user or a source."""
-    return html.escape(_LIVE.sub(_JOINER, shortened(outside, longest)), quote=False)
-
-
-def without_joiners(typed: str) -> str:
-    """What a user typed, without the word joiners that come along with anything copied from our messages."""
-    return typed.replace(_JOINER, "")
+    return html.escape(_LIVE.sub(JOINER, shortened(outside, longest)), quote=False)
 
 
 def code(outside: str, longest: int = MAX_TEXT_LENGTH) -> str:

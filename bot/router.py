@@ -16,11 +16,12 @@ from telegram.ext import Application, CallbackQueryHandler, ChatMemberHandler, M
 from bot import access
 from bot.call import Call, Command, Handler
 from bot.commands import COMMANDS, NOT_A_COMMAND, UNKNOWN
-from bot.markup import text, without_joiners
+from bot.markup import text
 from bot.sender import RateLimitedSender
 from engine import StoreError, WiredeskError
 from engine.alerts.destinations import ChatAddress
 from engine.alerts.service import AlertService
+from engine.joiners import without_joiners
 
 REFUSAL_COOLDOWN_SECONDS = 60  # seconds for which a stranger who has been refused is ignored
 MAX_WAITING = 60  # commands of one chat that are waiting or under way...

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from engine.errors import QueryError
 from engine.ids import digest, format_id
+from engine.joiners import without_joiners
 from engine.post import Post
 from engine.text import search_terms
 from engine.text.frequency import is_stop_word
@@ -126,7 +127,7 @@ class Query:
             raise QueryError(
                 "The query has bytes that are not text; type it again, in a terminal that is set to UTF-8."
             )
-        typed = " ".join(_CONTROL.sub(" ", without_long_marks(text)).translate(_KEYBOARD).split())
+        typed = " ".join(_CONTROL.sub(" ", without_long_marks(without_joiners(text))).translate(_KEYBOARD).split())
         pieces = list(_PIECE.finditer(unicodedata.normalize("NFKC", typed)))
         if len(pieces) > MAX_TERMS:
             raise QueryError(f"The query has more than {MAX_TERMS} parts; split it into several.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 from msgspec.structs import replace
 
 from engine.errors import InputError, SettingsError
+from engine.joiners import without_joiners
 from engine.post import Post
 
 if TYPE_CHECKING:
@@ -76,6 +77,7 @@ class Trusted:
 
 def parse_handle(entry: str) -> str:
     """The handle, in lower case, that a handle or profile address names."""
+    entry = without_joiners(entry)
     if profile := _PROFILE.fullmatch(entry):
         return (profile["name"] or f"{profile['user']}@{profile['host']}").lower()
     if handle := _HANDLE.fullmatch(entry):

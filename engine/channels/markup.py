@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote
 
+from engine.joiners import JOINER
 from engine.links import is_safe_link
 from engine.text.display import one_line
 
@@ -39,7 +40,7 @@ class Page(NamedTuple):
 
 def inert(outside: str) -> str:
     """Words from a post or a source, on one line, which no service takes for markup, a mention or a link."""
-    return _LIVE.sub("\u2060", _EMPHASIS.sub("＿", one_line(outside).translate(_LOOK_ALIKES)))
+    return _LIVE.sub(JOINER, _EMPHASIS.sub("＿", one_line(outside).translate(_LOOK_ALIKES)))
 
 
 def size(markup: str) -> int:

@@ -57,7 +57,7 @@ class InMemory:
         for post in posts:
             if not post.is_article:
                 distinct.setdefault(post.key, post)
-            elif (version := known.identified(post)).claimed_at >= distinct.get(version.key, version).claimed_at:
+            elif (version := known.identified(post)).version_at >= distinct.get(version.key, version).version_at:
                 distinct[version.key] = version
         self._posts = list(distinct.values())
         del distinct, known

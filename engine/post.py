@@ -73,6 +73,7 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     found_by: tuple[str, ...] = ()  # the `search_id` of each news search that gave it; never shown or exported
 
     replays_article: bool = False  # it was a feed's entry before a replay gave it a source of its own
+    revised_at: datetime | None = None  # the time of this version of an article, if that is after `created_at`
 
     def reposting(self, original: "Post") -> "Post":
         """This post as a repost of `original`."""
@@ -112,6 +113,11 @@ class Post(Struct, frozen=True, gc=False, omit_defaults=True):
     @property
     def claimed_at(self) -> float:
         return self.created_at.timestamp() if self.created_at else UNDATED
+
+    @property
+    def version_at(self) -> float:
+        """The time that tells which of an article's versions is the later."""
+        return self.revised_at.timestamp() if self.revised_at else self.claimed_at
 
     @property
     def order(self) -> tuple[float, int, str, str]:

@@ -47,7 +47,7 @@ class ImportWriter:
         self._added = self.wait() + rereading.add_posts(db, page)
         if articles:
             with transaction(db):
-                changes.revise(db, sorted(articles, key=lambda post: post.claimed_at))
+                changes.revise(db, articles)
 
     def wait(self) -> int:
         """Wait until every page is stored, and return how many posts were new."""

@@ -1,6 +1,7 @@
 """Apply the deletions and edits that a source announces. Call these inside a transaction."""
 
 import json
+import time
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from sqlite_utils import Database
 
 from engine.post import Post
 from engine.store import articles, erasures, posts, search
+from engine.times import CLOCK_SKEW
 
 
 def erase(db: Database, keys: Iterable[str], now: float) -> int:
@@ -40,15 +42,15 @@ def keys_starting(db: Database, prefix: str) -> list[str]:
 
 def revise(db: Database, edits: Sequence[Post]) -> int:
     """Give stored posts their new words and searches. Each keeps its author, its slot and its story."""
-    edits = articles.under_stored_ids(db, edits)
+    edits = articles.under_stored_ids(db, sorted(edits, key=lambda edit: edit.version_at if edit.is_article else 0))
     stored = posts.by_key(db, [edit.key for edit in edits])
     changed = 0
     for key, edit in {edit.key: edit for edit in edits}.items():
         row, old = stored.get(key, (0, edit))
+        if edit.is_article:
+            edit = _later_version(old, edit)
         edit = edit.also_found_by(old.found_by)
         if old.repost_of or _editable(old) == _editable(edit):
-            continue
-        if edit.is_article and edit.created_at and edit.claimed_at < old.claimed_at:  # an earlier version, read later
             continue
         rows = _with_reposts(db, [row])
         posts.unindex(db, rows)
@@ -60,6 +62,18 @@ def revise(db: Database, edits: Sequence[Post]) -> int:
         search.add_entries(db, posts.indexed_entries(db, rows))
         changed += 1
     return changed
+
+
+def _later_version(old: Post, edit: Post) -> Post:
+    """The version of an article to keep, with its own time in `revised_at`, since `created_at` stays the first one's.
+
+    A revision that is dated in the future shuts out no other.
+    """
+    if not edit.created_at:
+        return replace(edit, revised_at=old.revised_at)
+    if edit.version_at < (old.version_at if old.version_at <= time.time() + CLOCK_SKEW else old.claimed_at):
+        return old.also_found_by(edit.found_by)
+    return replace(edit, revised_at=edit.revised_at or edit.created_at) if edit.version_at > old.claimed_at else edit
 
 
 def _editable(post: Post) -> tuple[object, ...]:

@@ -48,7 +48,7 @@ def latest_versions(entries: Sequence[Post]) -> dict[int, str]:
         relatives = articles[_REVISION.sub("", entry.id) if _is_revision(entry) else entry.id]
         for place in range(len(relatives))[-MAX_RELATIVES:]:
             if _is_version(entry, other := entries[relatives[place]]):
-                if (entry.claimed_at, len(entry.id), entry.id) > (other.claimed_at, len(other.id), other.id):
+                if (entry.version_at, len(entry.id), entry.id) > (other.version_at, len(other.id), other.id):
                     relatives[place] = position
                 break
         else:

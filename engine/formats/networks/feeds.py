@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateOrder, date_order
 from engine.errors import InputError
 from engine.formats import fields
@@ -57,7 +59,8 @@ class Feed:
     def _entry(self, record: Record) -> Entry:
         words, link = words_of(self.about, record), link_of(record, self._site)
         lang = fields.name(record.get("title_detail", {}).get("language") or self.about.get("language")) or ""
-        created_at, time_fault = self._time(record, language_code(lang))
+        created_at, time_fault = self._time(_times(record), language_code(lang))
+        updated_at, _ = self._time(fields.names([dict.get(record, "updated")]), language_code(lang))
         draft = Post(
             given_id(self.about, record, shortened(words.summary)),
             article_text(words.title, words.summary),
@@ -68,12 +71,13 @@ class Feed:
             url=link,
             pictures=_pictures(record, link or self._site) or words.pictures[:1],
             sensitive=record.get("rating") == "adult" or record.get("media_rating", {}).get("content") == "adult",
+            revised_at=updated_at if updated_at and created_at and updated_at > created_at else None,
         )
         return Entry(draft, words, time_fault)
 
-    def _time(self, record: Record, lang: str) -> tuple[datetime | None, str | None]:
+    def _time(self, times: list[str], lang: str) -> tuple[datetime | None, str | None]:
         fault = None
-        for written in _times(record):
+        for written in times:
             try:
                 if moment := fields.time(written, self._zone, self._order, lang):
                     return moment, None
@@ -111,7 +115,7 @@ def _article(entry: Entry) -> Article:
 
 def _post(post_id: str, draft: Post, article: Article) -> Post:
     text = article_text(article.title, article.summary)
-    return fields.post(
+    post = fields.post(
         post_id,
         text,
         RSS,
@@ -123,6 +127,7 @@ def _post(post_id: str, draft: Post, article: Article) -> Post:
         pictures=draft.pictures,
         sensitive=draft.sensitive,
     )
+    return replace(post, revised_at=draft.revised_at)
 
 
 def _times(record: Record) -> list[str]:

@@ -55,9 +55,20 @@ def texts_after(request, tmp_path):
     return read
 
 
-@pytest.mark.parametrize("editions", [[[0], [1], [2]], [[1, 2, 0]], [[2], [0]], [[0], [2, 1]]])
+@pytest.mark.parametrize("editions", [[[0], [1], [2]], [[1, 2, 0]], [[2], [0]], [[0], [2, 1]], [[0], [2], [1]]])
 def test_numbered_guids_are_one_article_and_the_latest_wins(texts_after, editions):
     assert texts_after(*([REVISIONS[n] for n in edition] for edition in editions)) == ["Toll reaches nine"]
+
+
+@pytest.mark.parametrize("editions", [[[0], [2], [1]], [[2], [1]], [[0], [1], [2]], [[2, 0]]])
+def test_versions_with_one_time_of_publication_are_ordered_by_their_updates(texts_after, editions):
+    versions = [
+        item(
+            f"Fire kills {n + 3}", guid=SITE + "/17", pubDate="14 May 2026 09:00 GMT", updated=f"2026-05-14T1{n}:00:00Z"
+        )
+        for n in range(3)
+    ]
+    assert texts_after(*([versions[n] for n in edition] for edition in editions)) == ["Fire kills 5"]
 
 
 @pytest.mark.parametrize(

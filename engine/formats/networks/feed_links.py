@@ -15,10 +15,27 @@ _PRIVATE_PARTS = re.compile(r"(?<=//)[^/?#]*@|[?#].*")  # a login or a key in a 
 
 
 def site_of(feed: Record, address: str | None) -> str | None:
-    """The address that a feed's relative links start from: its home page, or else its own."""
-    own = [link.get("href") for link in feed.get("links", ()) if link.get("rel") == "self"]
-    base = next((_PRIVATE_PARTS.sub("", each) for each in (address, *own) if each), None)
-    return resolved(feed.get("link"), base) or fields.web_address(base)
+    """The address that a feed's relative links start from: its home page, or else the root of its site.
+
+    Any part of the feed's own path may be a key, and some feeds give their own address as their home page.
+    """
+    links = feed.get("links", ())
+    selves = [link.get("href") for link in links if link.get("rel") == "self"]
+    own = [_root_and_path(each) for each in fields.addresses([address, *selves])]
+    own_root = own[0][0] if own else None
+    if not (home := resolved(feed.get("link"), own_root)):
+        return own_root
+    root, path = _root_and_path(home)
+    # Where an Atom feed has no home page, feedparser gives its id, which is often its address.
+    is_an_id = feed["link"] == feed.get("id") and all(link.get("rel") != "alternate" for link in links)
+    is_own = any(path.rstrip("/") == own_path.rstrip("/") for _, own_path in own)
+    return root if is_an_id or is_own else root + path
+
+
+def _root_and_path(address: str) -> tuple[str, str]:
+    scheme, _, rest = _PRIVATE_PARTS.sub("", address).partition("://")
+    host, _, path = rest.partition("/")
+    return f"{scheme}://{host}/", path
 
 
 def resolved(link: object, base: str | None) -> str | None:

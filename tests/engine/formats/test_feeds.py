@@ -116,10 +116,38 @@ def test_link_and_publisher(entry, url):
     assert (post.url, post.author.handle) == (url, "kesh.example")
 
 
-@pytest.mark.parametrize(("link", "url"), [("/1", f"{SITE}/1"), ("1", f"{SITE}/news/1"), ("#1", f"{SITE}/news/rss#1")])
-def test_links_start_from_the_feeds_address_without_its_secrets(link, url):
-    data = f'<rss version="2.0"><channel><item>{item(link=link)}</item></channel></rss>'.encode()
-    assert parse_feed(data, address="https://ann:secret@kesh.example/news/rss?key=secret")[0].url == url
+KEYED = "https://ann:secret@kesh.example/secret/secret.xml?key=secret"
+
+
+@pytest.mark.parametrize("link", ["/1", "1", "#1", "?id=3"])
+@pytest.mark.parametrize(
+    ("about", "address"),
+    [
+        ("", KEYED),
+        ("<link>.</link>", KEYED),
+        (f"<link>{KEYED}</link>", KEYED),
+        ("<link>https://kesh.example/secret/secret.xml/</link>", "http://www.kesh.example/secret/secret.xml"),
+        (f"<link>{SITE}/?key=secret</link>", KEYED),
+        (f'<link xmlns="http://www.w3.org/2005/Atom" rel="self" href="{KEYED}"/>', None),
+    ],
+)
+def test_links_start_from_the_feeds_address_without_its_secrets(link, about, address):
+    entry = item(link=link) + '<enclosure type="image/png" url="1.png"/>'
+    data = f'<rss version="2.0"><channel>{about}<item>{entry}</item></channel></rss>'.encode()
+    (post,) = parse_feed(data, address=address)
+    assert (post.url, post.pictures) == (f"{SITE}/{link.lstrip('/')}", (f"{SITE}/1.png",))
+    assert "secret" not in repr(post)
+
+
+def test_atom_feeds_id_is_no_home_page():
+    entry = f'<entry><title>{FERRY}</title><link href="?id=3"/></entry>'
+    data = f'<feed xmlns="http://www.w3.org/2005/Atom"><id>{SITE}/secret/atom</id>{entry}</feed>'.encode()
+    assert [parse_feed(data, address=address)[0].url for address in (KEYED, None)] == [f"{SITE}/?id=3"] * 2
+
+
+def test_links_start_from_a_home_page_with_its_path():
+    data = samples.rss([item(link="1")]).replace("https://www.kesh.example/", f"{SITE}/news/").encode()
+    assert parse_feed(data, address=KEYED)[0].url == f"{SITE}/news/1"
 
 
 @pytest.mark.parametrize(

@@ -34,9 +34,12 @@ if TYPE_CHECKING:
     from engine.sources.http import Client
     from engine.store.sources import SourceStorage
 
-PAGE = 100
+PAGE_SIZES = (100, 50, 25, 20, 10)  # X gives 10 to 100; each of these divides the two numbers below
+POSTS_PER_POLL = 1000  # for one query
+POSTS_PER_LOOK_UP = 100
 FIRST_PAGE = 25  # for a new query; every post costs money
-PAGES = 10  # for one query in one poll
+EMPTY_PAGES = 10  # that a look-up goes past
+SHARE_AT_RISK = 0.25  # of the day's cap, in one search; one that gets no answer keeps all that was reserved for it
 QUERIES_PER_POLL = 25  # X allows 450 requests in 15 minutes
 SEARCHABLE_SECONDS = 7 * DAY - 600  # search reaches back a week
 LAG = 60  # seconds before a post can be found
@@ -91,6 +94,12 @@ class XSettings(SourceSettings, frozen=True, kw_only=True, tag=X):
     @property
     def spending_cap(self) -> float:
         return self.daily_cap
+
+    @property
+    def page(self) -> int:
+        """How many posts one search asks for at most."""
+        affordable = self.daily_cap * 1000 * SHARE_AT_RISK / DEAREST_RESULT
+        return next((size for size in PAGE_SIZES if size <= affordable), PAGE_SIZES[-1])
 
     def collects(self, watchlist: Watchlist) -> bool:
         return not self.why_off and bool(clauses(watchlist))
@@ -147,10 +156,10 @@ class XSource(Source[XSettings]):
         since = min((place["from"] for place in places), default=began)
         missed = [(since, "X keeps only a week of posts")] if began - since > SEARCHABLE_SECONDS else []
         params: Record = {"query": query_of(parts)} | _lower_bound(places, max(since, began - SEARCHABLE_SECONDS))
-        newest = None
-        for pages_left in reversed(range(PAGES)):
+        newest, page = None, self.settings.page
+        for pages_left in reversed(range(POSTS_PER_POLL // page)):
             try:
-                reply = await self.api.search(params, PAGE if places else FIRST_PAGE)
+                reply = await self.api.search(params, page if places else min(page, FIRST_PAGE))
             except SourceError as error:
                 if error.status != 400 or "since_id" not in params or "since_id" not in error.reply:
                     raise
@@ -171,12 +180,14 @@ class XSource(Source[XSettings]):
     async def look_up(self, watchlist: Watchlist) -> AsyncIterator[list[Post]]:
         for parts in pack(clauses(watchlist)):
             params: Record = {"query": query_of(parts)}
-            for _ in range(PAGES):
-                reply = await self.api.search(params, PAGE)
+            page, asked, empty = self.settings.page, 0, 0
+            while asked < POSTS_PER_LOOK_UP and empty < EMPTY_PAGES:
+                reply = await self.api.search(params, page)
                 yield (posts := self._batch(reply).posts)
                 params["next_token"] = fields.name(inner(reply, "meta", "next_token"))
-                if posts or not params["next_token"]:
+                if not params["next_token"]:
                     break
+                asked, empty = (asked + page, empty) if posts else (asked, empty + 1)
 
     def _batch(self, reply: Record, missed: list[tuple[float, str]] | None = None) -> Batch:
         """An edit on X is a new post, which takes the place of its earlier versions."""

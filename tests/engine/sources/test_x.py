@@ -1,5 +1,7 @@
 import pytest
 
+from engine.collect import on_demand
+from engine.sources import http
 from engine.status import State
 from tests.servers.x import XServer
 
@@ -43,7 +45,10 @@ def test_queries_are_translated_and_packed_within_the_limit(room, server):
     assert room.status().state is State.NOTHING_NEW
 
 
-def test_pages_are_followed_past_an_empty_one_and_nothing_is_paid_for_twice(room, server):
+@pytest.mark.parametrize(("cap", "pages"), [(20, 4), (5, 11)])
+def test_pages_are_followed_past_an_empty_one_and_nothing_is_paid_for_twice(room, cap, pages):
+    server = room.add("x", XServer(), token=XServer.TOKEN, daily_cap=cap)
+    room.watch("flood")
     server.post("flood 0")
     room.once()
     server.empty_first_page = True
@@ -52,7 +57,7 @@ def test_pages_are_followed_past_an_empty_one_and_nothing_is_paid_for_twice(room
     room.once()
     room.once()
     assert len(set(room.texts())) == 251
-    assert server.mills == 251 * 5 + 4 * 10
+    assert server.mills == 251 * 5 + pages * 10
     assert room.status().spent_today == server.mills / 1000
 
 
@@ -76,6 +81,36 @@ def test_cap_holds_across_restarts_and_on_demand(room):
     assert 500 < server.mills <= 1000
     assert room.status().state is State.OUT_OF_CREDIT
     assert "cap of $1.00" in fetched.problem
+
+
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_search_without_an_answer_costs_at_most_a_quarter_of_the_cap(room, server, monkeypatch, is_cancelled):
+    room.once()
+    server.stall()
+    if is_cancelled:
+        monkeypatch.setattr(on_demand, "FETCH_TIMEOUT_SECONDS", 2)
+        room.fetch("flood")
+    else:
+        monkeypatch.setattr(http, "REPLY_TIMEOUT_SECONDS", 2)
+        room.once()
+    dearest_reply = int(server.asked("/recent")[1]["max_results"]) * 45 / 1000
+    assert room.status().spent_today == dearest_reply <= 5 / 4
+
+
+def test_look_up_gives_a_hundred_posts_however_small_its_pages(room, server):
+    for number in range(130):
+        server.post(f"flood {number}")
+    assert [fetched.posts for fetched in room.fetch("flood")] == [100]
+
+
+def test_poll_gives_a_thousand_posts_however_small_its_pages(room):
+    server = room.add("x", XServer(), token=XServer.TOKEN, daily_cap=10)
+    room.watch("flood")
+    room.once()
+    for number in range(1010):
+        server.post(f"flood {number}")
+    room.once()
+    assert len(room.posts()) == 1000
 
 
 @pytest.mark.parametrize(

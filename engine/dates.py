@@ -83,6 +83,25 @@ def date_order(text: str) -> DateOrder | None:
     return DateOrder.DAY_FIRST if int(date[1]) > 12 else None
 
 
+class DateClues:
+    """What the dates of one file or feed show about the order of day and month."""
+
+    def __init__(self) -> None:
+        self._shown: set[DateOrder] = set()
+        self._has_dots = True  # whether all doubtful dates are like 03.04.2024, which nobody writes month first
+
+    def note(self, text: str) -> None:
+        if order := date_order(text):
+            self._shown.add(order)
+        elif (date := _DAY_AND_MONTH.search(text)) and int(date[1]) != int(date[2]):
+            self._has_dots &= date[0].count(".") == 2
+
+    @property
+    def orders(self) -> set[DateOrder]:
+        """Those of the clear dates, or else what dots imply. Doubtful dates can be read if there is just one."""
+        return self._shown or ({DateOrder.DAY_FIRST} if self._has_dots else set())
+
+
 @lru_cache(maxsize=1024)  # neighbouring posts share their second
 def parse_time(
     text: str, zone: tzinfo | None = UTC, order: DateOrder | None = None, lang: str | None = None

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateOrder, date_order
+from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateClues
 from engine.errors import InputError
 from engine.formats import fields, html
 from engine.formats.fields import PassedOverError, Record
@@ -34,7 +34,6 @@ _PROFILE = ("author_bio", "author_location", "author_joined")
 _SIMPLE_FIELDS = {"id", "text", "created_at", "author", "followers", "lang"}
 _REPOST_FIELDS = {"original", "original_id", "original_author", "reposter_id"}
 _CLOCK = re.compile(r"\d\d?:\d\d")
-_DOTTED = re.compile(r"\d\. ?\d\d?\. ?\d\d")
 _LAYOUTS_REMEMBERED = 256  # a file has one set of keys, or a few
 
 
@@ -85,13 +84,12 @@ class GenericParser:
         self.options = options
         self._has_no_options = options == ReadOptions()
         self._order = options.dates
-        self._orders_seen: set[DateOrder] = set()
+        self._clues = DateClues()
         self.unreadable: Counter[str] = Counter()  # for each field, the records that lost it
         self._layout = lru_cache(_LAYOUTS_REMEMBERED)(lambda names: columns.layout(names, options.columns))
         self._post_layout = lru_cache(_LAYOUTS_REMEMBERED)(self._checked_layout)
         self._made_ids: Counter[str] = Counter()
         self._has_ids = False
-        self._has_dots = True  # whether all doubtful dates are like 03.04.2024, which nobody writes month first
         self.was_used = False
         self.may_hold: set[str] = set()  # the fields that have a column, and all if any column was not recognised
 
@@ -103,7 +101,7 @@ class GenericParser:
 
     def settle_dates(self, example: Rejection) -> None:
         """From now on, read doubtful dates in the order that all the clear ones have."""
-        orders = self._orders_seen or ({DateOrder.DAY_FIRST} if self._has_dots else set())
+        orders = self._clues.orders
         if len(orders) != 1:
             others = "the file has both orders" if orders else "no other date in the file settles it"
             raise AmbiguousDateError(
@@ -240,13 +238,13 @@ class GenericParser:
         try:
             moment = fields.time(text, self.options.zone, self._order)
         except AmbiguousDateError:
-            self._has_dots &= _DOTTED.search(text) is not None
+            self._clues.note(text)
             raise
         except AmbiguousZoneError as error:
             remedy = "name a city of the one that is meant, as in --timezone Europe/London"
             raise InputError(f"{str(error).rpartition(';')[0]}; {remedy}") from None
-        if not text[:4].isdecimal() and (order := date_order(text)):
-            self._orders_seen.add(order)
+        if not text[:4].isdecimal():
+            self._clues.note(text)
         return moment
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateOrder, date_order
+from engine.dates import AmbiguousDateError, AmbiguousZoneError, DateClues, DateOrder
 from engine.errors import InputError
 from engine.formats import fields
 from engine.formats.fields import Record
@@ -136,12 +136,12 @@ def _times(record: Record) -> list[str]:
 
 
 def _order_of(records: list[Record | InputError]) -> DateOrder | None:
-    """The order of day and month that all of a feed's clear dates have. Dates with dots have the day first."""
-    times = [time for record in records if not isinstance(record, InputError) for time in _times(record)]
-    orders = set(filter(None, map(date_order, times)))
-    if not orders and all("." in time[:3] for time in times):
-        return DateOrder.DAY_FIRST
-    return orders.pop() if len(orders) == 1 else None
+    """The order of day and month, if a feed's dates settle it."""
+    clues = DateClues()
+    for record in records:
+        for time in () if isinstance(record, InputError) else _times(record):
+            clues.note(time)
+    return next(iter(clues.orders)) if len(clues.orders) == 1 else None
 
 
 def _pictures(record: Record, base: str | None) -> tuple[str, ...]:

@@ -235,3 +235,26 @@ def test_a_damaged_json_feed_gives_what_is_whole():
     assert [post.text for post in parse_feed(json.dumps(odd).encode())] == ["Fire \ufffd"]
     with pytest.raises(InputError, match="not a JSON Feed"):
         parse_feed(b'{"error": "sign in"}')
+
+
+@pytest.mark.parametrize(
+    ("dates", "months"),
+    [
+        (["03.05.2026", "2026-05-14T08:57:00Z"], [5, 5]),
+        (["Sun, 03.05.2026 10:00"], [5]),
+        (["10:00 03.05.2026"], [5]),
+        (["03.05.2026", "05/05/2026"], [5, 5]),
+        (["03.05.2026", "04/05/2026"], None),
+        (["03/05/2026 10.30.00"], None),
+    ],
+)
+def test_feeds_and_tables_agree_on_when_dots_put_the_day_first(tmp_path, dates, months):
+    table = samples.write_text(tmp_path / "a.csv", "text,date\n" + "".join(f'{FERRY},"{date}"\n' for date in dates))
+    posts = feed(*(item(date, pubDate=date) for date in dates))
+    assert [post.created_at and post.created_at.month for post in posts] == (months or [None] * len(dates))
+    if months:
+        with Desk.from_files([table]) as desk:
+            assert [post.created_at.month for post in desk.search("")] == months
+    else:
+        with pytest.raises(InputError, match="--dates day-first"):
+            Desk.from_files([table])

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
+from engine.links import TRACKING
 from engine.post import Post
 from engine.query import Query
 from engine.summaries.models import Shared
@@ -23,7 +24,7 @@ ALIKE = 70  # out of 100: how much a hashtag must resemble the query to be what 
 PART_OF_A_TAG = 4  # letters; a shorter word is inside too many hashtags
 
 _STEPS = (60, 300, 900, 1800, HOUR, 2 * HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY)
-_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&#]*&?")
+_TRACKING = re.compile(rf"(?<=[?&])(?:{'|'.join(TRACKING)})=[^&#]*&?")
 _CUT_SHORT = re.compile(r"https?://(?:[^/]*\.\w?|[^./]*|t\.co/?\w{0,7})")  # by a repost's length limit
 
 

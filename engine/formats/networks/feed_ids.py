@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from engine.formats import fields
 from engine.formats.fields import Record
 from engine.formats.networks.feed_boilerplate import keywords
+from engine.links import TRACKING_LEFT_OUT_OF_KEYS
 from engine.post import Post
 
 MAX_RELATIVES = 200  # the latest articles under one guid, among which another version of an entry is looked for
@@ -19,7 +20,7 @@ _GLOBAL_ID = re.compile(r"(?:https?|tag|urn):", re.IGNORECASE)
 _REVISION = re.compile(r"#\d\d?\Z")
 _MARK = re.compile(r"#[0-9a-f]{24}\Z")  # added to a guid that several articles have
 _SITE = re.compile(r"\Ahttps?://[^/?#]*", re.IGNORECASE)
-_TRACKING = re.compile(r"[?&](?:utm_\w+|at_\w+|ns_\w+|ref|source)=[^&#]*")
+_TRACKING = re.compile(rf"[?&](?:{'|'.join(TRACKING_LEFT_OUT_OF_KEYS)})=[^&#]*")
 
 
 def given_id(feed: Record, entry: Record, summary: str) -> str:

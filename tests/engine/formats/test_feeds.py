@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from engine import Desk, InputError
+from engine.formats import fields
 from engine.formats.networks.feeds import parse_feed
 from engine.formats.options import ReadOptions
 from tests.engine.formats import samples
@@ -91,6 +92,14 @@ def test_a_renamed_page_is_an_edit(texts_after):
 def test_numbered_updates_of_a_live_page_stay_apart(texts_after):
     updates = [item(f"Ferry fire: {n} dead", guid=f"{SITE}/live#{n}", link=f"{SITE}/live#{n}") for n in (1, 2)]
     assert texts_after(updates[:1], updates[1:]) == ["Ferry fire: 1 dead", "Ferry fire: 2 dead"]
+
+
+@pytest.mark.parametrize(
+    ("query", "page"), [("?utm_a=1&amp;at_b=2&amp;ns_c=3&amp;ref=4&amp;source=5", "1"), ("?fbclid=1", "1?fbclid=1")]
+)
+def test_parameters_that_a_stored_key_leaves_out_never_change(query, page):
+    first, _ = feed(item(guid=f"{SITE}/?p=", link=f"{SITE}/1{query}"), ONE_GUID[2])
+    assert first.id == f"{SITE}/?p=#{fields.digest(page, FERRY)}"
 
 
 def test_one_guid_without_links_loses_nothing():

@@ -33,6 +33,12 @@ def test_links_count_accounts_and_ignore_trackers_and_stumps():
     assert desk_of(posts).summarize().links == (Shared("https://a.example/x", 2), Shared("https://b.example", 1))
 
 
+def test_links_ignore_the_trackers_of_feeds_and_of_clicks():
+    trackers = ["at_medium=RSS&at_campaign=a", "ns_source=a", "ref=rss", "source=rss", "fbclid=a", "gclid=a"]
+    posts = [post(f"https://a.example/x?{tracker}&id=3") for tracker in trackers]
+    assert desk_of(posts).summarize().links == (Shared("https://a.example/x?id=3", 6),)
+
+
 def test_hashtags_and_links_of_spam_are_left_out():
     spam = [post("Click for our giveaway https://prizes.example #KeshFire #win") for _ in range(99)]
     summary = desk_of(fire() + spam).summarize("#keshfire")

@@ -68,8 +68,8 @@ class FileReader:
         self.path = path
         self._rejections = rejections
         self._options = options
-        self._loose = GenericParser(options)
-        self._shapes = Shapes(self._loose, archive)
+        self._generic = GenericParser(options)
+        self._shapes = Shapes(self._generic, archive)
         self._sheet = path  # what messages name; in a workbook, the sheet too
         self._faults = Rejections()
         self._passed_over: Counter[str] = Counter()
@@ -138,7 +138,7 @@ class FileReader:
                 yield line, refuse, InputError(json_values.TOO_DEEP)
 
     def _table_entries(self, rows: Iterator[tables.TableRow]) -> Iterator[RawRecord]:
-        return ((line, self._loose.parse_row, row) for line, row in tables.records(rows, self._options.columns))
+        return ((line, self._generic.parse_row, row) for line, row in tables.records(rows, self._options.columns))
 
     def _workbook_entries(self, file: IO[bytes]) -> Iterator[RawRecord]:
         """Yield the rows of each sheet that holds a table. Sheets of notes and charts may stand beside the posts."""
@@ -178,7 +178,7 @@ class FileReader:
             fault = self._faults.first[0] if self._faults.first else Rejection(self.path, None, passed_over or _EMPTY)
             raise NoPostsError(self.path, fault.reason, ", ".join(fault.place))
         self._rejections.extend(self._faults)
-        has_said_why = len(self._rejections.notes) > earlier_notes and not self._loose.was_used  # as a feed does
+        has_said_why = len(self._rejections.notes) > earlier_notes and not self._generic.was_used  # as a feed does
         if passed_over:
             self._note(passed_over)
         if undated == count and not has_said_why:
@@ -186,14 +186,14 @@ class FileReader:
         if unsigned == count:
             self._note_none("author", "no authors were recognised, so it is not known how many wrote these posts")
         missing = {field: lost for field, lost in (("time", undated), ("author", unsigned)) if 0 < lost < count}
-        for field, lost in (missing | self._loose.unreadable | self._shapes.unreadable).items():
+        for field, lost in (missing | self._generic.unreadable | self._shapes.unreadable).items():
             self._note(f"'{field}' is missing or unreadable in {lost:,} of {count:,} posts, which were kept without it")
 
     def _note_none(self, field: str, sentence: str) -> None:
         """Say that no post has a field, unless the file plainly has no place for it."""
-        if field in self._loose.may_hold:
+        if field in self._generic.may_hold:
             self._note(f"{sentence}; if a column has them, name it with --column {field}=NAME")
-        elif not (self._loose.was_used or self._is_prose):
+        elif not (self._generic.was_used or self._is_prose):
             self._note(sentence)
 
     def _note(self, sentence: str) -> None:
@@ -223,7 +223,7 @@ class FileReader:
         except DAMAGE:
             self._faults.add(Rejection(self.path, (line or 0) + 1, "the file is cut short or damaged from here on"))
         if waiting:
-            self._loose.settle_dates(waiting[0][0])
+            self._generic.settle_dates(waiting[0][0])
         for rejection, parse, record in waiting:
             try:
                 yield parse(record)

@@ -28,7 +28,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 def parse(record: Record) -> Post:
-    """A record whose keys are exactly the shape's own. `loose` brings other records into this form."""
+    """A record whose keys are exactly the shape's own. `generic` brings other records into this form."""
     get = record.get
     text, pictures = fields.text(get("text")), fields.addresses(get("media"))
     if not (text.strip() or pictures or get("network")):  # a network's post may be a video and no more

@@ -36,10 +36,11 @@ class Intake:
         past = [*(post for post in arrived if post not in timely), *map(mark, batch.past)]
         fresh, old = posts.prepare(db, news, LIVE), posts.prepare(db, as_history(past, now), HISTORY)
         with transaction(db):
+            later = _later_in_history(db, [new.post for new in fresh])
             live = posts.insert(db, fresh, LIVE)
             added = len(live) + len(posts.insert(db, old, HISTORY))
             reviews.apply(db, list(map(mark, batch.reviewed)))
-            changes.revise(db, batch.edits)
+            changes.revise(db, [*later, *batch.edits])
             accounts = [key for prefix in batch.deleted_prefixes for key in changes.keys_starting(db, prefix)]
             erased = changes.erase(db, batch.deleted + accounts, now)
             for since, reason in batch.missed:
@@ -62,6 +63,13 @@ def _is_fresh(post: Post, now: float) -> bool:
 def _is_late_news(db: Database, post: Post, batch: Batch, now: float) -> bool:
     """Whether it is young enough for its source, and has not been stored as history before."""
     return now - post.claimed_at <= batch.late_news_seconds and bool(posts.prepare(db, [post], HISTORY))
+
+
+def _later_in_history(db: Database, news: list[Post]) -> list[Post]:
+    """The later versions that a look-up has stored of these articles, which going live would write over."""
+    articles = {post.key: post for post in news if post.is_article}
+    stored = posts.by_key(db, articles) if articles else {}
+    return [post for key, (_, post) in stored.items() if post.version_at > articles[key].version_at]
 
 
 def _stamped(post: Post, at: float, *, by_arrival: bool) -> Post:

@@ -10,6 +10,7 @@ from engine.store import changes, posts
 from engine.store.database import transaction
 from engine.store.store import Store
 from tests.builders import at, post
+from tests.engine.alerts.day import Day
 
 CENTURY = 100 * 365 * 24 * 60  # minutes
 
@@ -49,3 +50,12 @@ def test_undated_version_does_not_let_an_earlier_one_back(after):
 
 def test_version_dated_in_the_future_does_not_shut_out_the_next(after):
     assert after([version(5, CENTURY)], [version(9, 20)]).text == "Kesh fire kills 9"
+
+
+def test_collecting_an_earlier_version_keeps_the_one_that_a_look_up_found(tmp_path):
+    with Day(tmp_path / "desk.db", at(25)) as day:
+        posts.add_posts(day.db, [found := version(9, 20)], HISTORY)
+        for _ in range(2):
+            day.collect(earlier := version(5, 10), edits=[earlier])
+            stored = posts.by_key(day.db, [found.key])[found.key][1]
+            assert (stored.text, stored.by_arrival) == (found.text, True)

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from engine.errors import QueryError
 from engine.ids import digest, format_id
+from engine.joiners import without_joiners
 from engine.post import Post
 from engine.text import search_terms
 from engine.text.frequency import is_stop_word
 from engine.text.language import UNKNOWN, language_code
 from engine.text.normalize import STEMMED_LANGUAGES, fold, stem_language
 from engine.text.search_terms import SearchTerms
-from engine.text.tokens import TokenKind, scan, tokens, without_long_marks
+from engine.text.tokens import TokenKind, marked, scan, tokens, without_long_marks
 
 MAX_TERMS = 200
 BROAD_PREFIX = 2  # letters
@@ -126,7 +127,7 @@ class Query:
             raise QueryError(
                 "The query has bytes that are not text; type it again, in a terminal that is set to UTF-8."
             )
-        typed = " ".join(_CONTROL.sub(" ", without_long_marks(text)).translate(_KEYBOARD).split())
+        typed = " ".join(_CONTROL.sub(" ", without_long_marks(without_joiners(text))).translate(_KEYBOARD).split())
         pieces = list(_PIECE.finditer(unicodedata.normalize("NFKC", typed)))
         if len(pieces) > MAX_TERMS:
             raise QueryError(f"The query has more than {MAX_TERMS} parts; split it into several.")
@@ -176,7 +177,9 @@ class Query:
 
 
 def search_terms_of(post: Post) -> SearchTerms:
-    unwritten = [f" #{tag}" for tag in post.hashtags if f"#{tag}" not in post.text]  # some networks keep tags apart
+    """A post's index entry. Raise `INDEX_VERSION` when anything changes what this returns."""
+    written = marked(post.text)[0] if post.hashtags else ()
+    unwritten = [f" #{tag}" for tag in post.hashtags if tag not in written]  # some networks keep tags apart
     return search_terms.search_terms(post.text + "".join(unwritten), post.lang, post.author.handle, post.found_by)
 
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from engine import Desk, InputError
+from engine.formats import fields
 from engine.formats.networks.feeds import parse_feed
 from engine.formats.options import ReadOptions
 from tests.engine.formats import samples
@@ -55,9 +56,20 @@ def texts_after(request, tmp_path):
     return read
 
 
-@pytest.mark.parametrize("editions", [[[0], [1], [2]], [[1, 2, 0]], [[2], [0]], [[0], [2, 1]]])
+@pytest.mark.parametrize("editions", [[[0], [1], [2]], [[1, 2, 0]], [[2], [0]], [[0], [2, 1]], [[0], [2], [1]]])
 def test_numbered_guids_are_one_article_and_the_latest_wins(texts_after, editions):
     assert texts_after(*([REVISIONS[n] for n in edition] for edition in editions)) == ["Toll reaches nine"]
+
+
+@pytest.mark.parametrize("editions", [[[0], [2], [1]], [[2], [1]], [[0], [1], [2]], [[2, 0]]])
+def test_versions_with_one_time_of_publication_are_ordered_by_their_updates(texts_after, editions):
+    versions = [
+        item(
+            f"Fire kills {n + 3}", guid=SITE + "/17", pubDate="14 May 2026 09:00 GMT", updated=f"2026-05-14T1{n}:00:00Z"
+        )
+        for n in range(3)
+    ]
+    assert texts_after(*([versions[n] for n in edition] for edition in editions)) == ["Fire kills 5"]
 
 
 @pytest.mark.parametrize(
@@ -80,6 +92,14 @@ def test_a_renamed_page_is_an_edit(texts_after):
 def test_numbered_updates_of_a_live_page_stay_apart(texts_after):
     updates = [item(f"Ferry fire: {n} dead", guid=f"{SITE}/live#{n}", link=f"{SITE}/live#{n}") for n in (1, 2)]
     assert texts_after(updates[:1], updates[1:]) == ["Ferry fire: 1 dead", "Ferry fire: 2 dead"]
+
+
+@pytest.mark.parametrize(
+    ("query", "page"), [("?utm_a=1&amp;at_b=2&amp;ns_c=3&amp;ref=4&amp;source=5", "1"), ("?fbclid=1", "1?fbclid=1")]
+)
+def test_parameters_that_a_stored_key_leaves_out_never_change(query, page):
+    first, _ = feed(item(guid=f"{SITE}/?p=", link=f"{SITE}/1{query}"), ONE_GUID[2])
+    assert first.id == f"{SITE}/?p=#{fields.digest(page, FERRY)}"
 
 
 def test_one_guid_without_links_loses_nothing():
@@ -105,10 +125,38 @@ def test_link_and_publisher(entry, url):
     assert (post.url, post.author.handle) == (url, "kesh.example")
 
 
-@pytest.mark.parametrize(("link", "url"), [("/1", f"{SITE}/1"), ("1", f"{SITE}/news/1"), ("#1", f"{SITE}/news/rss#1")])
-def test_links_start_from_the_feeds_address_without_its_secrets(link, url):
-    data = f'<rss version="2.0"><channel><item>{item(link=link)}</item></channel></rss>'.encode()
-    assert parse_feed(data, address="https://ann:secret@kesh.example/news/rss?key=secret")[0].url == url
+KEYED = "https://ann:secret@kesh.example/secret/secret.xml?key=secret"
+
+
+@pytest.mark.parametrize("link", ["/1", "1", "#1", "?id=3"])
+@pytest.mark.parametrize(
+    ("about", "address"),
+    [
+        ("", KEYED),
+        ("<link>.</link>", KEYED),
+        (f"<link>{KEYED}</link>", KEYED),
+        ("<link>https://kesh.example/secret/secret.xml/</link>", "http://www.kesh.example/secret/secret.xml"),
+        (f"<link>{SITE}/?key=secret</link>", KEYED),
+        (f'<link xmlns="http://www.w3.org/2005/Atom" rel="self" href="{KEYED}"/>', None),
+    ],
+)
+def test_links_start_from_the_feeds_address_without_its_secrets(link, about, address):
+    entry = item(link=link) + '<enclosure type="image/png" url="1.png"/>'
+    data = f'<rss version="2.0"><channel>{about}<item>{entry}</item></channel></rss>'.encode()
+    (post,) = parse_feed(data, address=address)
+    assert (post.url, post.pictures) == (f"{SITE}/{link.lstrip('/')}", (f"{SITE}/1.png",))
+    assert "secret" not in repr(post)
+
+
+def test_atom_feeds_id_is_no_home_page():
+    entry = f'<entry><title>{FERRY}</title><link href="?id=3"/></entry>'
+    data = f'<feed xmlns="http://www.w3.org/2005/Atom"><id>{SITE}/secret/atom</id>{entry}</feed>'.encode()
+    assert [parse_feed(data, address=address)[0].url for address in (KEYED, None)] == [f"{SITE}/?id=3"] * 2
+
+
+def test_links_start_from_a_home_page_with_its_path():
+    data = samples.rss([item(link="1")]).replace("https://www.kesh.example/", f"{SITE}/news/").encode()
+    assert parse_feed(data, address=KEYED)[0].url == f"{SITE}/news/1"
 
 
 @pytest.mark.parametrize(
@@ -196,3 +244,26 @@ def test_a_damaged_json_feed_gives_what_is_whole():
     assert [post.text for post in parse_feed(json.dumps(odd).encode())] == ["Fire \ufffd"]
     with pytest.raises(InputError, match="not a JSON Feed"):
         parse_feed(b'{"error": "sign in"}')
+
+
+@pytest.mark.parametrize(
+    ("dates", "months"),
+    [
+        (["03.05.2026", "2026-05-14T08:57:00Z"], [5, 5]),
+        (["Sun, 03.05.2026 10:00"], [5]),
+        (["10:00 03.05.2026"], [5]),
+        (["03.05.2026", "05/05/2026"], [5, 5]),
+        (["03.05.2026", "04/05/2026"], None),
+        (["03/05/2026 10.30.00"], None),
+    ],
+)
+def test_feeds_and_tables_agree_on_when_dots_put_the_day_first(tmp_path, dates, months):
+    table = samples.write_text(tmp_path / "a.csv", "text,date\n" + "".join(f'{FERRY},"{date}"\n' for date in dates))
+    posts = feed(*(item(date, pubDate=date) for date in dates))
+    assert [post.created_at and post.created_at.month for post in posts] == (months or [None] * len(dates))
+    if months:
+        with Desk.from_files([table]) as desk:
+            assert [post.created_at.month for post in desk.search("")] == months
+    else:
+        with pytest.raises(InputError, match="--dates day-first"):
+            Desk.from_files([table])

@@ -1,5 +1,6 @@
 """Short ids that are the same in every run, since they derive from what they name."""
 
+from functools import lru_cache
 from hashlib import blake2b
 
 from engine.errors import InputError
@@ -12,6 +13,7 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=7).digest()) >> 6
 
 
+@lru_cache(maxsize=20_000)
 def format_id(number: int) -> str:
     return "".join(_DIGITS[number >> 5 * place & 31] for place in range(_LENGTH))
 

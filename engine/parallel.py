@@ -51,8 +51,13 @@ class ParallelMap:
         self._maps = 0
         self._process: WorkerProcess | None = None
 
-    def map(self, work: Work[A, R], jobs: Iterable[tuple[K, A]]) -> Iterator[tuple[K, Iterable[R]]]:
-        """Yield `(kept, work(sent))` for each `(kept, sent)`, in order. With no process, the work stays lazy."""
+    def map(
+        self, work: Work[A, R], jobs: Iterable[tuple[K, A]], bytes_ahead: int = 0
+    ) -> Iterator[tuple[K, Iterable[R]]]:
+        """Yield `(kept, work(sent))` for each `(kept, sent)`, in order. With no process, the work stays lazy.
+
+        More than MAX_JOBS_AHEAD are taken while what they send is less than `bytes_ahead`.
+        """
         began = time.monotonic()
         waiting: deque[tuple[K, _MappedJob[A, R]]] = deque()
         self._maps += 1
@@ -62,9 +67,12 @@ class ParallelMap:
                 if not self._process and spent >= self._start_after and _cores() > 1:
                     with suppress(OSError):
                         self._process = WorkerProcess(preload=work.__module__)
-                away = self._process.submit(_run_packed, work, msgpack.encode(sent)) if self._process else None
-                waiting.append((kept, _MappedJob(work, sent, away)))
-                if len(waiting) > (MAX_JOBS_AHEAD if self._process else 0):
+                packed = msgpack.encode(sent) if self._process else b""
+                away = self._process.submit(_run_packed, work, packed) if self._process else None
+                waiting.append((kept, _MappedJob(work, sent, away, len(packed))))
+                if not away:
+                    yield self._first(waiting)
+                while len(waiting) > MAX_JOBS_AHEAD and sum(job.size for _, job in waiting) >= bytes_ahead:
                     yield self._first(waiting)
             while waiting:
                 yield self._first(waiting)
@@ -91,6 +99,7 @@ class _MappedJob(Generic[A, R]):
     work: Work[A, R]
     sent: A
     future: Future[bytes] | None
+    size: int  # of what was sent, in bytes
     done_here: list[R] | None = None
 
     @property

@@ -62,10 +62,13 @@ class QueryTerm:
     keyword: str | None = None  # the folded word, #hashtag or @mention, if the term is just one
 
     def matches(self, entry: SearchTerms) -> bool:
-        return all(
-            any(f" {found}{'' if prefix else ' '}" in getattr(entry, column) for column, found, prefix in group)
-            for group in self.groups
-        )
+        for group in self.groups:  # loops, since generators would treble the time of a search through a file
+            for probe in group:
+                if f" {probe.tokens}{'' if probe.prefix else ' '}" in getattr(entry, probe.column):
+                    break
+            else:
+                return False
+        return True
 
     @property
     def is_subject(self) -> bool:
@@ -86,9 +89,10 @@ class Alternative:
 
     def matches(self, entry: SearchTerms) -> bool:
         is_found = self.found_key and self.found_key in entry.keys
-        return all(term.matches(entry) for term in (self.filters if is_found else self.required)) and not any(
-            term.matches(entry) for term in self.excluded
-        )
+        for term in self.filters if is_found else self.required:
+            if not term.matches(entry):
+                return False
+        return not (self.excluded and any(term.matches(entry) for term in self.excluded))
 
     @cached_property
     def search_id(self) -> str | None:

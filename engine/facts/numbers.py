@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.text.lexicon import figure_words, word_kinds
+from engine.text.memo import by_language
 from engine.text.normalize import fold, lower
 from engine.text.tokens import TokenKind
 from engine.text.words import Word
@@ -37,9 +38,9 @@ def join_thousands(text: str) -> str:
 
 
 def read_numbers(row: Sequence[Word | None], lang: str) -> Iterator[Number]:
-    end = 0
+    end, is_number = 0, _numerals(lang)
     for at, word in enumerate(row):
-        if at >= end and word and (number := _single(word, at, lang)):
+        if at >= end and word and is_number[word.text] and (number := _single(word, at, lang)):
             while longer := _extended(number, row, lang):
                 number = longer
             end = number.end
@@ -79,3 +80,11 @@ def _extended(number: Number, row: Sequence[Word | None], lang: str) -> Number |
             text = number.text + "".join(part.joint + part.text for part in joined if part)
             return Number(number.value + last.value, text, number.start, number.end + len(joined), last.is_ordinal)
     return None
+
+
+def _is_numeral(lang: str, text: str) -> bool:
+    """Whether a word can be a number. Few can, and this is remembered."""
+    return _single(Word(text, text, TokenKind.WORD, is_stop=False), 0, lang) is not None
+
+
+_numerals = by_language(_is_numeral, limit=30_000)

@@ -29,6 +29,7 @@ NEWS_FOR_ONE = 0.65  # how much a story from one account must read as news...
 NEWS_WHEN_ASKED = 0.45  # ...or this, in a quiet slot or under a query...
 NEWS_FOR_MANY = 0.04  # ...falling to this as independent authors bear it out
 HALFWAY_AUTHORS = 2
+BYTES_AHEAD = 4_000_000  # small slots close quickly, and placing posts should not stop for their headlines
 
 
 class _SlotStory(Struct, array_like=True, gc=False):
@@ -57,7 +58,7 @@ def rank_stories(
 ) -> Iterator[Story]:
     """Yield each slot's stories by rank, from placements in time order that begin at `view.lookback`."""
     jobs = ((slot.start, _job(slot, successors, view)) for slot in view.slots(placements, lambda p: p.post.at))
-    for (start, job), ranked in parallel.map(_rank_slot, ((kept, kept[1]) for kept in jobs)):
+    for (start, job), ranked in parallel.map(_rank_slot, ((kept, kept[1]) for kept in jobs), BYTES_AHEAD):
         for rank, (place, support, text) in enumerate(ranked, 1):
             yield _story(job.stories[place], support, text, start, rank)
 

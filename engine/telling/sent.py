@@ -54,7 +54,7 @@ class SentLine(Struct, frozen=True, dict=True):
     def claim(self) -> "Claim":
         return claim_of(self.line.text, self.lang)
 
-    @property
+    @cached_property
     def posted_at(self) -> float:
         return moment.timestamp() if (moment := self.line.credit.posted_at) else 0.0
 

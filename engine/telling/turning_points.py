@@ -50,6 +50,7 @@ class _Wording:
         self.placements: deque[Placement] = deque()
         self.accounts: Counter[str] = Counter()
         self.is_paired = False
+        self.pairs: Iterable[Pair] = ()  # until it is paired
 
     @cached_property
     def said(self) -> Happenings:
@@ -124,6 +125,7 @@ class RecentReports:
         self._users: dict[Pair, dict[_Wording, None]] = defaultdict(dict)
         self._by_term: dict[str, dict[_Wording, None]] = defaultdict(dict)
         self._term_posts: Counter[str] = Counter()
+        self._pair_posts: Counter[Pair] = Counter()
         self._surge: float = SURGE_ACCOUNTS  # the accounts that make one, as of the last look
         self._accounts: Counter[str] = Counter()
         for placement in placements:
@@ -139,6 +141,7 @@ class RecentReports:
             for term in wording.terms:
                 self._by_term[term][wording] = None
         self._term_posts.update(wording.terms)
+        self._pair_posts.update(wording.pairs)
         wording.placements.append(placement)
         wording.accounts[post.account] += 1
         self._accounts[post.account] += 1
@@ -152,13 +155,13 @@ class RecentReports:
         arrived = [self._wordings[text] for text in dict.fromkeys(text for _, text in latest)]
         self._surge = max(SURGE_ACCOUNTS, SURGE_SHARE * len(self._accounts))
         self._pair_up(self._shared_among({term for each in arrived for term in each.terms}))
-        pairs = {pair for wording in arrived if wording.is_paired for pair in wording.said.pairs}
+        pairs = set[Pair]().union(*(wording.pairs for wording in arrived))
         denials = [
             TurningPoint(Pair(), [wording], len(wording.accounts))
             for wording in arrived
             if wording.standing >= Standing.STRONG and wording.placements[-1].verdict.denies
         ]
-        points = [*denials, *filter(None, map(self._turning_point, pairs))]
+        points = [*denials, *filter(None, map(self._turning_point, self._widespread(pairs)))]
         return sorted(points, key=lambda each: (-each.accounts, sorted(each.pair)))
 
     def _shared_among(self, terms: Iterable[str]) -> set[str]:
@@ -170,14 +173,18 @@ class RecentReports:
         """Read the sentences of those wordings with these terms that could state a turning point. Few can."""
         for wording in [each for term in sorted(shared) for each in self._by_term[term] if not each.is_paired]:
             if not wording.is_paired and (wording.is_grave or len(shared.intersection(wording.terms)) > 1):
-                wording.is_paired = True
-                for pair in wording.said.pairs:
+                wording.is_paired, wording.pairs = True, wording.said.pairs
+                for pair in wording.pairs:
                     self._users[pair][wording] = None
+                    self._pair_posts[pair] += len(wording.placements)
+
+    def _widespread(self, pairs: Iterable[Pair]) -> list[Pair]:
+        """The pairs that enough wordings or posts have."""
+        users, posts, least = self._users, self._pair_posts, MIN_SHARE * len(self._wordings)
+        return [pair for pair in pairs if posts[pair] >= self._surge or len(users[pair]) >= least]
 
     def _turning_point(self, pair: Pair) -> TurningPoint | None:
         users = self._users[pair]
-        if len(users) < MIN_SHARE * len(self._wordings) and sum(len(each.accounts) for each in users) < self._surge:
-            return None
         is_weighty = bool(weighty_kinds(pair))
         best = max(users, key=lambda each: (each.standing, -each.placements[0].post.at))
         if len(users) == 1 and not is_weighty and best.standing < Standing.TRUSTED:
@@ -204,9 +211,11 @@ class RecentReports:
                 if not counts[account]:
                     del counts[account]
             self._term_posts.subtract(wording.terms)
+            self._pair_posts.subtract(wording.pairs)
             if not wording.placements:
                 del self._wordings[text]
-                _remove(wording, wording.said.pairs if wording.is_paired else (), self._users)
+                for pair in _remove(wording, wording.pairs, self._users):
+                    del self._pair_posts[pair]
                 for term in _remove(wording, wording.terms, self._by_term):
                     del self._term_posts[term]
 

@@ -66,7 +66,10 @@ class PeekableStream(io.RawIOBase):
         return size
 
     def text(self, encoding: str, newline: str | None = None) -> TextIO:
-        return io.TextIOWrapper(io.BufferedReader(self), encoding, "surrogateescape", newline)
+        text = io.TextIOWrapper(io.BufferedReader(self), encoding, "surrogateescape", newline)
+        if encoding == "utf-8":  # it cannot fail, and so lose a long stretch
+            text._CHUNK_SIZE = HEAD  # type: ignore[attr-defined]
+        return text
 
 
 def decompressed(data: PeekableStream) -> PeekableStream | None:

@@ -32,6 +32,7 @@ from engine.times import UNDATED, Period, slot_start, to_datetime
 
 TOP = 25  # stories on a page: what a tall terminal shows
 BUSY_STEP = 2000  # posts in a quarter of an hour; with fewer, an import leaves the ranking until it is asked for
+RUN = 4  # slots that an import ranks together, since each run must also read the slot before it
 
 
 class KeptStory(NamedTuple):
@@ -116,42 +117,48 @@ class RankingAhead:
         self._store, self._slot, self._language = store, slot, language
         self._worker: WorkerProcess | None = None
         self._busy: set[int] = set()  # the starts of slots whose posts are not all placed yet
-        self._ranked: list[Future[Page]] = []
+        self._ranked: list[Future[list[Page]]] = []
 
     def follow(self, closed: ClosedSlot) -> None:
         """Take note of placements that have been stored."""
         end = closed.start + MERGE_STEP_SECONDS
         if len(closed.placements) >= BUSY_STEP:
             self._busy.update(range(slot_start(closed.start, self._slot), end, self._slot))
-        self._start_before(end)
+        self._start_before(end, RUN)
 
     def finish(self, progress: Progress) -> list[Page]:
         """Wait for the pages, once every post has been placed."""
-        self._start_before(math.inf)
+        self._start_before(math.inf, 1)
         ranked: list[Page] = []
         with suppress(WorkerDiedError):  # it has been logged, and the rest are ranked when they are asked for
-            for page in self._ranked:
-                progress("Ranking stories", len(ranked), len(self._ranked))
-                ranked.append(page.result())
+            for done, run in enumerate(self._ranked):
+                progress("Ranking stories", done, len(self._ranked))
+                ranked += run.result()
         return ranked
 
     def close(self) -> None:
         if self._worker:
             self._worker.shutdown()
 
-    def _start_before(self, end: float) -> None:
+    def _start_before(self, end: float, fewest: int) -> None:
+        """Send off the busy slots that end by then, if they are enough."""
         end = min(end, checkpoints.final_until(self._store.db))
-        for start in sorted(start for start in self._busy if UNDATED < start <= end - self._slot):
-            self._busy.remove(start)
+        if len(starts := sorted(start for start in self._busy if UNDATED < start <= end - self._slot)) >= fewest:
+            self._busy.difference_update(starts)
             with suppress(OSError):
                 worker = self._worker = self._worker or WorkerProcess()
-                self._ranked.append(worker.submit(_rank_slot, self._store.path, start, self._slot, self._language))
+                self._ranked.append(worker.submit(_rank_slots, self._store.path, starts, self._slot, self._language))
 
 
-def _rank_slot(path: Path, start: int, slot: int, language: str | None) -> Page:
+def _rank_slots(path: Path, starts: list[int], slot: int, language: str | None) -> list[Page]:
+    ranked: list[Page] = []
     with closing(Store(path)) as store:
         slots = RankedSlots(store, slot, language)
-        return slots.page_of(start, TOP, slots.rank(start, start + slot, TOP))
+        for _, adjoining in groupby(enumerate(starts), lambda each: each[1] - each[0] * slot):
+            run = [start for _, start in adjoining]
+            found = list(slots.rank(run[0], run[-1] + slot, TOP))
+            ranked += (slots.page_of(at, TOP, (each for each in found if each.slot == to_datetime(at))) for at in run)
+    return ranked
 
 
 @cache

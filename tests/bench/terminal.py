@@ -101,6 +101,9 @@ async def browse(database, largest):
             await press(
                 app, "move, until its posts are read", "j", lambda: stories.pane.subject.key, lambda: posts.story_posts
             )
+        await open_story(app, largest[0], "the largest story")
+        await scroll(app, posts, "the largest story")
+        desk.action_go_to("stories")
         for text in SEARCHES:
             await asyncio.sleep(TYPING)
             await timed(
@@ -112,14 +115,18 @@ async def browse(database, largest):
         while not posts.story_posts.whole:
             await asyncio.sleep(0.1)
         await scroll(app, posts, f"the search for '{SEARCHES[-1]}'")
-        await timed(
-            app,
-            "open the largest story, until its top line shows",
-            lambda: desk.search_for(largest),
-            lambda: getattr(stories.pane.subject, "id", "") == largest and stories.pane.told.now,
-        )
-        await timed(app, "from then until all of its posts show", lambda: None, lambda: posts.story_posts.whole)
-        await scroll(app, posts, "the largest story")
+        await open_story(app, largest[1], "the next, after that search")
+
+
+async def open_story(app, story, name):
+    pane = app.desk.stories.pane
+    await timed(
+        app,
+        f"open {name}, to its top line",
+        lambda: app.desk.search_for(story),
+        lambda: getattr(pane.subject, "id", "") == story and pane.told.now,
+    )
+    await timed(app, f"from then to all the posts of {name}", lambda: None, lambda: pane.posts.story_posts.whole)
 
 
 async def scroll(app, posts, name):
@@ -134,18 +141,18 @@ def main(database):
         if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'pages'").fetchone():
             db.execute("""DELETE FROM pages WHERE key NOT LIKE '["slot"%'""")  # those that `import` made stay
         [(count,)] = db.execute("SELECT count(*) FROM placements")
-        [(largest,)] = db.execute("SELECT story FROM placements GROUP BY story ORDER BY count(*) DESC LIMIT 1")
+        largest = db.execute("SELECT story FROM placements GROUP BY story ORDER BY count(*) DESC LIMIT 2").fetchall()
     print(f"{count:,} posts; load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
     for label in ["never shown"] + ["shown before"] * 3:
         first_screen(database, label)
     tune_interpreter()
-    asyncio.run(browse(database, format_id(largest)))
-    print(f"{'milliseconds':52}{'times':>6}{'median':>8}{'95th':>8}{'CPU median':>12}")
+    asyncio.run(browse(database, [format_id(story) for (story,) in largest]))
+    print(f"{'milliseconds':60}{'times':>6}{'median':>8}{'95th':>8}{'CPU median':>12}")
     for name, samples in timings.items():
         wall = sorted(seconds * 1000 for seconds, _ in samples)
         cpu = [seconds * 1000 for _, seconds in samples if seconds is not None]
         figures = f"{len(wall):6}{statistics.median(wall):8.0f}{wall[int(len(wall) * 0.95)]:8.0f}"
-        print(f"{name:52}{figures}" + (f"{statistics.median(cpu):12.0f}" if cpu else ""))
+        print(f"{name:60}{figures}" + (f"{statistics.median(cpu):12.0f}" if cpu else ""))
 
 
 if __name__ == "__main__":

@@ -114,6 +114,12 @@ class Claim:
         return [found for sentence in stated for found in negations_in(sentence, self.lang)]
 
     @cached_property
+    def denied_figures(self) -> frozenset[str]:
+        """The `3` of `two, not three`."""
+        bare = (each.core[0] for each in self.negations if len(each.core) == 1 and not each.subject)
+        return self.numbers.intersection(bare)
+
+    @cached_property
     def affirmed(self) -> frozenset[str]:
         """The keys that a later text could deny."""
         return frozenset(key for sentence in self.sentences for key in affirmed_in(sentence))

@@ -68,6 +68,9 @@ def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
         return False
     if (names := overlap.later.names.intersection(negation.core)) and names.isdisjoint(earlier.keys):
         return False
+    if said[0] in overlap.later.denied_figures and (things := _recounted(said[0], overlap.later)):
+        keys = list(earlier.parts)  # "two fires, not three" denies "three separate fires", and not "three buses"
+        return not things.isdisjoint(keys[keys.index(said[0]) + 1 :][:2])
     is_bare = all(key in overlap.later.names or key in overlap.later.numbers for key in said)  # "…, not Kesh"
     is_near = said[0] in TOLLS or max(overlap.shares()) >= (SAME_SUBJECT if is_bare else FEW_KEYS)
     if not is_near and not (len(negation.scope) > 1 and is_spelled_out(negation, earlier)):
@@ -78,6 +81,12 @@ def _negates(negation: Negation, said: list[str], overlap: Overlap) -> bool:
         return term_key(counted.group, earlier.lang) in negation.subject
     share = _share(negation.core, earlier)
     return (negation.subject[-1] in earlier.keys and share >= SAME_SUBJECT) or (share == 1 and len(negation.core) > 1)
+
+
+def _recounted(denied: str, claim: Claim) -> set[str]:
+    """What a claim's other figures count."""
+    others = claim.numbers - {denied}
+    return {thing for number, thing in claim.word_pairs if number in others and thing in claim.keys} - claim.numbers
 
 
 def _follows(key: str, word: str, claim: Claim) -> bool:

@@ -47,6 +47,8 @@ def could_revise(later: ClaimKey, claim: Claim) -> Callable[[ClaimKey], bool]:
         is_toll = later.cues & earlier.cues & _TOLLS
         if len(shared & negated) + bool(is_toll and negated) >= SHARED_TERMS:
             return True
+        if negations and not claim.denied_figures.isdisjoint(earlier.figures):
+            return True
         if earlier.figures and not figures.issubset(earlier.figures):
             is_like = len(shared) >= SAME_SUBJECT * min(len(terms), len(earlier.terms))
             return bool(is_toll) or is_like or not shared.isdisjoint(TOTALS)
@@ -83,7 +85,8 @@ def is_credible_denial(later: Claim, claim: Claim, news: float, writers: int, st
         return False
     if min(subject_share(claim, later), subject_share(later, claim)) >= SAME_FACT:
         return True
-    is_main = any(later.share_in(each.covered) >= FEW_KEYS for each in later.negations) or "rumour" in later.kinds
+    is_pointed = "rumour" in later.kinds or bool(later.denied_figures)
+    is_main = is_pointed or any(later.share_in(each.covered) >= FEW_KEYS for each in later.negations)
     return is_main and (standing >= Standing.STRONG or may_deny(cues, news, writers))
 
 

@@ -107,6 +107,8 @@ def _negated(
         return None
     if any(word.cues & Cue.NEGATION for word in leading):  # the "pas" of "ne … pas" will do
         return None
+    if lang == "fr" and before and before[-1].text == "ne":  # "ne pas voter" is an infinitive, and states nothing
+        return None
     if not _keys(after):
         is_last = lang in _VERB_LAST or lang in ("ru", "uk", "fr")
         return _covering(Manner.NEGATED, before) if is_last and _keys(before) else None

@@ -33,6 +33,11 @@ def placed(*posts):
             "updates",
         ),
         ("Gunman holds 8 hostages in a Varn bank", "Police say 20 hostages are held in the Varn bank", "updates"),
+        (
+            "Officials confirm at least 3 separate fires and several suspects in Varn",
+            "Officials say there were two fires in Varn today, not three: at the mill and the Lome depot",
+            "denies",
+        ),
         ("All airspace over Orsk has been shut down", "Correction: no Orsk air space has been shut down", "denies"),
         (
             "Police report shots fired near the Lome arcade",

@@ -68,6 +68,7 @@ Nine killed in Varn bus crash | The driver was not killed in the Varn bus crash,
 Gunman holds hostages in Varn cafe | No hostages were injured in the Varn cafe, police say
 Nine killed in Varn bus crash | Three of the dead in the Varn bus crash were children
 Nine killed in Varn bus crash | Two teachers killed in Varn bus crash
+Three buses burn at the Varn depot overnight | Varn council says that the depot will get two managers, not three
 Nine killed in Varn bus crash | Four killed in Varn factory fire
 Nine killed in Varn bus crash | In 2011 a Varn bus crash killed 20
 London floods kill 4 | Paris floods kill 9

@@ -109,6 +109,8 @@ def _negated(
         return None
     if lang == "fr" and before and before[-1].text == "ne":  # "ne pas voter" is an infinitive, and states nothing
         return None
+    if 0 < at == len(before) and before[0].is_a("pointing") and not _keys(before):
+        return None
     if not _keys(after):
         is_last = lang in _VERB_LAST or lang in ("ru", "uk", "fr")
         return _covering(Manner.NEGATED, before) if is_last and _keys(before) else None

@@ -95,6 +95,8 @@ Varn town centre closed after gas leak | The Varn ring road is not closed, polic
 Hostages run out of the Varn bank | The police didn't run to the hostages at the Varn bank
 Gunman terrorises Varn city centre | Varn will not be terrorised, mayor says
 Ferry crash at Varn injures nine | Our report of three dead in the Varn ferry crash was false #VarnFerry
+Le conseil de Varn va voter le budget | Il serait absurde pour le conseil de Varn de ne pas voter le budget
+Troops rescue miners in Varn | This was not a rescue in Varn. This was a raid
 Varn school is in lockdown | Varn school is no longer safe, parents say
 Storm warning issued for the Varn coast | Storm warning for the Varn coast has not been lifted
 """

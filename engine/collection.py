@@ -80,6 +80,8 @@ class InMemory:
         slots, successors = self._tracked or (None, {})
         closed = takewhile(lambda closed: closed.start < end, slots or self._track(successors))
         placements = chain.from_iterable(each.placements for each in closed)
+        if not query and (start, end) == (-math.inf, math.inf):
+            return placements, successors
         return (p for p in placements if start <= p.post.at < end and query.matches(p.post)), successors
 
     def story(self, story: int) -> tuple[int, list[Placement]]:

@@ -41,8 +41,10 @@ def could_revise(later: ClaimKey, claim: Claim) -> Callable[[ClaimKey], bool]:
     negations = claim.negations if later.cues & Cue.CONTRARY else ()
     negated = frozenset(claim.parts[key].term for each in negations for key in each.covered)
 
+    only_figures = not negations and not later.cues & _CALLING_OFF
+
     def is_open(earlier: ClaimKey) -> bool:
-        if not (later.sketch & earlier.sketch and (shared := terms.intersection(earlier.terms))):
+        if (only_figures and not earlier.figures) or not (shared := terms.intersection(earlier.terms)):
             return False
         is_toll = later.cues & earlier.cues & _TOLLS
         if len(shared & negated) + bool(is_toll and negated) >= SHARED_TERMS:

@@ -249,19 +249,19 @@ class Clusters(Struct):
 
     def _add_terms(self, cluster: Cluster, vector: Vector) -> None:
         """Add terms to a story's centroid."""
-        sums, index, cluster.fed = cluster.sums, self.index, True
+        sums, index, square, story, power = cluster.sums, self.index, cluster.square, cluster.id, 2 * DAMPING
         for term, weight in vector.items():
             before = sums.get(term, 0.0)
             sums[term] = after = before + weight
-            cluster.square += after ** (2 * DAMPING) - before ** (2 * DAMPING)
-        length = math.sqrt(cluster.square)
+            square += after**power - before**power
+        cluster.square, cluster.fed, length = square, True, math.sqrt(square)
         for term in vector:
             stories = index.get(term)
             if stories is None:
                 stories = index[term] = {}
-            elif stories.pop(cluster.id, None) is None and len(stories) >= STORIES_PER_TERM:
+            elif stories.pop(story, None) is None and len(stories) >= STORIES_PER_TERM:
                 del stories[next(iter(stories))]
-            stories[cluster.id] = sums[term] ** DAMPING / length
+            stories[story] = sums[term] ** DAMPING / length
 
     def absorb(self, keeper: Cluster, other: Cluster) -> None:
         self._remove(other)

@@ -47,7 +47,7 @@ def megabytes(usage):
 
 
 def run(name, *command, repeats=1):
-    """The best wall time of some runs, and the peak memory of the process and its helper together."""
+    """The best wall time of some runs, and the peak memory of the process and its workers together."""
     times, peak = [], 0
     for _ in range(repeats):
         began = time.perf_counter()
@@ -55,7 +55,7 @@ def run(name, *command, repeats=1):
         watched = psutil.Process(process.pid)
         with ThreadPoolExecutor(1) as thread:
             ended = thread.submit(lambda process=process: (process.wait(), time.perf_counter()))
-            while not wait([ended], timeout=0.1).done:
+            while not wait([ended], timeout=0.25).done:
                 with suppress(psutil.Error):
                     peak = max(peak, sum(each.memory_info().rss for each in (watched, *watched.children())))
         code, at = ended.result()
@@ -67,7 +67,7 @@ def run(name, *command, repeats=1):
 def small(args, folder):
     run("`--help`", *WIREDESK, "--help", repeats=5)
     run("`demo`", *WIREDESK, "demo", repeats=3)
-    for verb in ("stories", "summarize", "search"):
+    for verb in ("stories", "timeline", "briefing", "summarize", "search"):
         run(f"`{verb} --from`, sample day", *WIREDESK, verb, "--from", SAMPLE_DAY, repeats=3)
 
 
@@ -75,10 +75,13 @@ def peer(args, folder):
     """Side by side, on the small day and on real files."""
     rivals = {"the peer": shlex.split(args.peer)} if args.peer else {}
     for file in (args.small, *args.real):
-        for name, command in ({"tracker": WIREDESK} | rivals).items():
-            run(f"`stories --from {file.name}`, {name}", *command, "stories", "--from", file, "--json", repeats=3)
+        for _ in range(args.rounds):  # in turn, since a shared machine's speed drifts
+            for name, command in ({"tracker": WIREDESK} | rivals).items():
+                run(f"`stories --from {file.name}`, {name}", *command, "stories", "--from", file, "--json")
+        for verb in ("timeline", "briefing"):
+            run(f"`{verb} --from {file.name}`", *WIREDESK, verb, "--from", file, "--json")
     twibing = ("stories", "--from", args.small, "--method", "twibing", "--json")
-    run(f"`stories --from {args.small.name}`, twibing", *WIREDESK, *twibing, repeats=3)
+    run(f"`stories --from {args.small.name}`, twibing", *WIREDESK, *twibing)
 
 
 def large(args, folder):
@@ -93,6 +96,8 @@ def database(args, folder):
     run("`stories`, the whole day", *WIREDESK, "stories", "--json")
     run("`search police`", *WIREDESK, "search", "police", repeats=3)
     run("`summarize '#bigstory'`", *WIREDESK, "summarize", "#bigstory")
+    run("`briefing`, one slot's stories", *WIREDESK, "briefing", "--since", SLOT[0], "--until", SLOT[1])
+    run("`timeline police`", *WIREDESK, "timeline", "police")
     run("`status`", *WIREDESK, "status", repeats=3)
     run("`backup`", *WIREDESK, "backup", folder / "copy.db")
     with Desk.open() as desk:
@@ -152,6 +157,7 @@ def main():
     parser.add_argument("small", type=Path)
     parser.add_argument("large", type=Path)
     parser.add_argument("--peer")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--real", type=Path, action="append", default=[])
     parser.add_argument("--only", choices=parts, action="append")
     args = parser.parse_args()

@@ -27,10 +27,12 @@ class Collection(Protocol):
     def latest(self, query: Query, start: float, end: float, limit: int | None) -> Iterator[Post]:
         """The posts, newest first."""
 
-    def tracked(self, query: Query, start: float, end: float) -> tuple[Iterator[Placement], Successors]:
-        """Place the posts.
+    def tracked(
+        self, query: Query, start: float, end: float, *, with_revisions: bool = False
+    ) -> tuple[Iterator[Placement], Successors]:
+        """The posts' places in their stories, oldest first, and the merges of the slots that they have reached.
 
-        The posts' places in their stories, oldest first, and the merges of the slots that they have reached.
+        `with_revisions` adds posts that do not match: at least those that deny or update any fact.
         """
 
     def story(self, story: int) -> tuple[int, list[Placement]]:
@@ -75,11 +77,14 @@ class InMemory:
     def latest(self, query: Query, start: float, end: float, limit: int | None) -> Iterator[Post]:
         return islice(filter(query.matches, reversed(self._between(start, end))), limit)
 
-    def tracked(self, query: Query, start: float, end: float) -> tuple[Iterator[Placement], Successors]:
+    def tracked(
+        self, query: Query, start: float, end: float, *, with_revisions: bool = False
+    ) -> tuple[Iterator[Placement], Successors]:
         """Stories are found among all posts from the first on, so a query or period changes no story's id."""
         slots, successors = self._tracked or (None, {})
         closed = takewhile(lambda closed: closed.start < end, slots or self._track(successors))
         placements = chain.from_iterable(each.placements for each in closed)
+        query = Query() if with_revisions else query
         if not query and (start, end) == (-math.inf, math.inf):
             return placements, successors
         return (p for p in placements if start <= p.post.at < end and query.matches(p.post)), successors
@@ -123,8 +128,10 @@ class Filtered:
         found = self._whole.latest(query, start, end, limit if wanted.admits_all else None)
         return islice(filter(wanted.admits, found), limit)
 
-    def tracked(self, query: Query, start: float, end: float) -> tuple[Iterator[Placement], Successors]:
-        placements, successors = self._whole.tracked(query, start, end)
+    def tracked(
+        self, query: Query, start: float, end: float, *, with_revisions: bool = False
+    ) -> tuple[Iterator[Placement], Successors]:
+        placements, successors = self._whole.tracked(query, start, end, with_revisions=with_revisions)
         return self.among(placements), successors
 
     def story(self, story: int) -> tuple[int, list[Placement]]:

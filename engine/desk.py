@@ -201,7 +201,7 @@ class Desk:
         )
         if story is None:
             period = period or self._default_period(query, settings.slot_seconds)
-            found, successors = self._collection.tracked(Query(), period.start, period.end)
+            found, successors = self._collection.tracked(query, period.start, period.end, with_revisions=True)
             return tell(list(found), successors, query, settings)
         dossier = self.story(story)
         members = [structs.replace(each, story=dossier.number) for each in dossier.placements]

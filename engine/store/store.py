@@ -60,9 +60,12 @@ class Store:
                 rows = self._find(matching(query, start, end), newest_first=True)  # older ones stand in for the damaged
             yield from (post for _, post in islice(posts.load(self.db, rows, newest_first=True), limit))
 
-    def tracked(self, query: Query, start: float, end: float) -> tuple[Iterator[Placement], Successors]:
+    def tracked(
+        self, query: Query, start: float, end: float, *, with_revisions: bool = False
+    ) -> tuple[Iterator[Placement], Successors]:
+        wanted = stories.with_verdicts(query, start, end) if with_revisions and query else matching(query, start, end)
         with translate_db_errors(self.path):
-            return self._placements(query, start, end), stories.successors(self.db, start, end)
+            return self._placements(wanted), stories.successors(self.db, start, end)
 
     def story(self, story: int) -> tuple[int, list[Placement]]:
         with translate_db_errors(self.path):
@@ -79,9 +82,9 @@ class Store:
                 )
             return found
 
-    def _placements(self, query: Query, start: float, end: float) -> Iterator[Placement]:
+    def _placements(self, wanted: Condition) -> Iterator[Placement]:
         with translate_db_errors(self.path):
-            yield from stories.placements(self.db, self._find(matching(query, start, end)))
+            yield from stories.placements(self.db, self._find(wanted))
 
     def _find(self, condition: Condition, *, newest_first: bool = False, limit: int | None = None) -> stories.PostRefs:
         if not self.has_imports:

@@ -110,6 +110,13 @@ def in_story(story: int) -> Condition:
     )
 
 
+def with_verdicts(query: Query, start: float, end: float) -> Condition:
+    """A period's matching posts, and those of its others that bear a verdict."""
+    found, period = matching(query, start, end), matching(Query(), start, end)
+    judged = "posts.id IN (SELECT post FROM placements WHERE verdict IS NOT NULL)"
+    return Condition(f"(({found.sql}) OR ({period.sql} AND {judged}))", [*found.parameters, *period.parameters])
+
+
 def verdicts_in(db: Database, story: int) -> PostRefs:
     """The latest of a story's posts to bear each verdict."""
     sql, parameters = in_story(story)

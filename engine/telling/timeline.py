@@ -59,7 +59,9 @@ def tell(placements: list[Placement], successors: Successors, query: Query, sett
     """Tell placements that come in time order, by a clock that runs from the first to the close of the last slot."""
     matching, slot = [each for each in placements if query.matches(each.post)], settings.slot_seconds
     subscriber = _Subscriber(placements, matching, successors, query, settings)
-    closes = {slot_start(each.post.at, slot) + slot for each in placements}
+    # A slot without any of these posts may still have merged stories, so the one before each is closed too.
+    starts = {slot_start(each.post.at, slot) for each in placements}
+    closes = {start + slot for start in starts} | {start for start in starts if start > UNDATED}
     arrivals: dict[int, list[Placement]] = defaultdict(list)
     for each in matching:
         if each.news >= REPORT and each.post.at > UNDATED:

@@ -5,6 +5,7 @@ import pytest
 
 import engine
 from engine import SAMPLE_DAY, Desk
+from engine.formats.networks.plain import to_plain
 from engine.times import slot_start
 from tests.builders import at, desk_of, post, reposts, write_lines
 from tests.engine.alerts.day import Day
@@ -157,3 +158,12 @@ def test_a_strong_denial_is_an_alert_only_for_those_who_were_sent_the_claim():
     assert (last.at, last.relation, last.earlier, last.urgent) == (at(35), "denies", claim, True)
     unsent = list(desk_of([post(claim, 31), denial]).timeline())
     assert unsent and not any(line.urgent for line in unsent)
+
+
+def test_the_database_tells_what_a_file_does_with_corrections_that_do_not_match(tmp_path):
+    file = write_lines(tmp_path / "day.jsonl", map(to_plain, a_day()))
+    with Desk.open() as desk:
+        desk.import_files([file])
+        stored = [line.to_json() for line in desk.timeline("kesh")]
+    assert DENIAL in [line["headline"] for line in stored] and "kesh" not in DENIAL.lower()
+    assert stored == [line.to_json() for line in Desk.from_files([file]).timeline("kesh")]

@@ -100,9 +100,10 @@ class BulletinBuilder:
 
     def add_turning_point(self, story: Story, placements: list[Placement], *, only_as_correction: bool) -> None:
         """Tell a turning point as a correction if it is one, and otherwise as a line, if it is news."""
-        leading = (each for each in placements if each.post.original.key == story.headline.lead.key)
-        revisions = RevisionFinder(leading, self._history)
-        self.add_corrections(self._history.of_reader(self.reader.id), revisions, -math.inf)
+        lead = story.headline.lead.key
+        if revising := [each for each in placements if each.verdict.revises and each.post.original.key == lead]:
+            revisions = RevisionFinder(revising, self._history)
+            self.add_corrections(self._history.of_reader(self.reader.id), revisions, -math.inf)
         if not (self or only_as_correction):
             self.add_stories([iter([Candidate.of(story)])], 1, 1)
 

@@ -68,13 +68,13 @@ def statements(text: str, lang: str, usage: TagUsage = NO_USAGE) -> list[Stateme
 
     Each has only its words, and keeps the negations, hedges and sources that bear on it.
     """
-    if _TAG_SIGN.search(text):  # only tags are read in the light of other posts
+    if usage is not NO_USAGE and _TAG_SIGN.search(text):  # only tags are read in the light of other posts
         return list(chain.from_iterable(statements_by_sentence(text, lang, usage)))
-    return list(_untagged_statements(text, lang))
+    return list(_statements_alone(text, lang))
 
 
 @lru_cache(maxsize=8192)  # one post is written up for every query that it matches
-def _untagged_statements(text: str, lang: str) -> tuple[Statement, ...]:
+def _statements_alone(text: str, lang: str) -> tuple[Statement, ...]:
     return tuple(chain.from_iterable(statements_by_sentence(text, lang)))
 
 

@@ -97,10 +97,10 @@ class StoryCentre:
 
     def keywords(self) -> tuple[str, ...]:
         """The most central terms, each in its commonest spelling."""
-        spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        spellings: dict[str, list[str]] = defaultdict(list)
         for post in self._posts[:KEYWORD_SAMPLE]:
             for term in terms(post.gist, post.lang):
                 if is_keyword(term.word, post.lang):
-                    spellings[term.key][term.word] += 1
+                    spellings[term.key].append(term.word)
         strongest = sorted(spellings, key=lambda key: -self._centre.get(key, 0))
-        return tuple(spellings[key].most_common(1)[0][0] for key in strongest[:KEYWORDS])
+        return tuple(max(spellings[key], key=spellings[key].count) for key in strongest[:KEYWORDS])

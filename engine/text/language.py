@@ -64,10 +64,8 @@ def _guess(prose: str) -> str:
     prose = prose.lower()
     if prose.isascii() and _is_plainly_english(prose):
         return "en"
-    best: str = _identifier().classify(prose)[0]
-    if best == "en":
-        return best
     likelihood: dict[str, float] = dict(_identifier().rank(prose))
+    best = next(iter(likelihood))
     margin = min(_MARGIN_PER_CHARACTER * len(prose), _MAX_MARGIN)
     return "en" if likelihood[best] - likelihood["en"] < margin and _is_mostly_latin(prose) else best
 

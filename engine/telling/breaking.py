@@ -31,7 +31,11 @@ def next_alert(
 ) -> Alert | None:
     """A reader's next alert, given each subscription's turning points and its number of alerts in the last day."""
     allowed = [
-        (point, query) for query in points if spent.get(query, 0) < reader.alerts_a_day for point in points[query]
+        (point, query)
+        for query in points
+        if spent.get(query, 0) < reader.alerts_a_day
+        for point in points[query]
+        if not point.is_only_a_correction or history.has_had_any(reader.id, point.placements[-1].verdict.denies)
     ]
     told = history.of_reader(reader.id) if allowed else []
     lately = [

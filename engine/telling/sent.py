@@ -135,6 +135,10 @@ class SentHistory:
     def has_had_post(self, reader: int, claim: SentLine) -> bool:
         return reader in self._readers_of_any(same.id for same in self._index.sharing([claim.post], 1))
 
+    def has_had_any(self, reader: int, developments: Iterable[int]) -> bool:
+        lines = self._index.sharing(map(_development_key, developments), 1)
+        return any(reader in self.readers_of(line.id) for line in lines)
+
     def has_had_correction(self, reader: int, claim: SentLine) -> bool:
         return reader in self._readers_of_any(self._corrections.get(claim.id, ()))
 
@@ -157,7 +161,11 @@ class SentHistory:
 
 def _names(claim: SentLine) -> list[str]:
     """The keys for a line's post and its development, spelled unlike any term."""
-    return [claim.post, f"development {claim.development}"] if claim.development else [claim.post]
+    return [claim.post, _development_key(claim.development)] if claim.development else [claim.post]
+
+
+def _development_key(development: int) -> str:
+    return f"development {development}"
 
 
 def _keys(claim: SentLine) -> list[str]:

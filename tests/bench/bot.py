@@ -114,6 +114,7 @@ def alerts(folder, path, chats, queries, size):
         digests = sum("Catching up" in sent.text for sent in bot.telegram.sent)
     print(f"{chats:,} chats, of which {digests} got a digest meanwhile")
     print(f"Post to outbox: median {statistics.median(delays):.1f} s, slowest {max(delays):.1f} s of {len(delays)}")
+    print("In order:", *(f"{delay:.1f}" for delay in delays))
 
 
 def load(folder, path, chats, queries, size):

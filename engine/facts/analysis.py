@@ -35,8 +35,7 @@ def text_features(text: str, lang: str) -> TextFeatures:
         for term in chunk.terms:
             weights[term.key] = term.weight
             sketch |= term.bit
-        if chunk.cues:
-            cues |= chunk.cues
+        cues |= chunk.cues
         if chunk.figures:
             figures = figures.union(chunk.figures)
     length = math.hypot(*weights.values())

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.text.lexicon import figure_words, word_kinds
+from engine.text.lexicon import ORDINAL_ENDINGS, figure_words, word_kinds
 from engine.text.memo import by_language
 from engine.text.normalize import fold, lower
 from engine.text.tokens import TokenKind
 from engine.text.words import Word
 
 _DIGITS = re.compile(r"(?:([1-9]\d{0,2}(?:[.,]\d{3}){1,3})|(\d{1,12}(?:[.,]\d{1,3})?))([^\W\d]*)")
-_ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th", "e", "er", "eme", "o", "a"})
 _SPACED_THOUSANDS = re.compile(r"(?<![\w.,:/-])\d{1,3}(?:[ \xa0\u202f]\d{3})+\b")
 _TENS = range(20, 100, 10)
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -55,7 +54,7 @@ def _single(word: Word, at: int, lang: str) -> Number | None:
         value = float(re.sub("[.,]", "", grouped) if grouped else plain.replace(",", "."))
         if ending and (scale := word_kinds(ending, lang).get("scales")):
             return Number(round(value * int(scale), 3), word.text, at, at + 1)
-        is_ordinal = ending in _ORDINAL_ENDINGS
+        is_ordinal = ending in ORDINAL_ENDINGS
         return Number(value, word.text, at, at + 1, is_ordinal, "" if is_ordinal else ending)
     kinds = word_kinds(word.text, lang)
     if "ordinals" in kinds:

@@ -18,9 +18,10 @@ DAMPING = 0.8  # the power that keeps a story's most repeated terms from drownin
 IDLE_HALF_LIFE = 9 * HOUR  # likeness halves for each such stretch of silence
 HEAT_HALF_LIFE = HOUR / 4
 HEAT_PULL = 0.05  # a story that is busy now is the likelier home for a post...
-MOST_PULL = 1 + HEAT_PULL * math.log1p(100_000)  # of a story that has had so many posts just now
 SHARED_HEAT_PULL = 0.07  # ...and two that are busy at once are likelier to be one
-MOST_SHARED_PULL = 1 + SHARED_HEAT_PULL * math.log1p(100_000)
+MOST_HEAT = 100_000  # recent posts; a story that even this could not pull over the bar is not weighed further
+MOST_PULL = 1 + HEAT_PULL * math.log1p(MOST_HEAT)
+MOST_SHARED_PULL = 1 + SHARED_HEAT_PULL * math.log1p(MOST_HEAT)
 HISTORY_PUSH = 0.125  # two stories that have each lived a life of their own are less likely to be
 LONG_HISTORY = 40  # posts
 # In a crowd of stories a post resembles some by chance, and many share the very word that the posts were collected

@@ -49,8 +49,7 @@ class _Wording:
         self.standing = standing_of(post, cues)
         self.placements: deque[Placement] = deque()
         self.accounts: Counter[str] = Counter()
-        self.is_paired = False
-        self.pairs: Iterable[Pair] = ()  # until it is paired
+        self.pairs: frozenset[Pair] = frozenset()  # until its sentences have been read
 
     @cached_property
     def said(self) -> Happenings:
@@ -171,9 +170,9 @@ class RecentReports:
 
     def _pair_up(self, shared: set[str]) -> None:
         """Read the sentences of those wordings with these terms that could state a turning point. Few can."""
-        for wording in [each for term in sorted(shared) for each in self._by_term[term] if not each.is_paired]:
-            if not wording.is_paired and (wording.is_grave or len(shared.intersection(wording.terms)) > 1):
-                wording.is_paired, wording.pairs = True, wording.said.pairs
+        for wording in [each for term in sorted(shared) for each in self._by_term[term] if not each.pairs]:
+            if not wording.pairs and (wording.is_grave or len(shared.intersection(wording.terms)) > 1):
+                wording.pairs = wording.said.pairs
                 for pair in wording.pairs:
                     self._users[pair][wording] = None
                     self._pair_posts[pair] += len(wording.placements)

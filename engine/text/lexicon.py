@@ -52,7 +52,8 @@ INCIDENTS = frozenset(
 )
 INCIDENT = 1 << ANY_TURN.bit_length()
 FURTHER = INCIDENT << 1  # `another`, `second`, `3rd`
-_ORDINAL_IN_DIGITS = re.compile(r"\d\d?(?:st|nd|rd|th|e|er|[eè]me|[oaºª])")
+ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "e", "er", "eme", "o", "a")  # after digits, folded
+_ORDINAL_IN_DIGITS = re.compile(rf"\d\d?(?:{'|'.join(ORDINAL_ENDINGS)}|ème|º|ª)")
 
 
 def turn_bits(*kinds: str) -> int:
